@@ -1,0 +1,32 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+let package = Package(
+  name: "caretd",
+  products: [
+    .executable(name: "caretd", targets: ["caretd"]),
+    .library(name: "CaretText", targets: ["CaretText"]),
+  ],
+  targets: [
+    .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc")]),
+    .systemLibrary(name: "CJansson", pkgConfig: "jansson", providers: [.apt(["libjansson-dev"])]),
+    .systemLibrary(name: "CHunspell", pkgConfig: "hunspell", providers: [.apt(["libhunspell-dev"])]),
+
+    .target(name: "CaretText", dependencies: ["CICU"]),
+    .target(name: "CaretLayout", dependencies: ["CaretText", "CICU"]),
+    .target(name: "CaretEditing", dependencies: ["CaretText", "CaretLayout", "CICU"]),
+    .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CHunspell"]),
+
+    .executableTarget(
+      name: "caretd",
+      // Loading the shared Swift runtime doubles the time to the first answer. The flag is on the executable alone,
+      // so a package that depends on the libraries never meets it.
+      linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux], configuration: .release))]),
+
+    .target(name: "TestSupport", dependencies: ["CaretText"], path: "Tests/TestSupport"),
+    .testTarget(name: "CaretTextTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "CaretLayoutTests", dependencies: ["CaretLayout", "TestSupport"]),
+    .testTarget(name: "CaretEditingTests", dependencies: ["CaretEditing", "TestSupport"]),
+    .testTarget(name: "CaretLanguageTests", dependencies: ["CaretLanguage", "TestSupport"]),
+  ]
+)

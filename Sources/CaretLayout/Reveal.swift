@@ -1,0 +1,22 @@
+/// A request that a client scroll until a caret is in sight.
+package struct Reveal: Equatable, Sendable {
+  package enum Cause: String, Sendable {
+    case selection, command, pointer, rebase, obstruction
+  }
+
+  /// The room to leave around the caret.
+  package struct Padding: Equatable, Sendable {
+    package var linesAbove = 1
+    package var linesBelow = 1
+    package var points = 0.0
+  }
+
+  package static let animationMilliseconds = 100
+
+  package var id: Int
+  /// The view's previous reveal, whose animation the client stops.
+  package var supersedes: Int?
+  package var caret: Int
+  package var cause: Cause
+  package var padding: Padding
+}

@@ -1,0 +1,119 @@
+/// An immutable UTF-8 text. Copies are free, and an edited rope shares what did not change with the original.
+///
+/// Every offset counts bytes. Text handed in must be valid UTF-8, and offsets must lie between scalars.
+package struct Rope: Sendable {
+  let root: RopeNode
+
+  init(root: RopeNode) { self.root = root }
+
+  package init() { root = .empty }
+
+  package init(_ bytes: ArraySlice<UInt8>) { root = .root(bytes.withUnsafeBufferPointer(RopeNode.leaves)) }
+
+  package init(_ string: String) {
+    var string = string
+    root = .root(string.withUTF8(RopeNode.leaves))
+  }
+
+  /// The length in bytes.
+  package var count: Int { root.measure.bytes }
+  package var isEmpty: Bool { count == 0 }
+  package var string: String { string(in: 0..<count) }
+  package var bytes: [UInt8] { bytes(in: 0..<count) }
+
+  package func string(in range: Range<Int>) -> String { String(utf8: bytes(in: range)) }
+
+  package func bytes(in range: Range<Int>) -> [UInt8] {
+    var result: [UInt8] = []
+    result.reserveCapacity(range.count)
+    forEachChunk(in: range) { result.append(contentsOf: $0) }
+    return result
+  }
+
+  /// Nil outside the text.
+  package func byte(at offset: Int) -> UInt8? {
+    guard offset >= 0 && offset < count else { return nil }
+    let (start, bytes) = chunk(at: offset)
+    return bytes[offset - start]
+  }
+
+  /// The scalar that starts at `offset`; nil at the end of the text.
+  package func scalar(at offset: Int) -> Unicode.Scalar? {
+    guard offset >= 0 && offset < count else { return nil }
+    let (start, bytes) = chunk(at: offset)
+    return bytes.withUnsafeBufferPointer { $0.scalar(at: $0.scalarStart(at: offset - start)) }
+  }
+
+  /// The scalar that ends at `offset`; nil at the start of the text.
+  package func scalar(before offset: Int) -> Unicode.Scalar? { scalar(at: offset - 1) }
+
+  /// The start of the scalar that `offset` lies in, after clamping it to the text.
+  package func scalarStart(at offset: Int) -> Int {
+    guard offset > 0 && offset < count else { return max(0, min(offset, count)) }
+    let (start, bytes) = chunk(at: offset)
+    return start + bytes.withUnsafeBufferPointer { $0.scalarStart(at: offset - start) }
+  }
+
+  /// The stored piece of whole scalars that holds the byte at `offset` (the last piece at the end of the text).
+  package func chunk(at offset: Int) -> (start: Int, bytes: [UInt8]) {
+    var (node, start) = (root, 0)
+    while !node.isLeaf {
+      var index = 0
+      while index < node.children.count - 1 && start + node.children[index].measure.bytes <= offset {
+        start += node.children[index].measure.bytes
+        index += 1
+      }
+      node = node.children[index]
+    }
+    return (start, node.bytes)
+  }
+
+  /// Visits the bytes of `range` in order, a piece at a time.
+  package func forEachChunk(in range: Range<Int>, _ body: (ByteView) -> Void) {
+    func visit(_ node: RopeNode, from start: Int) {
+      if node.isLeaf {
+        let part = max(range.lowerBound - start, 0)..<min(range.upperBound - start, node.bytes.count)
+        return node.bytes.withUnsafeBufferPointer { body($0.view(part)) }
+      }
+      var start = start
+      for child in node.children where start < range.upperBound {
+        if start + child.measure.bytes > range.lowerBound { visit(child, from: start) }
+        start += child.measure.bytes
+      }
+    }
+    precondition(range.lowerBound >= 0 && range.upperBound <= count, "range outside the text")
+    if !range.isEmpty { visit(root, from: 0) }
+  }
+
+  /// Compares bytes, so that differently composed accents differ.
+  package func equals(_ other: ArraySlice<UInt8>) -> Bool {
+    other.count == count && other.withUnsafeBufferPointer { matches($0, at: 0) }
+  }
+
+  /// Whether the text at `offset` starts with `other`.
+  package func matches(_ other: ByteView, at offset: Int) -> Bool {
+    guard offset + other.count <= count else { return false }
+    var (compared, same) = (0, true)
+    forEachChunk(in: offset..<offset + other.count) {
+      same = same && ByteScan.equal($0, other.view(compared..<compared + $0.count))
+      compared += $0.count
+    }
+    return same
+  }
+
+  /// Whether both are copies of one value. Equal texts need not be.
+  package func isIdentical(to other: Rope) -> Bool { root === other.root }
+}
+
+extension Rope: Equatable {
+  package static func == (a: Rope, b: Rope) -> Bool {
+    if a.isIdentical(to: b) { return true }
+    guard a.root.measure == b.root.measure else { return false }
+    var (offset, same) = (0, true)
+    a.forEachChunk(in: 0..<a.count) {
+      same = same && b.matches($0, at: offset)
+      offset += $0.count
+    }
+    return same
+  }
+}

@@ -16,6 +16,7 @@ let package = Package(
     .target(name: "CaretLayout", dependencies: ["CaretText", "CICU"]),
     .target(name: "CaretEditing", dependencies: ["CaretText", "CaretLayout", "CICU"]),
     .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CHunspell"]),
+    .target(name: "CaretRPC", dependencies: ["CJansson"]),
 
     .executableTarget(
       name: "caretd",
@@ -25,6 +26,7 @@ let package = Package(
 
     .target(name: "TestSupport", dependencies: ["CaretText"], path: "Tests/TestSupport"),
     .testTarget(name: "CaretTextTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "CaretRPCTests", dependencies: ["CaretRPC", "TestSupport"]),
     .testTarget(name: "CaretLayoutTests", dependencies: ["CaretLayout", "TestSupport"]),
     .testTarget(name: "CaretEditingTests", dependencies: ["CaretEditing", "TestSupport"]),
     .testTarget(name: "CaretLanguageTests", dependencies: ["CaretLanguage", "TestSupport"]),

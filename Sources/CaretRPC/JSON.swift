@@ -1,0 +1,70 @@
+/// A JSON value, read or about to be written.
+package enum JSON: Sendable {
+  package typealias Member = (key: String, value: JSON)
+
+  case null
+  case bool(Bool)
+  case int(Int)
+  case double(Double)
+  case string(String)
+  /// A long string, as valid UTF-8 that still lies in the message that brought it.
+  case text(ArraySlice<UInt8>)
+  case array([JSON])
+  case object([Member])
+  /// Bulk output that writes itself straight to bytes. Parsing never gives one.
+  case written(@Sendable (inout JSONWriter) -> Void)
+
+  /// An object's member; nil if there is none, or if this is no object.
+  package subscript(key: String) -> JSON? {
+    guard case .object(let members) = self else { return nil }
+    return members.first { $0.key == key }?.value
+  }
+
+  /// This object with more members. Any other value stays as it is.
+  package func adding(_ more: JSON) -> JSON {
+    guard case .object(let members) = self, case .object(let added) = more else { return self }
+    return .object(members + added)
+  }
+
+  /// The compact encoding, which holds no line break.
+  package var encoded: [UInt8] {
+    var writer = JSONWriter()
+    writer.write(self)
+    return writer.bytes
+  }
+
+  package var stringValue: String? {
+    switch self {
+    case .string(let string): string
+    case .text(let bytes): String(decoding: bytes, as: UTF8.self)
+    default: nil
+    }
+  }
+}
+
+extension JSON: CustomStringConvertible {
+  package var description: String { String(decoding: encoded, as: UTF8.self) }
+}
+
+extension JSON: Equatable {
+  /// Strings compare by bytes, numbers by value, and objects whatever the order of their members.
+  package static func == (a: JSON, b: JSON) -> Bool {
+    switch (a, b) {
+    case (.array(let a), .array(let b)): a == b
+    case (.object(let members), .object(let others)):
+      members.count == others.count && members.allSatisfy { b[$0.key] == $0.value }
+    default: a.encoded == b.encoded
+    }
+  }
+}
+
+extension JSON: ExpressibleByBooleanLiteral, ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral,
+  ExpressibleByStringInterpolation, ExpressibleByArrayLiteral, ExpressibleByDictionaryLiteral
+{
+  package init(booleanLiteral value: Bool) { self = .bool(value) }
+  package init(integerLiteral value: Int) { self = .int(value) }
+  package init(floatLiteral value: Double) { self = .double(value) }
+  package init(stringLiteral value: String) { self = .string(value) }
+  package init(arrayLiteral elements: JSON...) { self = .array(elements) }
+  package init(dictionaryLiteral members: (String, JSON)...) { self = .object(members) }
+}

@@ -1,0 +1,95 @@
+/// Writes compact JSON straight to bytes.
+package struct JSONWriter {
+  package private(set) var bytes: [UInt8] = []
+
+  package init() { bytes.reserveCapacity(1000) }
+
+  package mutating func reserve(more count: Int) {
+    if bytes.capacity - bytes.count < count { bytes.reserveCapacity(max(bytes.count + count, 2 * bytes.capacity)) }
+  }
+
+  package mutating func write(_ value: JSON) {
+    switch value {
+    case .null: write(syntax: "null")
+    case .bool(let flag): write(syntax: flag ? "true" : "false")
+    case .int(let number): write(integer: number)
+    case .double(let number): write(number: number)
+    case .string(let string): write(string: string)
+    case .text(let text): text.withUnsafeBufferPointer { write(string: $0) }
+    case .written(let body): body(&self)
+    case .array(let elements):
+      write(syntax: "[")
+      for index in elements.indices {
+        if index > 0 { write(syntax: ",") }
+        write(elements[index])
+      }
+      write(syntax: "]")
+    case .object(let members):
+      write(syntax: "{")
+      for index in members.indices {
+        if index > 0 { write(syntax: ",") }
+        write(string: members[index].key)
+        write(syntax: ":")
+        write(members[index].value)
+      }
+      write(syntax: "}")
+    }
+  }
+
+  /// Writes `syntax` as it is.
+  package mutating func write(syntax: StaticString) { syntax.withUTF8Buffer { bytes.append(contentsOf: $0) } }
+
+  package mutating func write(integer: Int) {
+    if integer < 0 { write(syntax: "-") }
+    write(digits: integer.magnitude)
+  }
+
+  /// Writes part of a string's content, with no quotes. `text` must be whole scalars.
+  package mutating func write(escaping text: UnsafeBufferPointer<UInt8>) {
+    var start = 0
+    while true {
+      let end = JSONString.firstToEscape(in: text, from: start)
+      bytes.append(contentsOf: UnsafeBufferPointer(rebasing: text[start..<end]))
+      guard end < text.count else { return }
+      write(escape: text[end])
+      start = end + 1
+    }
+  }
+
+  private mutating func write(string: String) {
+    var string = string
+    string.withUTF8 { write(string: $0) }
+  }
+
+  private mutating func write(string: UnsafeBufferPointer<UInt8>) {
+    bytes.append(UInt8(ascii: "\""))
+    write(escaping: string)
+    bytes.append(UInt8(ascii: "\""))
+  }
+
+  private mutating func write(digits number: UInt) {
+    if number >= 10 { write(digits: number / 10) }
+    bytes.append(UInt8(ascii: "0") + UInt8(number % 10))
+  }
+
+  /// Whole numbers have no fraction; JSON has no word for the ones that are not finite.
+  private mutating func write(number: Double) {
+    if let integer = Int(exactly: number) { return write(integer: integer) }
+    guard number.isFinite else { return write(syntax: "null") }
+    bytes.append(contentsOf: number.description.utf8)
+  }
+
+  private mutating func write(escape byte: UInt8) {
+    switch Unicode.Scalar(byte) {
+    case "\n": write(syntax: "\\n")
+    case "\r": write(syntax: "\\r")
+    case "\t": write(syntax: "\\t")
+    case "\"": write(syntax: "\\\"")
+    case "\\": write(syntax: "\\\\")
+    default:
+      write(syntax: byte < 0x10 ? "\\u000" : "\\u001")
+      let digit = byte & 0xF
+      bytes.append(digit < 10 ? UInt8(ascii: "0") + digit : UInt8(ascii: "a") + digit - 10)
+    }
+  }
+}

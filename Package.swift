@@ -17,9 +17,11 @@ let package = Package(
     .target(name: "CaretEditing", dependencies: ["CaretText", "CaretLayout", "CICU"]),
     .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CHunspell"]),
     .target(name: "CaretRPC", dependencies: ["CJansson"]),
+    .target(name: "CaretServer", dependencies: ["CaretRPC", "CaretLanguage"]),
+    .target(name: "CaretCLI", dependencies: ["CaretServer"]),
 
     .executableTarget(
-      name: "caretd",
+      name: "caretd", dependencies: ["CaretCLI"],
       // Loading the shared Swift runtime doubles the time to the first answer. The flag is on the executable alone,
       // so a package that depends on the libraries never meets it.
       linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux], configuration: .release))]),
@@ -27,6 +29,7 @@ let package = Package(
     .target(name: "TestSupport", dependencies: ["CaretText"], path: "Tests/TestSupport"),
     .testTarget(name: "CaretTextTests", dependencies: ["TestSupport"]),
     .testTarget(name: "CaretRPCTests", dependencies: ["CaretRPC", "TestSupport"]),
+    .testTarget(name: "CaretCLITests", dependencies: ["CaretCLI", "TestSupport"]),
     .testTarget(name: "CaretLayoutTests", dependencies: ["CaretLayout", "TestSupport"]),
     .testTarget(name: "CaretEditingTests", dependencies: ["CaretEditing", "TestSupport"]),
     .testTarget(name: "CaretLanguageTests", dependencies: ["CaretLanguage", "TestSupport"]),

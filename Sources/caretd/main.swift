@@ -1,3 +1,4 @@
+import CaretCLI
 import Glibc
 
-print("caretd")
+exit(CommandLineTool.run(Array(CommandLine.arguments.dropFirst())))

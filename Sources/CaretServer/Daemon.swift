@@ -1,0 +1,3 @@
+package enum Daemon {
+  package static let version = "0.1.0"
+}

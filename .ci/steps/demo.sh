@@ -1,0 +1,4 @@
+#!/usr/bin/env bash
+# The demo plays to its end.
+set -euo pipefail
+make demo >/dev/null

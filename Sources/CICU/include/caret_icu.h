@@ -33,4 +33,41 @@ int32_t caret_break_preceding(CaretBreak kind, int32_t offset);
 // ICU's rule status for the segment that ends at the boundary last returned.
 int32_t caret_break_status(CaretBreak kind);
 
+typedef enum CARET_ENUM {
+  CaretJoinsNothing,  // a grapheme boundary lies between two of these
+  CaretJoinsPrevious, // an ordinary mark
+  CaretJoinsByRule,   // joiners, viramas, flags, jamo, controls: only a break iterator can tell
+} CaretJoins;
+
+typedef struct {
+  uint8_t columns; // 0, 1 or 2, for a grapheme that starts with the scalar
+  CaretJoins joins;
+} CaretCell;
+
+CaretCell caret_scalar_cell(uint32_t scalar);
+
+typedef enum CARET_ENUM {
+  CaretLetterNone,
+  CaretLetterLower,
+  CaretLetterUpper, // title case too
+  CaretLetterUncased,
+  CaretLetterDigit,
+  CaretLetterMark,
+} CaretLetter;
+
+CaretLetter caret_scalar_letter(uint32_t scalar);
+
+// ICU's number for the scalar's script, or 0 if scripts share it.
+int32_t caret_scalar_script(uint32_t scalar);
+
+// Writes the canonical decomposition of `scalar` and returns its length in scalars; 0 if it has none or it is longer
+// than `capacity`.
+int32_t caret_scalar_decompose(uint32_t scalar, uint32_t *parts, int32_t capacity);
+
+// The scalar that is canonically equal to the pair, or 0.
+uint32_t caret_scalar_compose(uint32_t first, uint32_t second);
+
+// Writes the full, language-neutral upper or lower case of `text` and returns its length; -1 if it does not fit.
+int32_t caret_change_case(bool upper, const uint8_t *text, int32_t length, uint8_t *result, int32_t capacity);
+
 #endif

@@ -1,0 +1,95 @@
+import CICU
+import CaretText
+
+extension RowLayout {
+  /// The display column of `offset` on its row, from zero.
+  package func column(at offset: Int, in text: Rope, side: Side = .right) -> Int {
+    column(at: offset, onRow: row(at: offset, in: text, side: side), in: text)
+  }
+
+  /// `offset` must lie on `row`, or at its end.
+  package func column(at offset: Int, onRow row: Range<Int>, in text: Rope) -> Int {
+    let measured = min(offset, measuredEnd(of: row, in: text))
+    let column = advance(through: row.lowerBound..<measured, in: text, untilColumn: .max).column
+    guard measured < offset else { return column }
+    return column + text.position(at: offset, .utf32).character - text.position(at: measured, .utf32).character
+  }
+
+  /// The first position of `row` at or beyond `column`, else its last. The end of a wrapped row is the start of the
+  /// next, so there the last position is the one before the last grapheme.
+  package func offset(atColumn column: Int, onRow row: Range<Int>, in text: Rope) -> Int {
+    let measured = measuredEnd(of: row, in: text)
+    var (offset, reached) = advance(through: row.lowerBound..<measured, in: text, untilColumn: column)
+    if reached < column && measured < row.upperBound {
+      var position = text.position(at: measured, .utf32)
+      position.character += min(column - reached, row.count)
+      offset = text.graphemeBoundary(at: text.offset(at: position, .utf32), rounding: .right)
+    }
+    return offset == row.upperBound && isWrapped(row, in: text) ? text.graphemeBoundary(before: offset) : offset
+  }
+
+  /// The position of `row` that is nearest to a point `column` columns from its start. `column` must be finite.
+  package func offset(nearestColumn column: Double, onRow row: Range<Int>, in text: Rope) -> Int {
+    let right = offset(atColumn: Int(max(0, min(column, 1e15)).rounded(.up)), onRow: row, in: text)
+    guard right > row.lowerBound else { return right }
+    let left = text.graphemeBoundary(before: right)
+    let middle = Double(self.column(at: left, onRow: row, in: text) + self.column(at: right, onRow: row, in: text)) / 2
+    return column < middle ? left : right
+  }
+
+  private func measuredEnd(of row: Range<Int>, in text: Rope) -> Int {
+    guard wrapColumn == nil && row.count > Self.sectionLength else { return row.upperBound }
+    return text.graphemeBoundary(at: text.scalarStart(at: row.lowerBound + Self.sectionLength), rounding: .left)
+  }
+
+  private func advance(through range: Range<Int>, in text: Rope, untilColumn goal: Int) -> (offset: Int, column: Int) {
+    text.bytes(in: range).withUnsafeBufferPointer { bytes in
+      var (offset, column) = (0, 0)
+      while offset < bytes.count && column < goal {
+        let cell = cell(in: bytes, at: offset, column: column)
+        (offset, column) = (cell.end, column &+ cell.columns)
+      }
+      return (range.lowerBound + offset, column)
+    }
+  }
+
+  /// One grapheme as it is laid out.
+  struct Cell {
+    var end: Int
+    var columns: Int
+    /// Whether a row may break after it.
+    var isBlank: Bool
+  }
+
+  /// The grapheme at `offset`, if it starts in `column`. `bytes` hold no line break.
+  @inline(__always) func cell(in bytes: ByteView, at offset: Int, column: Int) -> Cell {
+    let (byte, next) = (bytes[offset], offset &+ 1)
+    if byte == .tab { return Cell(end: next, columns: tabWidth - column % tabWidth, isBlank: true) }
+    if byte < 0x80 && (next == bytes.count || bytes[next] < 0x80) {
+      return Cell(end: next, columns: 1, isBlank: byte == .space)
+    }
+    return Self.unicodeCell(in: bytes, at: offset)
+  }
+
+  private static func unicodeCell(in bytes: ByteView, at start: Int) -> Cell {
+    let first = bytes.scalar(at: start)
+    let base = caret_scalar_cell(first.value)
+    var (end, joins) = (start + bytes[start].scalarLength, base.joins)
+    while joins != .byRule && end < bytes.count {
+      joins = caret_scalar_cell(bytes.scalar(at: end).value).joins
+      guard joins == .previous else { break }
+      end += bytes[end].scalarLength
+    }
+    if joins == .byRule { end = Graphemes.boundary(in: bytes, after: start) }
+    let second = start + bytes[start].scalarLength
+    let asksForEmoji = second < end && bytes.scalar(at: second) == "\u{FE0F}"
+    return Cell(end: end, columns: asksForEmoji ? 2 : Int(base.columns), isBlank: isBreakingBlank(first))
+  }
+
+  private static func isBreakingBlank(_ scalar: Unicode.Scalar) -> Bool {
+    switch scalar {
+    case " ", "\u{1680}", "\u{2000}"..."\u{2006}", "\u{2008}"..."\u{200B}", "\u{205F}", "\u{3000}": true
+    default: false
+    }
+  }
+}

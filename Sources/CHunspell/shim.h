@@ -1,1 +1,3 @@
 #include <hunspell/hunspell.h>
+// Many dictionaries are not in UTF-8.
+#include <iconv.h>

@@ -1,0 +1,116 @@
+import CHunspell
+import CaretText
+import Synchronization
+
+/// Asks hunspell about words. Any thread may call it, but none that must stay responsive: the first question loads
+/// the dictionary, and that and each list of suggestions take tens of milliseconds.
+package struct Speller: Sendable {
+  /// Suggestions past this many are left out.
+  package static let mostSuggestions = 8
+  /// A word of more bytes counts as correct, and has no suggestions.
+  package static let longestWord = 100
+
+  /// Dictionaries stay loaded. One lock serves all, since hunspell's instances share tables.
+  private static let engines = Mutex<[SpellingDictionary: Engine]>([:])
+
+  package let dictionary: SpellingDictionary
+
+  package init(_ dictionary: SpellingDictionary) { self.dictionary = dictionary }
+
+  package var isLoaded: Bool { Self.engines.withLock { $0[dictionary] != nil } }
+
+  package func isCorrect(_ word: String) -> Bool {
+    word.utf8.count > Self.longestWord || withEngine { $0.isCorrect(word) }
+  }
+
+  /// The likeliest first.
+  package func suggestions(for word: String) -> [String] {
+    word.utf8.count > Self.longestWord ? [] : Array(withEngine { $0.suggestions(word) }.prefix(Self.mostSuggestions))
+  }
+
+  private func withEngine<Result: Sendable>(_ body: (Engine) -> Result) -> Result {
+    Self.engines.withLock { engines in
+      let engine = engines[dictionary] ?? Engine(dictionary)
+      engines[dictionary] = engine
+      return body(engine)
+    }
+  }
+}
+
+/// One loaded dictionary, used only under `Speller`'s lock.
+private final class Engine: @unchecked Sendable {
+  /// When this many verdicts are remembered, all are forgotten.
+  private static let mostVerdicts = 50_000
+
+  private let handle: OpaquePointer?
+  private let encoder: Converter
+  private let decoder: Converter
+  private var verdicts: [[UInt8]: Bool] = [:]
+
+  init(_ dictionary: SpellingDictionary) {
+    handle = Hunspell_create(dictionary.affixPath, dictionary.wordsPath)
+    let name = Hunspell_get_dic_encoding(handle).map { String(cString: $0) } ?? "UTF-8"
+    let encoding = ["microsoft-cp1251": "CP1251", "TIS620-2533": "TIS-620"][name] ?? name
+    (encoder, decoder) = (Converter(from: "UTF-8", to: encoding), Converter(from: encoding, to: "UTF-8"))
+  }
+
+  deinit { Hunspell_destroy(handle) }
+
+  /// A word that the dictionary's encoding cannot hold is of another language, and passes.
+  func isCorrect(_ word: String) -> Bool {
+    let key = Array(word.utf8)
+    if let known = verdicts[key] { return known }
+    if verdicts.count >= Self.mostVerdicts { verdicts.removeAll() }
+    let verdict = encoded(word).map { Hunspell_spell(handle, $0) != 0 } ?? true
+    verdicts[key] = verdict
+    return verdict
+  }
+
+  func suggestions(_ word: String) -> [String] {
+    guard let encoded = encoded(word) else { return [] }
+    var list: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?
+    let count = Hunspell_suggest(handle, &list, encoded)
+    defer { Hunspell_free_list(handle, &list, count) }
+    return UnsafeBufferPointer(start: list, count: Int(count)).compactMap { entry in
+      guard let entry else { return nil }
+      let length = (0...).first { entry[$0] == 0 } ?? 0
+      return decoder.convert((0..<length).map { UInt8(truncatingIfNeeded: entry[$0]) }).map { String(utf8: $0) }
+    }
+  }
+
+  /// A C string. Eight-bit encodings have only the straight apostrophe.
+  private func encoded(_ word: String) -> [CChar]? {
+    let bytes = encoder.convert(Array(word.utf8)) ?? encoder.convert(Array(word.withStraightApostrophes.utf8))
+    return bytes.map { $0.map { CChar(truncatingIfNeeded: $0) } + [0] }
+  }
+}
+
+/// Changes the encoding of a word. Between equal or unknown encodings it changes nothing.
+private final class Converter {
+  private let descriptor: iconv_t?
+
+  init(from source: String, to target: String) {
+    let opened = source == target ? nil : iconv_open(target, source)
+    descriptor = opened == iconv_t(bitPattern: -1) ? nil : opened
+  }
+
+  deinit { if let descriptor { iconv_close(descriptor) } }
+
+  func convert(_ bytes: [UInt8]) -> [UInt8]? {
+    guard let descriptor else { return bytes }
+    var input = bytes.map { CChar(truncatingIfNeeded: $0) }
+    var output = [CChar](repeating: 0, count: bytes.count * 4)
+    var (unread, room) = (input.count, output.count)
+    let status = input.withUnsafeMutableBufferPointer { input in
+      output.withUnsafeMutableBufferPointer { output in
+        var (from, to) = (input.baseAddress, output.baseAddress)
+        return iconv(descriptor, &from, &unread, &to, &room)
+      }
+    }
+    return status < 0 ? nil : output.dropLast(room).map { UInt8(truncatingIfNeeded: $0) }
+  }
+}
+
+extension String {
+  var withStraightApostrophes: String { String(map { $0 == "’" ? "'" : $0 }) }
+}

@@ -19,4 +19,7 @@ package struct Reveal: Equatable, Sendable {
   package var caret: Int
   package var cause: Cause
   package var padding: Padding
+  /// Where to scroll, in each direction in which the daemon knows that a scroll is needed.
+  package var scrollTop: Double?
+  package var scrollLeft: Double?
 }

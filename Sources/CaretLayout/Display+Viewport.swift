@@ -1,0 +1,79 @@
+import CaretText
+
+/// What a client reports: its viewport, its keyboard, and its own layout.
+extension Display {
+  package mutating func setViewport(_ viewport: Viewport, caret: Int, in text: Rope) -> [Event] {
+    let isNewShape = scroller?.frame != viewport.frame || cell != viewport.cell
+    let oldInset = scroller?.inset ?? 0
+    let offset = Point(x: viewport.scrollLeft ?? 0, y: viewport.scrollTop)
+    var next = scroller ?? Scroller(frame: viewport.frame, offset: offset)
+    (next.frame, next.scrollsSideways) = (viewport.frame, viewport.scrollLeft != nil || viewport.cell == nil)
+    // The user's scroll overrides a hold or a reveal that was waiting for the client's layout.
+    if offset.differs(from: next.offset) { awaited = nil }
+    next.scroll(to: offset)
+    if let obstruction { next.obstruct(with: obstruction) }
+    (scroller, cell) = (next, viewport.cell)
+    if cell == nil { index = RowIndex() } else { (measured, awaited) = (nil, nil) }
+    countRows(of: text)
+    return isNewShape ? applyObstruction(insetWas: oldInset, caret: caret, in: text) : []
+  }
+
+  /// Lays out the text now if `rows` has changed, so that the next keystroke need not.
+  package mutating func countRows(of text: Rope) { if cell != nil { index.use(text, rows) } }
+
+  /// Nil or an empty frame is a dismissal.
+  package mutating func setObstruction(_ frame: Rect?, caret: Int, in text: Rope) -> [Event] {
+    let (oldInset, wasObstructed) = (scroller?.inset ?? 0, obstruction != nil)
+    obstruction = frame?.isEmpty == false ? frame : nil
+    if let obstruction {
+      scroller?.obstruct(with: obstruction)
+      return applyObstruction(insetWas: oldInset, caret: caret, in: text)
+    }
+    guard wasObstructed else { return [] }
+    let (rect, content) = (caretRect(caret, in: text), contentSize(reaching: 0, in: text))
+    scroller?.dismiss(keeping: rect, in: content)
+    if case .reveal(.obstruction) = awaited { awaited = nil }
+    return viewportEvents
+  }
+
+  /// Takes the measurements of a client that lays out its own text, and finishes what was waiting for them.
+  /// `wantsReveal` forces or forbids a reveal.
+  package mutating func setLayout(_ layout: ClientLayout, wantsReveal: Bool? = nil, caret: Int, in text: Rope)
+    -> [Event]
+  {
+    let awaited = awaited
+    (measured, self.awaited) = ((layout, caret), nil)
+    guard let old = scroller else { return [] }
+    var (events, cause) = ([Event](), wantsReveal == true ? Reveal.Cause.selection : nil)
+    switch awaited {
+    case .reveal(let awaitedCause): cause = wantsReveal == false ? nil : awaitedCause
+    case .hold(let earlier):
+      let shift = layout.caret.y - earlier.y
+      let held = old.clamped(Point(x: old.offset.x, y: old.offset.y + shift), to: layout.content).y
+      scroller?.saved?.y += shift
+      if shift != 0 && held.differs(from: old.offset.y) {
+        scroller?.offset.y = held
+        events = viewportEvents
+      }
+    case nil: break
+    }
+    guard let cause, let scroller, case let target = target(layout.caret, cause: cause) else { return events }
+    let isNeeded =
+      cause == .obstruction
+      ? scroller.mustReveal(target, in: layout.content)
+      : scroller.offset(showing: target, in: layout.content).differs(from: scroller.offset)
+    return isNeeded ? events + reveal(caret, in: text, cause: cause) : events
+  }
+
+  mutating func applyObstruction(insetWas oldInset: Double, caret: Int, in text: Rope) -> [Event] {
+    guard let current = scroller, current.obstruction != nil else { return [] }
+    let rect = caretRect(caret, in: text)
+    let content = contentSize(reaching: rect?.maxY ?? 0, in: text)
+    if rect == nil && awaited == nil { awaited = .reveal(.obstruction) }
+    let mustReveal = rect.map { current.mustReveal(target($0, cause: .obstruction), in: content) } ?? false
+    // The inset may have been all that the offset rested on.
+    if current.inset < oldInset && !mustReveal { scroller?.offset = current.clamped(current.offset, to: content) }
+    let events = current.inset.differs(from: oldInset) ? viewportEvents : []
+    return mustReveal ? events + reveal(caret, in: text, cause: .obstruction) : events
+  }
+}

@@ -1,10 +1,13 @@
 import CaretText
 
 /// What one view remembers between commands.
+///
+/// Its methods take the view as it is and return an `Outcome` for the caller to commit. One that throws has changed
+/// nothing.
 package struct EditingState: Sendable {
   /// Who changed the text, as one view sees it.
   package enum Author: Sendable {
-    /// A command of this view.
+    /// A command of this view: the change of an `Outcome` that this state returned.
     case thisView
     /// A full-text replacement: a tool, or the file on disk.
     case replacement
@@ -12,11 +15,102 @@ package struct EditingState: Sendable {
     case other
   }
 
+  /// A kind of edit that joins the last undo step if that was of its kind.
+  enum UndoRun { case typing, deleting, composing }
+
+  /// What the last action leaves for the very next one. Any other action clears it; others' changes do not.
+  struct Sequel {
+    var goals: [Goal] = []
+    var side = Side.right
+    var undoRun: UndoRun?
+    var didKill = false
+    /// The text that the last action yanked.
+    var yanked: [TrackedText] = []
+    var composition: [TrackedText] = []
+    var drag: Drag?
+    var floating: FloatingCursor?
+    /// Whether plain moves extend the selection, as they do in Emacs after the mark is set.
+    var markIsActive = false
+  }
+
+  package var profile = Profile.cocoa
+  package var keymap = Keymap()
+  /// How many spaces `indent` adds; nil for a tab.
+  package var indentWidth: Int?
+
+  var sequel = Sequel()
+  var killRing = KillRing()
+  /// The selections at the time of `setMark`.
+  var mark: UndoStep.Cursors?
+  var undoHistory = UndoHistory()
+  var redoHistory = UndoHistory()
+
   package init() {}
 
+  /// The row that a caret belongs to if it stands at a wrap: the upper one after a move to the end of a line.
+  package var caretSide: Side { sequel.side }
+
   /// The client set the selections itself.
-  package mutating func selectionsWereSet() {}
+  package mutating func selectionsWereSet() { sequel = Sequel() }
 
   /// Follows a change of text. Every change of the document comes through here, in order.
-  package mutating func carry(through change: TextChange, by author: Author) {}
+  package mutating func carry(through change: TextChange, by author: Author) {
+    guard author != .thisView else { return }
+    undoHistory.note(change)
+    redoHistory.note(change)
+    mark = mark?.map(change.map.map)
+    sequel.drag?.carry(through: change.map)
+    sequel.floating?.carry(through: change.map)
+    for index in sequel.yanked.indices { sequel.yanked[index].carry(through: change.map) }
+    for index in sequel.composition.indices { sequel.composition[index].carry(through: change.map) }
+    // Goals only need to stay in the order of their selections.
+    guard sequel.goals.count > 1 else { return }
+    for index in sequel.goals.indices { sequel.goals[index].selection = change.map.map(sequel.goals[index].selection) }
+    if change.map.blocks.count > 1 { sequel.goals.sort { $0.selection.start < $1.selection.start } }
+  }
+
+  /// Makes any change of the context's text as one undo step. The selections follow it unless `selections` are given.
+  package mutating func perform(
+    _ change: TextChange, selections: SelectionSet? = nil, in context: EditingContext
+  ) throws(EditingError) -> Outcome {
+    var draft = draft(context)
+    try draft.checkSize(growth: change.edits.growth)
+    let selections = selections ?? context.selections.carried(through: change)
+    draft.apply(change)
+    (draft.selections, draft.primary) = (selections.all, selections.primaryIndex)
+    return conclude(draft)
+  }
+
+  func draft(_ context: EditingContext) -> Draft { Draft(context, profile: profile, side: sequel.side) }
+
+  /// Ends an action. Its change becomes an undo step, or part of one if it continues a run.
+  mutating func conclude(_ draft: Draft, leaving next: Sequel = Sequel(), isUndoable: Bool = true) -> Outcome {
+    let outcome = draft.finish()
+    let continuesRun = next.undoRun != nil && next.undoRun == sequel.undoRun
+    sequel = next
+    if !next.goals.isEmpty { sequel.goals = Self.goals(next.goals, for: outcome.selections) }
+    guard let change = outcome.change else {
+      if !continuesRun { sequel.undoRun = nil }
+      return outcome
+    }
+    // Text typed at the mark goes after it.
+    mark = mark?.map { $0.isEmpty ? Selection(caret: change.map.map($0.active, sticking: .left)) : change.map.map($0) }
+    guard isUndoable else { return outcome }
+    let step = UndoStep(
+      inverse: change.edits.inverted(in: change.before), in: change.after, before: .init(draft.context.selections),
+      after: .init(outcome.selections), joinsPrevious: continuesRun)
+    undoHistory.push(step, in: change.after)
+    redoHistory = UndoHistory()
+    return outcome
+  }
+
+  /// One goal for each selection. Selections that merged keep the first of theirs.
+  private static func goals(_ goals: [Goal], for selections: SelectionSet) -> [Goal] {
+    guard goals.count > 1 else { return goals }
+    let sorted = goals.sorted { $0.selection.start < $1.selection.start }
+    return selections.all.map { selection in
+      let index = sorted.partitionPoint { $0.selection.start >= selection.start }
+      return Goal(selection: selection, column: sorted[min(index, sorted.count - 1)].column)
+    }
+  }
 }

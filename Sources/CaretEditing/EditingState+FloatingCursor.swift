@@ -1,0 +1,59 @@
+import CaretText
+
+/// A cursor that moves freely over the text while the real caret follows the nearest position.
+///
+/// Its point is kept relative to that caret, so it goes along when others move the text.
+package struct FloatingCursor: Sendable {
+  /// How far right of the caret it is. It never passes the left margin, and may pass the end of a row.
+  package var columns = 0.0
+  /// How far below the caret it is. It stays between the middles of the first and the last row.
+  package var rows = 0.0
+  /// The selections before it began.
+  var saved: UndoStep.Cursors
+
+  mutating func carry(through map: PositionMap) { saved = saved.map(map.map) }
+}
+
+extension EditingState {
+  /// While there is one, the real caret is drawn dimmed.
+  package var floatingCursor: FloatingCursor? { sequel.floating }
+
+  /// Starts at the primary selection's active end, which becomes the only caret.
+  package mutating func beginFloatingCursor(in context: EditingContext) -> Outcome {
+    var draft = draft(context)
+    (draft.selections, draft.primary) = ([Selection(caret: context.selections.primary.active)], 0)
+    return conclude(
+      draft, leaving: Sequel(side: sequel.side, floating: FloatingCursor(saved: .init(context.selections))))
+  }
+
+  /// Moves it by finite distances, right and down. Without one, nothing moves.
+  package mutating func moveFloatingCursor(columns: Double, rows: Double, in context: EditingContext) -> Outcome {
+    guard var cursor = sequel.floating else { return Outcome(selections: context.selections, reveals: false) }
+    let (text, layout, caret) = (context.text, context.rows, context.selections.primary.active)
+    let farthest = Double(documentSizeLimit)
+    let start = layout.row(at: caret, in: text, side: sequel.side)
+    let x = max(0, min(Double(layout.column(at: caret, onRow: start, in: text)) + cursor.columns + columns, farthest))
+    let y = max(-farthest, min(cursor.rows + rows, farthest))
+    let (row, missing) = layout.row(Int(y.rounded()), rowsFrom: start.lowerBound, in: text)
+    let nearest = layout.offset(nearestColumn: x, onRow: row, in: text)
+
+    cursor.columns = x - Double(layout.column(at: nearest, onRow: row, in: text))
+    cursor.rows = missing > 0 ? 0 : y - y.rounded()
+    if row.lowerBound == 0 { cursor.rows = max(0, cursor.rows) }
+    if row.upperBound == text.count { cursor.rows = min(0, cursor.rows) }
+    var draft = draft(context)
+    (draft.selections, draft.primary) = ([Selection(caret: nearest)], 0)
+    return conclude(draft, leaving: Sequel(floating: cursor))
+  }
+
+  /// The caret stays where it is.
+  package mutating func endFloatingCursor(in context: EditingContext) -> Outcome {
+    defer { sequel.floating = nil }
+    return Outcome(selections: context.selections, reveals: sequel.floating != nil)
+  }
+
+  /// Brings back the selections from before it began.
+  package mutating func cancelFloatingCursor(in context: EditingContext) -> Outcome {
+    restore(sequel.floating?.saved, in: context)
+  }
+}

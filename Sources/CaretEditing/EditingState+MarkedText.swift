@@ -1,0 +1,53 @@
+import CaretText
+
+/// Marked text is what an input method shows while the user composes. It is part of the document, at every selection.
+/// A whole composition is one undo step. Any other action of the view accepts it as it stands.
+extension EditingState {
+  /// Where the marked text lies, in the order of the text; empty when there is none.
+  package var markedRanges: [Range<Int>] {
+    sequel.composition.flatMap(\.ranges).filter { !$0.isEmpty }.sorted { $0.lowerBound < $1.lowerBound }
+  }
+
+  /// Puts `text` in place of the marked text, or of the selections if there is none. `selection` counts bytes of `text`
+  /// and lies between its scalars; without one the caret goes to the end.
+  package mutating func setMarkedText(
+    _ text: ArraySlice<UInt8>, selection: Selection? = nil, in context: EditingContext
+  ) throws(EditingError) -> Outcome {
+    var draft = draft(context)
+    let marked = sequel.composition.isEmpty ? draft.editedRanges.map(TrackedText.init) : sequel.composition
+    let placed = try draft.replace(tracked: marked, with: [draft.adoptingLineEnding(text)])
+    if let selection {
+      let old = self.draft(context)
+      let anchor = old.adoptingLineEnding(text.prefix(selection.anchor)).count
+      let active = old.adoptingLineEnding(text.prefix(selection.active)).count
+      draft.selections = placed.map { Selection(anchor: $0.lowerBound + anchor, active: $0.lowerBound + active) }
+    }
+    return conclude(draft, leaving: Sequel(undoRun: .composing, composition: placed.map(TrackedText.init)))
+  }
+
+  /// Ends the composition with `text` in place of the marked text, or with that as it stands.
+  package mutating func commitMarkedText(
+    _ text: ArraySlice<UInt8>?, count: Int = 1, in context: EditingContext
+  ) throws(EditingError) -> Outcome {
+    var draft = draft(context)
+    if let text {
+      guard !sequel.composition.isEmpty else { return try perform(.insertText, text: text, count: count, in: context) }
+      try draft.checkSize(growth: text.count * count)
+      let piece = Draft.repeated(draft.adoptingLineEnding(text), count: count)
+      _ = try draft.replace(tracked: sequel.composition, with: [piece[...]])
+    } else if !sequel.composition.isEmpty {
+      draft.selections = sequel.composition.compactMap { $0.ranges.last }.map { Selection(caret: $0.upperBound) }
+      draft.primary = min(draft.primary, draft.selections.count - 1)
+    }
+    let outcome = conclude(draft, leaving: Sequel(undoRun: .composing))
+    sequel.undoRun = nil
+    return outcome
+  }
+
+  /// Removes the marked text, and brings back the text and the selections that it replaced.
+  package mutating func cancelMarkedText(in context: EditingContext) throws(EditingError) -> Outcome {
+    var draft = draft(context)
+    if sequel.undoRun == .composing { undoHistory.drop(try undoHistory.rewind(&draft, count: 1, passingSpent: false)) }
+    return conclude(draft, isUndoable: false)
+  }
+}

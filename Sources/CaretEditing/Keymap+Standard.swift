@@ -1,0 +1,92 @@
+/// The keys of each profile. protocol/commands.md lists them all.
+extension Keymap {
+  static func standard(_ profile: Profile) -> [KeyStroke: Command] {
+    switch profile {
+    case .cocoa: cocoa
+    case .emacs: emacs
+    case .code: code
+    }
+  }
+
+  /// The standard bindings of macOS.
+  private static let cocoa = table(
+    over: [:],
+    [
+      "left": "moveLeft", "right": "moveRight", "up": "moveUp", "down": "moveDown",
+      "alt+left": "moveWordLeft", "alt+right": "moveWordRight",
+      "alt+up": "moveParagraphBackward", "alt+down": "moveParagraphForward",
+      "ctrl+left": "moveToLeftEndOfLine", "ctrl+right": "moveToRightEndOfLine",
+      "ctrl+up": "scrollPageUp", "ctrl+down": "scrollPageDown",
+      "cmd+left": "moveToLeftEndOfLine", "cmd+right": "moveToRightEndOfLine",
+      "cmd+up": "moveToBeginningOfDocument", "cmd+down": "moveToEndOfDocument",
+      "alt+ctrl+left": "moveSubwordBackward", "alt+ctrl+right": "moveSubwordForward",
+      "home": "scrollToBeginningOfDocument", "shift+home": "moveToBeginningOfDocumentAndModifySelection",
+      "end": "scrollToEndOfDocument", "shift+end": "moveToEndOfDocumentAndModifySelection",
+      "pageup": "scrollPageUp", "shift+pageup": "pageUpAndModifySelection", "alt+pageup": "pageUp",
+      "pagedown": "scrollPageDown", "shift+pagedown": "pageDownAndModifySelection", "alt+pagedown": "pageDown",
+
+      "ctrl+b": "moveBackward", "ctrl+f": "moveForward", "ctrl+p": "moveUp", "ctrl+n": "moveDown",
+      "alt+ctrl+b": "moveWordBackward", "alt+ctrl+f": "moveWordForward",
+      "ctrl+a": "moveToBeginningOfParagraph", "ctrl+e": "moveToEndOfParagraph",
+      "ctrl+v": "pageDown", "ctrl+l": "centerSelectionInVisibleArea",
+      "ctrl+d": "deleteForward", "ctrl+h": "deleteBackward", "ctrl+k": "deleteToEndOfParagraph",
+      "ctrl+o": "openLine", "ctrl+t": "transpose", "ctrl+y": "yank",
+
+      "backspace": "deleteBackward", "shift+backspace": "deleteBackward",
+      "alt+backspace": "deleteWordBackward", "alt+ctrl+backspace": "deleteWordBackward",
+      "ctrl+backspace": "deleteBackwardByDecomposingPreviousCharacter", "cmd+backspace": "deleteToBeginningOfLine",
+      "delete": "deleteForward", "alt+delete": "deleteWordForward", "cmd+delete": "deleteToEndOfLine",
+      "enter": "insertNewline", "shift+enter": "insertNewline", "ctrl+enter": "insertLineBreak",
+      "alt+enter": "insertNewlineIgnoringFieldEditor",
+      "tab": "insertTab", "shift+tab": "insertBacktab", "alt+tab": "insertTabIgnoringFieldEditor",
+      "escape": "cancelOperation", "cmd+a": "selectAll", "cmd+z": "undo", "shift+cmd+z": "redo",
+    ])
+
+  private static let emacs = table(
+    over: cocoa,
+    [
+      "alt+b": "moveWordBackward", "alt+f": "moveWordForward",
+      "ctrl+left": "moveWordLeft", "ctrl+right": "moveWordRight",
+      "alt+a": "moveSentenceBackward", "alt+e": "moveSentenceForward", "alt+m": "moveToIndentation",
+      "ctrl+up": "moveParagraphBackward", "ctrl+down": "moveParagraphForward",
+      "home": "moveToBeginningOfParagraph", "end": "moveToEndOfParagraph",
+      "ctrl+home": "moveToBeginningOfDocument", "ctrl+end": "moveToEndOfDocument",
+      "pageup": "pageUp", "pagedown": "pageDown", "alt+v": "pageUp",
+      // Shift is how these characters are typed, so it does not extend the selection.
+      "alt+<": "moveToBeginningOfDocument", "shift+alt+<": "moveToBeginningOfDocument",
+      "alt+>": "moveToEndOfDocument", "shift+alt+>": "moveToEndOfDocument",
+      "alt+{": "moveParagraphBackward", "shift+alt+{": "moveParagraphBackward",
+      "alt+}": "moveParagraphForward", "shift+alt+}": "moveParagraphForward",
+
+      "alt+d": "deleteWordForward", "ctrl+delete": "deleteWordForward", "ctrl+backspace": "deleteWordBackward",
+      "alt+k": "deleteSentenceForward", "alt+t": "transposeWords", "alt+h": "selectParagraph",
+      "alt+u": "uppercaseWord", "alt+l": "lowercaseWord", "alt+c": "capitalizeWord",
+      "ctrl+space": "setMark", "ctrl+w": "deleteToMark", "alt+w": "copyToKillRing", "alt+y": "yankPop",
+      "ctrl+g": "cancelOperation", "ctrl+j": "insertNewline", "ctrl+/": "undo", "ctrl+_": "undo", "ctrl+?": "redo",
+    ])
+
+  private static let code = table(
+    over: cocoa,
+    [
+      "ctrl+cmd+up": "moveLineUp", "ctrl+cmd+down": "moveLineDown",
+      "shift+ctrl+cmd+up": "copyLineUp", "shift+ctrl+cmd+down": "copyLineDown", "shift+cmd+k": "deleteLine",
+      "alt+cmd+up": "addCaretAbove", "alt+cmd+down": "addCaretBelow",
+      "cmd+]": "indent", "cmd+[": "outdent", "ctrl+m": "moveToMatchingBracket",
+      "cmd+d": "selectNextOccurrence", "cmd+i": "expandSelection", "cmd+l": "selectParagraph",
+    ])
+
+  /// Shift with the key of a move extends the selection, unless a later entry says otherwise.
+  private static func table(
+    over base: [KeyStroke: Command], _ entries: KeyValuePairs<String, String>
+  ) -> [KeyStroke: Command] {
+    var table = base
+    for (written, name) in entries {
+      guard let key = try? KeyStroke(written), let command = Command(name: name) else {
+        preconditionFailure("bad standard binding \(written)")
+      }
+      if let twin = Command(name: name + "AndModifySelection") { table[key.withShift] = twin }
+      table[key] = command
+    }
+    return table
+  }
+}

@@ -1,0 +1,86 @@
+import CaretText
+
+/// The steps that one view can undo, or those that it can redo.
+///
+/// Others' changes are only noted on the newest step. Taking that step back hands them on to the one before.
+struct UndoHistory: Sendable {
+  /// Beyond either limit the oldest steps go. The newest always stays, however large.
+  static let stepLimit = 10_000
+  static let byteLimit = 16 << 20
+  /// A run of edits is stored as one step while it is this small, so that a keystroke copies little.
+  private static let largestJoinedStep = 2 << 10
+
+  /// The work of taking steps back, which changes the history only when it is handed to `drop`.
+  struct Rewind {
+    /// For the other history, oldest first.
+    fileprivate(set) var opposites: [UndoStep] = []
+    fileprivate var remaining: Int
+    fileprivate var drift: Survivors?
+  }
+
+  private var steps: [UndoStep] = []
+  /// Of all steps but the newest, whose drift still grows.
+  private var settledBytes = 0
+
+  mutating func note(_ change: TextChange) {
+    if !steps.isEmpty { steps[steps.count - 1].drift.append(Survivors(change.map)) }
+  }
+
+  /// Adds a step, as part of the newest if it `joinsPrevious`. `text` is the text that its change made.
+  mutating func push(_ step: UndoStep, in text: Rope) {
+    if step.joinsPrevious, let last = steps.last, last.drift.isEmpty, last.footprint < Self.largestJoinedStep {
+      steps[steps.count - 1] = last.joined(with: step, in: text)
+    } else {
+      settledBytes += steps.last?.footprint ?? 0
+      steps.append(step)
+    }
+    guard steps.count > Self.stepLimit || settledBytes > Self.byteLimit else { return }
+    // Dropping a tenth more than needed keeps the next keystrokes from shifting the array again.
+    var dropped = 0
+    while steps.count - dropped > Self.stepLimit / 10 * 9 || settledBytes > Self.byteLimit / 10 * 9 {
+      settledBytes -= steps[dropped].footprint
+      dropped += 1
+    }
+    steps.removeFirst(dropped)
+  }
+
+  /// Takes `count` runs of steps back in `draft`. With `passingSpent`, a run that others left nothing of is not counted.
+  func rewind(_ draft: inout Draft, count: Int, passingSpent: Bool) throws(EditingError) -> Rewind {
+    var rewind = Rewind(remaining: steps.count)
+    var done = 0
+    while done < count && rewind.remaining > 0 {
+      let start = draft.text
+      var (lists, first, last) = ([EditList](), UndoStep.Reversal?.none, UndoStep.Reversal?.none)
+      repeat {
+        rewind.remaining -= 1
+        var step = steps[rewind.remaining]
+        if let drift = rewind.drift { step.drift.append(drift) }
+        let reversal = step.reversal()
+        try draft.charge(steps: 4, bytes: 4 * step.drift.footprint)
+        lists.append(reversal.edits)
+        (first, last, rewind.drift) = (first ?? reversal, reversal, reversal.drift)
+      } while rewind.remaining > 0 && steps[rewind.remaining].joinsPrevious
+      let edits = EditList.composing(lists[...])
+      guard let first, let last, !edits.isEmpty else {
+        if !passingSpent { done += 1 }
+        continue
+      }
+      try draft.apply(edits)
+      (draft.selections, draft.primary) = (last.restored.all, last.restored.primary)
+      rewind.opposites.append(
+        UndoStep(
+          inverse: edits.inverted(in: start), in: draft.text, before: first.left, after: last.restored,
+          joinsPrevious: false))
+      done += 1
+    }
+    return rewind
+  }
+
+  mutating func drop(_ rewind: Rewind) {
+    while steps.count > rewind.remaining {
+      steps.removeLast()
+      settledBytes -= steps.last?.footprint ?? 0
+    }
+    if let drift = rewind.drift, !steps.isEmpty { steps[steps.count - 1].drift.append(drift) }
+  }
+}

@@ -1,0 +1,101 @@
+import CaretText
+
+/// How to take back one change of a view's own.
+///
+///     earlier ──own change──▶ later ──drift──▶ current ──undo──▶ result
+///
+/// The undo removes what is left of the inserted text, wherever others have moved it, and puts the deleted text back.
+struct UndoStep: Sendable {
+  /// An undo, made ready for the current text.
+  struct Reversal {
+    var edits: EditList
+    /// In the result.
+    var restored: Cursors
+    /// Those that the change left, in the current text.
+    var left: Cursors
+    /// What others did, as it leads from the earlier text to the result; nil if they did nothing.
+    var drift: Survivors?
+  }
+
+  /// Selections that need not hold the invariants of a `SelectionSet`.
+  struct Cursors: Sendable {
+    var all: [Selection]
+    var primary: Int
+
+    init(_ set: SelectionSet) { (all, primary) = (set.all, set.primaryIndex) }
+
+    func map(_ transform: (Selection) -> Selection) -> Cursors {
+      var result = self
+      result.all = all.map(transform)
+      return result
+    }
+  }
+
+  /// From the later text to the earlier.
+  private(set) var inverse: EditList
+  /// For each of those edits, the neighbour that its text returns to.
+  private var sides: [Side] = []
+  private var before: Cursors
+  private var after: Cursors
+  /// Whether one undo takes back this step and the one before it.
+  let joinsPrevious: Bool
+  var drift = Drift()
+
+  init(inverse: EditList, in later: Rope, before: Cursors, after: Cursors, joinsPrevious: Bool) {
+    (self.inverse, self.before, self.after, self.joinsPrevious) = (inverse, before, after, joinsPrevious)
+    inverse.forEachEdit { range, text in sides.append(text.isEmpty ? .left : Self.side(of: range, in: later)) }
+  }
+
+  var footprint: Int {
+    let selections = (before.all.count + after.all.count) * MemoryLayout<Selection>.stride
+    return MemoryLayout<UndoStep>.stride + inverse.footprint + selections + drift.footprint
+  }
+
+  /// One step for this one and `next`, which must follow it with no drift between.
+  func joined(with next: UndoStep, in later: Rope) -> UndoStep {
+    UndoStep(
+      inverse: next.inverse.composed(with: inverse), in: later, before: before, after: next.after,
+      joinsPrevious: joinsPrevious)
+  }
+
+  func reversal() -> Reversal {
+    guard let drift = drift.total else { return Reversal(edits: inverse, restored: before, left: after) }
+    // An insertion sorts before a deletion at the same place.
+    var actions: [(range: Range<Int>, insertion: Int?)] = []
+    for (index, edit) in inverse.enumerated() {
+      let parts = drift.parts(of: edit.range)
+      let place = parts.first?.new ?? drift.map(edit.range.lowerBound, sticking: sides[index])
+      actions.append((place..<place, index))
+      actions += parts.map { ($0.new..<$0.newEnd, nil) }
+    }
+    actions.sort { ($0.range.lowerBound, $0.insertion ?? .max) < ($1.range.lowerBound, $1.insertion ?? .max) }
+
+    let kept = Survivors(inverse)
+    var returned = inverse.indices.map {
+      Survivors.Segment(old: kept.segments[$0].newEnd, new: 0, length: inverse[$0].text.count)
+    }
+    var (edits, done) = (EditList(), 0)
+    for (range, insertion) in actions {
+      let start = max(done, range.lowerBound)
+      done = max(done, range.upperBound)
+      if let insertion { returned[insertion].new = start + edits.growth }
+      edits.append(start..<done, text: insertion.map { inverse[$0].text } ?? [])
+    }
+    let untouched = kept.reversed.composed(with: drift).composed(with: Survivors(edits))
+    let total = Survivors(unsorted: untouched.segments + returned)
+    let restored = before.map { selection in
+      let index = returned.partitionPoint { $0.oldEnd >= selection.active }
+      guard selection.isEmpty, index < returned.count, returned[index].old <= selection.active else {
+        return total.map(selection)
+      }
+      return Selection(caret: returned[index].new + selection.active - returned[index].old)
+    }
+    return Reversal(edits: edits, restored: restored, left: after.map(drift.map), drift: total)
+  }
+
+  /// Text returns to the line that it came from, and there to a word rather than a blank.
+  private static func side(of range: Range<Int>, in text: Rope) -> Side {
+    let (left, right) = (text.characterClass(before: range.lowerBound), text.characterClass(at: range.upperBound))
+    return left == .lineBreak || (left == .blank && !right.isWhitespace) ? .right : .left
+  }
+}

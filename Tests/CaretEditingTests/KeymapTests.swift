@@ -1,0 +1,46 @@
+import CaretEditing
+import Testing
+
+struct KeymapTests {
+  @Test(arguments: [
+    ("Ctrl+Shift+F", "shift+ctrl+f"), ("command+option+ArrowLeft", "alt+cmd+left"), ("ctrl++", "ctrl++"), ("+", "+"),
+    ("ctrl+ ", "ctrl+space"), ("F12", "f12"), ("alt+É", "alt+é"),
+  ])
+  func spelling(written: String, canonical: String) throws {
+    #expect(try KeyStroke(written).description == canonical)
+  }
+
+  @Test(arguments: [
+    ("", KeyStroke.Fault.unknownKey("")), ("ctrl+", .unknownKey("ctrl+")), ("ctlr+a", .unknownModifier("ctlr")),
+    ("alt+lfet", .unknownKey("lfet")), ("a+b", .unknownModifier("a")), ("shift", .unknownKey("shift")),
+  ])
+  func faults(written: String, fault: KeyStroke.Fault) {
+    #expect(throws: fault) { try KeyStroke(written) }
+  }
+
+  @Test(arguments: Profile.allCases) func theCoreKeys(profile: Profile) {
+    let before = "first row\nhigh wa‸ter mark\nthird row"
+    let middles = [
+      "alt+backspace": "high ‸ter mark", "cmd+backspace": "‸ter mark", "ctrl+f": "high wat‸er mark",
+      "ctrl+b": "high w‸ater mark", "alt+ctrl+b": "high ‸water mark", "alt+ctrl+f": "high water‸ mark",
+      "ctrl+a": "‸high water mark", "ctrl+e": "high water mark‸", "shift+ctrl+b": "high w⟧a⟦ter mark",
+      "shift+ctrl+f": "high wa⟦t⟧er mark", "shift+ctrl+a": "⟧high wa⟦ter mark", "shift+ctrl+e": "high wa⟦ter mark⟧",
+    ]
+    for (key, middle) in middles { check(key, before, becomes: "first row\n\(middle)\nthird row", profile) }
+    check("ctrl+p", before, becomes: "first r‸ow\nhigh water mark\nthird row", profile)
+    check("ctrl+n", before, becomes: "first row\nhigh water mark\nthird r‸ow", profile)
+    check("shift+ctrl+p", before, becomes: "first r⟧ow\nhigh wa⟦ter mark\nthird row", profile)
+    check("shift+ctrl+n", before, becomes: "first row\nhigh wa⟦ter mark\nthird r⟧ow", profile)
+  }
+
+  @Test func rebindingAndUnbinding() throws {
+    var keymap = Keymap()
+    let (bound, unbound) = (try KeyStroke("f5"), try KeyStroke("ctrl+a"))
+    keymap.bind(bound, to: Command(name: "undo"))
+    keymap.bind(unbound, to: nil)
+    #expect(keymap.command(for: bound, in: .emacs)?.name == "undo")
+    #expect(keymap.command(for: unbound, in: .cocoa) == nil)
+    let keys = keymap.bindings(in: .code).map(\.key)
+    #expect(keys.contains("f5") && keys.contains("ctrl+e") && !keys.contains("ctrl+a"))
+  }
+}

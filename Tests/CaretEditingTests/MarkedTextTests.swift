@@ -1,0 +1,54 @@
+import CaretEditing
+import CaretText
+import Testing
+
+struct MarkedTextTests {
+  private func composing(_ drawing: String, _ stages: String...) throws -> Editor {
+    var editor = Editor(drawing)
+    for stage in stages { try editor.act { try $0.setMarkedText(ArraySlice(stage.utf8), in: $1) } }
+    return editor
+  }
+
+  @Test func aCompositionIsOneUndoStep() throws {
+    var editor = try composing("(⟦old⟧)‸", "n", "ne", "ねこ")
+    editor.expect("(ねこ‸)ねこ‸")
+    #expect(editor.state.markedRanges == [1..<7, 8..<14])
+    try editor.type("猫")
+    editor.expect("(猫‸)猫‸")
+    #expect(editor.state.markedRanges.isEmpty)
+    try editor.run("undo")
+    editor.expect("(⟦old⟧)‸")
+  }
+
+  @Test func aSelectionInsideItDoesNotOutliveIt() throws {
+    var editor = Editor("x‸")
+    try editor.act { try $0.setMarkedText(ArraySlice("abc".utf8), selection: Selection(0..<2), in: $1) }
+    editor.expect("x⟦ab⟧c")
+    try editor.act { try $0.commitMarkedText(nil, in: $1) }
+    editor.expect("xabc‸")
+  }
+
+  @Test func cancellingBringsBackWhatItReplacedAndNoMore() throws {
+    var editor = Editor("‸")
+    try editor.run("\"old shift+left")
+    try editor.act { try $0.setMarkedText(ArraySlice("ka".utf8), in: $1) }
+    editor.receive(0..<0, "> ")
+    for _ in 0..<2 { try editor.act { try $0.cancelMarkedText(in: $1) } }
+    editor.expect("> ol⟧d⟦")
+  }
+
+  @Test(arguments: [(0..<0, "XX", "XX[kan‸]"), (2..<2, "X", "[kan‸X]"), (3..<3, "X", "[kan‸X]"), (1..<3, "", "[kan‸]")])
+  func theNextStageIsWholeAfterOthersChanges(range: Range<Int>, text: String, after: String) throws {
+    var editor = try composing("[‸]", "ka")
+    editor.receive(range, text)
+    try editor.act { try $0.setMarkedText(ArraySlice("kan".utf8), in: $1) }
+    editor.expect(after)
+    #expect(editor.state.markedRanges.map(editor.context.text.string) == ["kan"])
+  }
+
+  @Test func anotherCommandAcceptsIt() throws {
+    var editor = try composing("‸", "ka")
+    try editor.run("left \"x")
+    editor.expect("kx‸a")
+  }
+}

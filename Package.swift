@@ -6,6 +6,7 @@ let package = Package(
   products: [
     .executable(name: "caretd", targets: ["caretd"]),
     .library(name: "CaretText", targets: ["CaretText"]),
+    .library(name: "CaretRebase", targets: ["CaretRebase"]),
   ],
   targets: [
     .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc")]),
@@ -13,6 +14,7 @@ let package = Package(
     .systemLibrary(name: "CHunspell", pkgConfig: "hunspell", providers: [.apt(["libhunspell-dev"])]),
 
     .target(name: "CaretText", dependencies: ["CICU"]),
+    .target(name: "CaretRebase", dependencies: ["CaretText"]),
     .target(name: "CaretLayout", dependencies: ["CaretText", "CICU"]),
     .target(name: "CaretEditing", dependencies: ["CaretText", "CaretLayout", "CICU"]),
     .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CHunspell"]),
@@ -30,6 +32,7 @@ let package = Package(
     .testTarget(name: "CaretTextTests", dependencies: ["TestSupport"]),
     .testTarget(name: "CaretRPCTests", dependencies: ["CaretRPC", "TestSupport"]),
     .testTarget(name: "CaretCLITests", dependencies: ["CaretCLI", "TestSupport"]),
+    .testTarget(name: "CaretRebaseTests", dependencies: ["CaretRebase", "TestSupport"]),
     .testTarget(name: "CaretLayoutTests", dependencies: ["CaretLayout", "TestSupport"]),
     .testTarget(name: "CaretEditingTests", dependencies: ["CaretEditing", "TestSupport"]),
     .testTarget(name: "CaretLanguageTests", dependencies: ["CaretLanguage", "TestSupport"]),

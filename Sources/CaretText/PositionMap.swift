@@ -74,13 +74,13 @@ package struct PositionMap: Sendable {
     if let left, segments[index].old < offset, offset < segments[index].oldEnd {
       return Landing(selection: Selection(caret: left), isIntact: true)
     }
-    let (leftClass, rightClass) = (before.characterClass(before: offset), before.characterClass(at: offset))
-    let side: Side = Self.grip(rightClass) > Self.grip(leftClass) ? .right : .left
+    let side = Self.side(ofCaret: offset, in: before)
     // An empty segment holds no text, so it can place a caret but cannot vouch for it.
     let held = side == .left ? survives(offset - 1) : survives(offset)
     let other = side == .left ? survives(offset) : survives(offset - 1)
     let target = map(offset, sticking: held || !other ? side : side == .left ? .right : .left)
-    let isBetweenBlanks = leftClass.isWhitespace && rightClass.isWhitespace
+    let isBetweenBlanks =
+      before.characterClass(before: offset).isWhitespace && before.characterClass(at: offset).isWhitespace
     return Landing(selection: Selection(caret: target), isIntact: held || (isBetweenBlanks && (left ?? right) != nil))
   }
 
@@ -93,6 +93,11 @@ package struct PositionMap: Sendable {
   package func segmentIndex(at offset: Int) -> Int { segments.partitionPoint { $0.old > offset } - 1 }
 
   package func blockIndex(ofSegment index: Int) -> Int { blocks.partitionPoint { $0.segments.upperBound > index } }
+
+  /// The neighbour that a caret holds on to.
+  package static func side(ofCaret offset: Int, in text: Rope) -> Side {
+    grip(text.characterClass(at: offset)) > grip(text.characterClass(before: offset)) ? .right : .left
+  }
 
   private static func grip(_ neighbour: CharacterClass) -> Int {
     switch neighbour {

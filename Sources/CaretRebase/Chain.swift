@@ -1,0 +1,75 @@
+import CaretText
+
+extension TextChange {
+  /// The change that keeps `segments`, which must hold as `PositionMap.segments` says.
+  ///
+  /// The map gets them all. Edits cannot cross, so they leave alone only the heaviest ordered chain of blocks;
+  /// `replace` adds the edit from a range of the old text to a range of the new.
+  init(segments: [Segment], in before: Rope, replace: (inout EditList, Range<Int>, Range<Int>) -> Void) {
+    let blocks = Self.blocks(of: segments)
+    var edits = EditList()
+    var previous = Segment(old: 0, new: 0, length: 0)
+    for block in blocks where !block.hasMoved {
+      for segment in segments[block.segments] {
+        replace(&edits, previous.oldEnd..<segment.old, previous.newEnd..<segment.new)
+        previous = segment
+      }
+    }
+    self.init(edits, map: PositionMap(before: before, segments: segments, blocks: blocks))
+  }
+
+  private static func blocks(of segments: [Segment]) -> [PositionMap.Block] {
+    if (1..<segments.count).allSatisfy({ segments[$0 - 1].newEnd <= segments[$0].new }) {
+      return [PositionMap.Block(segments: segments.indices, rank: 0, hasMoved: false)]
+    }
+    // An empty segment sorts before the text that starts where it lies.
+    let inNewOrder = segments.indices.map { (segments[$0].new << 1 | min(segments[$0].length, 1)) << 32 | $0 }.sorted()
+    var blocks: [PositionMap.Block] = []
+    for key in inNewOrder {
+      let index = key & 0xFFFF_FFFF
+      if let last = blocks.last, last.segments.upperBound == index {
+        blocks[last.rank].segments = last.segments.lowerBound..<index + 1
+      } else {
+        blocks.append(PositionMap.Block(segments: index..<index + 1, rank: blocks.count, hasMoved: true))
+      }
+    }
+    blocks = blocks.map { $0.segments.lowerBound << 32 | $0.rank }.sorted().map { blocks[$0 & 0xFFFF_FFFF] }
+    let chain = heaviestChain(ranks: blocks.map(\.rank)) { segments[blocks[$0].segments].reduce(1) { $0 + $1.length } }
+    for index in chain { blocks[index].hasMoved = false }
+    return blocks
+  }
+}
+
+/// The indices of the heaviest subsequence whose ranks ascend. `ranks` must be a permutation of its own indices, and
+/// weights must be positive.
+func heaviestChain(ranks: [Int], weight: (Int) -> Int) -> [Int] {
+  // A Fenwick tree over ranks: the heaviest chain so far that ends at or below each.
+  var tree = [(weight: Int32, last: Int32)](repeating: (0, -1), count: ranks.count + 1)
+  func heaviest(below rank: Int) -> (weight: Int32, last: Int32) {
+    var (best, node) = (tree[0], rank)
+    while node > 0 {
+      if tree[node].weight > best.weight { best = tree[node] }
+      node &= node - 1
+    }
+    return best
+  }
+  var predecessors: [Int32] = []
+  predecessors.reserveCapacity(ranks.count)
+  for (index, rank) in ranks.enumerated() {
+    let below = heaviest(below: rank)
+    predecessors.append(below.last)
+    let total = below.weight + Int32(weight(index))
+    var node = rank + 1
+    while node < tree.count && tree[node].weight < total {
+      tree[node] = (total, Int32(index))
+      node += node & -node
+    }
+  }
+  var chain: [Int] = []
+  var index = Int(heaviest(below: ranks.count).last)
+  while index >= 0 {
+    chain.append(index)
+    index = Int(predecessors[index])
+  }
+  return chain.reversed()
+}

@@ -1,0 +1,91 @@
+import CaretText
+
+/// Finds the long stretches that two texts share, in order and at memory speed, so that the cost of a diff follows
+/// the change and not the file.
+struct EqualStretches {
+  /// Shorter stretches are left to the tokens.
+  private static let shortest = 1024
+  /// This much of each end is left to the tokens too: it may belong to a block that moved.
+  private static let margin = 256
+  /// After a difference, the old text is sampled this far apart, in a window that grows until the texts agree again.
+  private static let stride = 128
+  private static let firstWindow = 2048
+
+  let old: ByteView
+  let new: ByteView
+
+  func find() -> [Segment] {
+    let prefix = ByteScan.commonPrefix(old, new)
+    let suffix = ByteScan.commonSuffix(old.view(prefix..<old.count), new.view(prefix..<new.count))
+    let middle = EqualStretches(old: old.view(0..<old.count - suffix), new: new.view(0..<new.count - suffix))
+    var found = [Segment(old: 0, new: 0, length: prefix)]
+    while let last = found.last, let next = middle.next(old: last.oldEnd, new: last.newEnd) { found.append(next) }
+    found.append(Segment(old: middle.old.count, new: middle.new.count, length: suffix))
+    return found.filter { $0.length >= Self.shortest }.map(withoutMargins)
+  }
+
+  private func withoutMargins(_ stretch: Segment) -> Segment {
+    let cut = { (offset: Int) in
+      let start = old.scalarStart(at: offset)
+      return old[start] == .lf && old[start - 1] == .cr ? start - 1 : start
+    }
+    let start = cut(stretch.old + Self.margin)
+    return Segment(
+      old: start, new: stretch.new + start - stretch.old, length: cut(stretch.oldEnd - Self.margin) - start)
+  }
+
+  private func next(old oldStart: Int, new newStart: Int) -> Segment? {
+    guard min(old.count - oldStart, new.count - newStart) >= Self.shortest else { return nil }
+    var window = Self.firstWindow
+    while true {
+      let oldWindow = oldStart..<min(oldStart + window, old.count - 16)
+      let newWindow = newStart..<min(newStart + window, new.count - 16)
+      if let found = search(oldWindow, newWindow) { return found }
+      if window >= max(old.count - oldStart, new.count - newStart) { return nil }
+      window *= 4
+    }
+  }
+
+  private func search(_ oldWindow: Range<Int>, _ newWindow: Range<Int>) -> Segment? {
+    // Sixteen slots a sample, so that most probes find an empty one.
+    let bits = Int.bitWidth - (oldWindow.count * 16 / Self.stride).leadingZeroBitCount
+    var samples = [Int32](repeating: -1, count: 1 << bits)
+    for offset in Swift.stride(from: oldWindow.lowerBound, to: oldWindow.upperBound, by: Self.stride).reversed() {
+      samples[Self.slot(old, offset, bits)] = Int32(offset)
+    }
+    var offset = newWindow.lowerBound
+    while offset < newWindow.upperBound {
+      let sample = Int(samples[Self.slot(new, offset, bits)])
+      guard sample >= 0, Self.word(old, sample) == Self.word(new, offset) else {
+        offset &+= 1
+        continue
+      }
+      let ahead = ByteScan.commonPrefix(old.view(sample..<old.count), new.view(offset..<new.count))
+      if ahead >= Self.shortest && !repeats(at: sample) {
+        let behind = ByteScan.commonSuffix(
+          old.view(oldWindow.lowerBound..<sample), new.view(newWindow.lowerBound..<offset))
+        return Segment(old: sample - behind, new: offset - behind, length: behind + ahead)
+      }
+      offset += ahead
+    }
+    return nil
+  }
+
+  /// Text with a short period agrees with itself at many shifts, so only the tokens can tell which is meant.
+  private func repeats(at offset: Int) -> Bool {
+    let half = Self.shortest / 2
+    return (offset + 1..<offset + half).contains {
+      Self.word(old, $0) == Self.word(old, offset)
+        && ByteScan.equal(old.view(offset..<offset + half), old.view($0..<$0 + half))
+    }
+  }
+
+  @inline(__always) private static func word(_ text: ByteView, _ offset: Int) -> UInt64 {
+    UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: offset, as: UInt64.self)
+  }
+
+  @inline(__always) private static func slot(_ text: ByteView, _ offset: Int, _ bits: Int) -> Int {
+    let hash = word(text, offset) &* 0x9E37_79B9_7F4A_7C15 &+ word(text, offset &+ 8) &* 0xC2B2_AE3D_27D4_EB4F
+    return Int(truncatingIfNeeded: hash &>> UInt64(truncatingIfNeeded: 64 &- bits))
+  }
+}

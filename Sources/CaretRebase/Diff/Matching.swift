@@ -1,0 +1,59 @@
+/// Pairs tokens of the old text with tokens of the new, in any order, from the surest evidence to the weakest.
+struct Matching {
+  /// An old token's index and a new token's.
+  typealias Pair = (old: Int, new: Int)
+
+  let old: Tokens
+  let new: Tokens
+  /// Each old token's partner, or -1.
+  private(set) var forward: [Int32]
+  /// Each new token's partner, or -1.
+  private(set) var backward: [Int32]
+  /// What aligning gaps may still spend, in table cells. At zero, gaps are only trimmed at their ends.
+  var budget: Int
+
+  init(old: Tokens, new: Tokens) {
+    (self.old, self.new) = (old, new)
+    forward = Array(repeating: -1, count: old.count)
+    backward = Array(repeating: -1, count: new.count)
+    budget = 4_000_000 + 16 * (old.count + new.count)
+  }
+
+  mutating func run() {
+    for (i, j) in zip(old.stretches, new.stretches) { pair(i, j) }
+    grow(from: (0, 0), step: 1)
+    grow(from: (old.count - 1, new.count - 1), step: -1)
+    for (i, j) in zip(old.stretches, new.stretches) { claimRun(through: (i, j)) }
+    matchUniqueRuns(length: 24)
+    matchUniqueRuns(length: 8)
+    matchUniqueLines()
+    alignGaps()
+  }
+
+  /// Pairs two tokens, leaving their earlier partners free.
+  @inline(__always) mutating func pair(_ i: Int, _ j: Int) {
+    if forward[i] >= 0 { backward[Int(forward[i])] = -1 }
+    if backward[j] >= 0 { forward[Int(backward[j])] = -1 }
+    forward[i] = Int32(truncatingIfNeeded: j)
+    backward[j] = Int32(truncatingIfNeeded: i)
+  }
+
+  @inline(__always) func areEqual(_ i: Int, _ j: Int) -> Bool {
+    i >= 0 && j >= 0 && i < old.count && j < new.count && old.ids[i] == new.ids[j]
+  }
+
+  @inline(__always) func areFree(_ i: Int, _ j: Int) -> Bool { forward[i] < 0 && backward[j] < 0 }
+
+  /// The longest ranges of tokens that have no partner, of at least `shortest` tokens.
+  static func freeRanges(_ partners: [Int32], shortest: Int = 1) -> [Range<Int>] {
+    var ranges: [Range<Int>] = []
+    var index = 0
+    while index < partners.count {
+      while index < partners.count && partners[index] >= 0 { index &+= 1 }
+      let start = index
+      while index < partners.count && partners[index] < 0 { index &+= 1 }
+      if index - start >= shortest { ranges.append(start..<index) }
+    }
+    return ranges
+  }
+}

@@ -1,0 +1,122 @@
+import CaretText
+
+/// Turns paired tokens into the bytes that survive, whitespace and parts of words included.
+struct SegmentBuilder {
+  private let old: ByteView
+  private let new: ByteView
+  private var finished: [Segment] = []
+  private var last = Segment(old: 0, new: 0, length: 0)
+
+  init(old: ByteView, new: ByteView) { (self.old, self.new) = (old, new) }
+
+  mutating func segments(of matching: Matching) -> [Segment] {
+    var previous: Matching.Pair = (-1, -1)
+    for i in 0..<matching.old.count where matching.forward[i] >= 0 {
+      let j = Int(matching.forward[i])
+      let (oldToken, newToken) = (matching.old.extents[i], matching.new.extents[j])
+      let length = oldToken.end &- last.oldEnd
+      if j == previous.new &+ 1 && newToken.end &- last.newEnd == length && isSame(last.oldEnd, last.newEnd, length) {
+        last.length &+= length
+      } else if oldToken.length == newToken.length && isSame(oldToken.start, newToken.start, oldToken.length) {
+        bridge(from: previous, to: (i, j), at: (oldToken.start, newToken.start), matching)
+        keep(oldToken.start, newToken.start, oldToken.length)
+      } else {
+        continue
+      }
+      previous = (i, j)
+    }
+    bridge(from: previous, to: (matching.old.count, matching.new.count), at: (old.count, new.count), matching)
+    keep(old.count, new.count, 0)
+    finished.append(last)
+    return finished
+  }
+
+  @inline(__always) private func isSame(_ oldStart: Int, _ newStart: Int, _ length: Int) -> Bool {
+    if length > 32 {
+      return ByteScan.equal(old.view(oldStart..<oldStart + length), new.view(newStart..<newStart + length))
+    }
+    for index in 0..<length where old[oldStart &+ index] != new[newStart &+ index] { return false }
+    return true
+  }
+
+  private mutating func keep(_ oldStart: Int, _ newStart: Int, _ length: Int) {
+    if oldStart == last.oldEnd && newStart == last.newEnd {
+      last.length += length
+    } else {
+      finished.append(last)
+      last = Segment(old: oldStart, new: newStart, length: length)
+    }
+  }
+
+  /// Keeps what it can of the text between the last pair and the `next`, which starts at `end`.
+  private mutating func bridge(
+    from previous: Matching.Pair, to next: Matching.Pair, at end: (old: Int, new: Int), _ matching: Matching
+  ) {
+    var following = previous.new + 1
+    while following < matching.new.count && matching.backward[following] < 0 { following += 1 }
+    if next.old == previous.old + 1 && next.new == previous.new + 1 {
+      keepWhitespace(last.oldEnd..<end.old, last.newEnd..<end.new)
+    } else if following == next.new {
+      keepEnds(last.oldEnd..<end.old, last.newEnd..<end.new)
+    } else {
+      // The two have parted. The first takes its line end and the blank lines after it; the second, its indentation.
+      let tails = (Self.lineEnds(in: old, from: last.oldEnd), Self.lineEnds(in: new, from: last.newEnd))
+      if !tails.0.isEmpty && !tails.1.isEmpty { keepWhitespace(tails.0, tails.1) }
+      if let a = Self.indentation(in: old, before: end.old), let b = Self.indentation(in: new, before: end.new) {
+        keep(a.lowerBound, b.lowerBound, 0)
+        keepEnds(a, b)
+      }
+    }
+  }
+
+  /// Pairs the lines of two stretches of whitespace, so that a caret on a blank line stays on it.
+  private mutating func keepWhitespace(_ oldGap: Range<Int>, _ newGap: Range<Int>) {
+    var (a, b) = (oldGap, newGap)
+    while let x = Self.firstLineEnd(in: old, a), let y = Self.firstLineEnd(in: new, b) {
+      keepEnds(a.lowerBound..<x.lowerBound, b.lowerBound..<y.lowerBound)
+      keep(x.lowerBound, y.lowerBound, x.count == y.count && old[x.lowerBound] == new[y.lowerBound] ? x.count : 0)
+      keep(x.upperBound, y.upperBound, 0)
+      (a, b) = (x.upperBound..<a.upperBound, y.upperBound..<b.upperBound)
+    }
+    keepEnds(a, b)
+  }
+
+  /// Trims a gap to one span by its common prefix and suffix, never inside a grapheme. An insertion or a deletion
+  /// that could lie in several places starts at the start of a line if it can.
+  private mutating func keepEnds(_ a: Range<Int>, _ b: Range<Int>) {
+    let shorter = min(a.count, b.count)
+    guard shorter > 0 else { return }
+    var prefix = ByteScan.commonPrefix(old.view(a), new.view(b))
+    var suffix = ByteScan.commonSuffix(old.view(a), new.view(b))
+    if prefix + suffix > shorter && a.count != b.count {
+      let startsLine = { [old] (cut: Int) in a.lowerBound + cut == 0 || old[a.lowerBound + cut - 1].isLineBreak }
+      prefix = (shorter - suffix...prefix).last(where: startsLine) ?? prefix
+    }
+    while prefix > 0 && !isBoundary(a.lowerBound + prefix, b.lowerBound + prefix) { prefix -= 1 }
+    suffix = min(suffix, shorter - prefix)
+    while suffix > 0 && !isBoundary(a.upperBound - suffix, b.upperBound - suffix) { suffix -= 1 }
+    if prefix > 0 { keep(a.lowerBound, b.lowerBound, prefix) }
+    if suffix > 0 { keep(a.upperBound - suffix, b.upperBound - suffix, suffix) }
+  }
+
+  private func isBoundary(_ oldOffset: Int, _ newOffset: Int) -> Bool {
+    Graphemes.isBoundary(in: old, at: oldOffset) && Graphemes.isBoundary(in: new, at: newOffset)
+  }
+
+  private static func firstLineEnd(in text: ByteView, _ range: Range<Int>) -> Range<Int>? {
+    guard let start = range.first(where: { text[$0].isLineBreak }) else { return nil }
+    return start..<start + (text[start] == .cr && start + 1 < range.upperBound && text[start + 1] == .lf ? 2 : 1)
+  }
+
+  /// The whitespace from `start` through its last line break.
+  private static func lineEnds(in text: ByteView, from start: Int) -> Range<Int> {
+    start..<(text[start...].prefix(while: \.isWhitespace).lastIndex(where: \.isLineBreak).map { $0 + 1 } ?? start)
+  }
+
+  /// The blanks from the start of a line to `end`; nil if anything else stands there.
+  private static func indentation(in text: ByteView, before end: Int) -> Range<Int>? {
+    var start = end
+    while start > 0 && text[start - 1].isSpaceOrTab { start -= 1 }
+    return start == 0 || text[start - 1].isLineBreak ? start..<end : nil
+  }
+}

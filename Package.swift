@@ -17,9 +17,10 @@ let package = Package(
     .target(name: "CaretRebase", dependencies: ["CaretText"]),
     .target(name: "CaretLayout", dependencies: ["CaretText", "CICU"]),
     .target(name: "CaretEditing", dependencies: ["CaretText", "CaretLayout", "CICU"]),
+    .target(name: "CaretWorkspace", dependencies: ["CaretRebase", "CaretLayout", "CaretEditing"]),
     .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CHunspell"]),
     .target(name: "CaretRPC", dependencies: ["CJansson"]),
-    .target(name: "CaretServer", dependencies: ["CaretRPC", "CaretLanguage"]),
+    .target(name: "CaretServer", dependencies: ["CaretRPC", "CaretWorkspace", "CaretLanguage"]),
     .target(name: "CaretCLI", dependencies: ["CaretServer"]),
 
     .executableTarget(

@@ -107,13 +107,18 @@ package struct Rope: Sendable {
 
 extension Rope: Equatable {
   package static func == (a: Rope, b: Rope) -> Bool {
-    if a.isIdentical(to: b) { return true }
-    guard a.root.measure == b.root.measure else { return false }
-    var (offset, same) = (0, true)
-    a.forEachChunk(in: 0..<a.count) {
-      same = same && b.matches($0, at: offset)
-      offset += $0.count
+    a.isIdentical(to: b) || (a.root.measure == b.root.measure && a.matches(b, in: 0..<a.count))
+  }
+
+  /// Whether both texts hold the same bytes in `range`.
+  func matches(_ other: Rope, in range: Range<Int>) -> Bool {
+    var offset = range.lowerBound
+    while offset < range.upperBound {
+      let (start, bytes) = chunk(at: offset)
+      let part = offset - start..<min(bytes.count, range.upperBound - start)
+      guard bytes.withUnsafeBufferPointer({ other.matches($0.view(part), at: offset) }) else { return false }
+      offset += part.count
     }
-    return same
+    return true
   }
 }

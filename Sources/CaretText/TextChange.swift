@@ -15,10 +15,11 @@ package struct TextChange: Sendable {
     after = map.before.applying(edits)
   }
 
-  /// Roughly the bytes that keeping this change costs, beside keeping `after`.
-  package var footprint: Int {
-    let rebuilt = edits.count * 2 * RopeNode.leafCapacity + edits.footprint - edits.growth
-    return edits.footprint + map.footprint + min(before.count, rebuilt)
+  /// Whether the text is as it was. It reads only from the first edit to the last.
+  package var changesNothing: Bool {
+    guard let first = edits.spans.first, let last = edits.spans.last else { return true }
+    guard before.root.measure == after.root.measure else { return false }
+    return before.matches(after, in: first.start..<last.end)
   }
 }
 

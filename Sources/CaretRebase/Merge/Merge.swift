@@ -21,8 +21,12 @@ package struct Merge: Sendable {
   package let change: TextChange
   /// In the order of the result.
   package let conflicts: [Conflict]
+  /// From the replacement to the result.
+  package let adjustments: EditList
 
-  package init(change: TextChange, conflicts: [Conflict] = []) { (self.change, self.conflicts) = (change, conflicts) }
+  package init(change: TextChange, conflicts: [Conflict] = [], adjustments: EditList = EditList()) {
+    (self.change, self.conflicts, self.adjustments) = (change, conflicts, adjustments)
+  }
 
   /// - Parameters:
   ///   - incoming: the change from the base to the replacement.
@@ -33,6 +37,27 @@ package struct Merge: Sendable {
       return
     }
     let gaps = IncomingGaps(incoming)
-    self = MergeAssembly(gaps: gaps, live: live, regions: LiveRegion.plan(edits, live: live, gaps: gaps)).merge()
+    self = MergeAssembly(
+      gaps: gaps, live: live, regions: LiveRegion.plan(edits.narrowed(in: incoming.before), live: live, gaps: gaps)
+    ).merge()
+  }
+}
+
+extension EditList {
+  /// The same change, with each edit that rewrites a whole line or more cut down to what differs, since some editors
+  /// report no finer.
+  fileprivate func narrowed(in base: Rope) -> EditList {
+    var result = EditList()
+    for edit in self {
+      let coversLine = !edit.range.isEmpty && base.lineRange(at: edit.range.lowerBound).count <= edit.range.count
+      guard coversLine && !edit.text.isEmpty else {
+        result.append(edit.range, text: edit.text)
+        continue
+      }
+      for part in TextChange(from: Rope(base.bytes(in: edit.range)[...]), to: edit.text).edits {
+        result.append(part.range.shifted(by: edit.range.lowerBound), text: part.text)
+      }
+    }
+    return result
   }
 }

@@ -23,11 +23,12 @@ struct MergeAssembly {
     placed = Array(repeating: [], count: regions.count)
     // If the replacement changed the line ends, typed lines follow suit.
     let (was, now) = (gaps.base.usualLineEnding, gaps.change.after.usualLineEnding)
+    let ending = was != nil && was != now && was == live.usualLineEnding ? now : nil
     for patch in patches() {
       let start = max(patch.range.lowerBound, shifts[shifts.count - 1].from)
       let end = max(patch.range.upperBound, start)
       edits.append(start..<end)
-      if let index = patch.region { insert(index, at: end, ending: was != nil && was != now ? now : nil) }
+      if let index = patch.region { insert(index, at: end, ending: ending) }
       shifts.append((end, edits.growth))
     }
   }
@@ -37,7 +38,7 @@ struct MergeAssembly {
     let change = TextChange(segments: segments(resultCount: result.count), in: live) { edits, old, new in
       edits.append(old, copying: new, of: result)
     }
-    return Merge(change: change, conflicts: conflicts)
+    return Merge(change: change, conflicts: conflicts, adjustments: edits)
   }
 
   private func patches() -> [Patch] {

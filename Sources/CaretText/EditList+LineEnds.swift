@@ -1,0 +1,85 @@
+/// Shapes edits for a client that addresses text by line and character, and so cannot name the middle of a CRLF.
+extension EditList {
+  /// The same change by edits that neither split a CRLF of `before` nor make one of two halves. Beyond `limit` edits,
+  /// the closest are joined along with the text between them, so that no answer is many times its document.
+  package func addressable(in before: Rope, after: Rope, limit: Int) -> EditList {
+    var (old, new) = (ByteReader(before), ByteReader(after))
+    let joinedGap = widestGapToJoin(limit: limit)
+    var ranges: [(old: Range<Int>, new: Range<Int>)] = []
+    ranges.reserveCapacity(Swift.min(count, limit))
+    var (shift, isAltered) = (0, false)
+    for span in spans {
+      var (start, end) = (span.start, span.end)
+      let shiftAfter = shift + span.text.count - (end - start)
+      if old.splitsCRLF(at: start) || new.splitsCRLF(at: start + shift) { start -= 1 }
+      if old.splitsCRLF(at: end) || new.splitsCRLF(at: end + shiftAfter) { end += 1 }
+      if let last = ranges.last, start - last.old.upperBound <= joinedGap {
+        ranges[ranges.count - 1] = (last.old.lowerBound..<end, last.new.lowerBound..<end + shiftAfter)
+      } else {
+        ranges.append((start..<end, start + shift..<end + shiftAfter))
+      }
+      isAltered = isAltered || start != span.start || end != span.end
+      shift = shiftAfter
+    }
+    guard isAltered || ranges.count < count else { return self }
+    var result = EditList()
+    for range in ranges { result.append(range.old, copying: range.new, of: after) }
+    return isAltered ? result.addressable(in: before, after: after, limit: .max) : result
+  }
+
+  /// For a client that sees every line end as `ending`: the texts converted, and without the edits that it cannot see.
+  package func seen(withLineEnds ending: LineEnding, in before: Rope) -> EditList {
+    var result = EditList()
+    for edit in self {
+      let text = ending.applied(to: edit.text)
+      let mayBeEqual = edit.range.count <= 2 * text.count && text.count <= 2 * edit.range.count
+      if mayBeEqual && ending.applied(to: before.bytes(in: edit.range)[...]) == text { continue }
+      result.append(edit.range, text: text)
+    }
+    return result
+  }
+
+  /// The least power of two, less one, that leaves at most `limit` edits when gaps up to it are closed.
+  private func widestGapToJoin(limit: Int) -> Int {
+    guard count > limit else { return 0 }
+    var gapsByBitLength = [Int](repeating: 0, count: Int.bitWidth)
+    for index in 1..<count {
+      gapsByBitLength[Int.bitWidth - (spans[index].start - spans[index - 1].end).leadingZeroBitCount] += 1
+    }
+    var (left, bits) = (count, 0)
+    while left > limit {
+      bits += 1
+      left -= gapsByBitLength[bits]
+    }
+    return 1 << bits - 1
+  }
+}
+
+extension LineEnding {
+  /// An edit of `document` from a client that sees line ends of its own: those that it inserts become this one, and a
+  /// CR that it brings next to an LF stays a line end by itself.
+  package func adopting(_ edit: Edit, in document: Rope) -> Edit {
+    var text = applied(to: edit.text)
+    let next = document.byte(at: edit.range.upperBound)
+    if document.byte(at: edit.range.lowerBound - 1) == .cr && (text.first ?? next) == .lf { text = [.lf] + text }
+    if text.last == .cr && next == .lf { text.append(.lf) }
+    return Edit(edit.range, text: text)
+  }
+}
+
+/// Reads single bytes of a rope, quickly when they lie close together.
+private struct ByteReader {
+  private let text: Rope
+  private var chunk: (start: Int, bytes: [UInt8]) = (0, [])
+
+  init(_ text: Rope) { self.text = text }
+
+  mutating func splitsCRLF(at offset: Int) -> Bool {
+    offset > 0 && offset < text.count && byte(at: offset - 1) == .cr && byte(at: offset) == .lf
+  }
+
+  private mutating func byte(at offset: Int) -> UInt8 {
+    if offset < chunk.start || offset >= chunk.start + chunk.bytes.count { chunk = text.chunk(at: offset) }
+    return chunk.bytes[offset - chunk.start]
+  }
+}

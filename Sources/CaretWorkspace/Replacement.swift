@@ -1,0 +1,80 @@
+import CaretRebase
+
+/// A whole text on its way into a document. It holds only values, so the diffing may be done on any thread.
+package struct Replacement: Sendable {
+  /// A replacement with its diffs done.
+  package struct Prepared: Sendable {
+    /// The text that came.
+    package let incoming: Rope
+    let live: Snapshot
+    let merge: Merge
+    let recall: Recall
+  }
+
+  let live: Snapshot
+  let text: ArraySlice<UInt8>
+  /// Nil if the text is to take the place of the live one.
+  let base: Rope?
+  /// The changes from the base to the live text, where they are known.
+  let typed: [EditList]?
+  let remembered: [Rope]
+
+  /// Roughly the bytes that preparing must read.
+  package var cost: Int { live.text.count + text.count + (base?.count ?? 0) }
+
+  package func prepared() -> Prepared {
+    let incoming = TextChange(from: base ?? live.text, to: text)
+    let merge = Merge(
+      incoming, into: live.text, editedBy: base.map { edits(from: $0, to: live.text, known: typed) } ?? EditList())
+    return Prepared(incoming: incoming.after, live: live, merge: merge, recall: Recall(remembered, after: merge.change))
+  }
+}
+
+private func edits(from base: Rope, to live: Rope, known: [EditList]?) -> EditList {
+  known.map { .composing($0[...]) } ?? TextChange(from: base, to: live.bytes[...]).edits
+}
+
+extension Document {
+  /// With a `base`, what was typed since then is kept.
+  package func replacement(with text: ArraySlice<UInt8>, from base: Snapshot? = nil) -> Replacement {
+    Replacement(live: snapshot, text: text, base: base?.text, typed: base.flatMap(changes), remembered: remembered)
+  }
+
+  /// Commits a replacement, keeping whatever was typed while it was being prepared.
+  @discardableResult
+  package func commit(_ prepared: Replacement.Prepared, source: String) throws(WorkspaceError) -> [Merge.Conflict] {
+    var (change, conflicts) = (prepared.merge.change, prepared.merge.conflicts)
+    if prepared.live.revision != revision {
+      let meanwhile = edits(from: prepared.live.text, to: text, known: changes(since: prepared.live))
+      let again = Merge(change, into: text, editedBy: meanwhile)
+      let shift = PositionMap(again.adjustments, in: change.after)
+      for index in conflicts.indices { conflicts[index].range = shift.map(Selection(conflicts[index].range)).range }
+      change = again.change
+      conflicts = (conflicts + again.conflicts).sorted { $0.range.lowerBound < $1.range.lowerBound }
+    }
+    try commit(
+      change, from: .replacement(source: source),
+      recall: prepared.live.revision == revision ? prepared.recall : Recall())
+    if !conflicts.isEmpty { workspace.observer(.conflicts(self, conflicts)) }
+    return conflicts
+  }
+
+  /// Reports a text that has no base in common with this one as a single conflict, and changes nothing.
+  package func reportConflict(with other: ArraySlice<UInt8>) {
+    let edits = TextChange(from: text, to: other).edits
+    guard let start = edits.first?.range.lowerBound, let end = edits.last?.range.upperBound else { return }
+    let incoming = other.dropFirst(start).dropLast(text.count - end)
+    workspace.observer(.conflicts(self, [Merge.Conflict(range: start..<end, base: [], incoming: incoming)]))
+  }
+
+  /// The earlier texts to which some selection or mark could still return.
+  var remembered: [Rope] {
+    var texts: [Rope] = []
+    for view in views {
+      for text in view.remembered where texts.count < Recall.mostTexts && !texts.contains(where: text.isIdentical) {
+        texts.append(text)
+      }
+    }
+    return texts
+  }
+}

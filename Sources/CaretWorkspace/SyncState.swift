@@ -1,0 +1,130 @@
+import CaretRebase
+
+/// What one editor has, and what it lacks, of a document: a pure value.
+///
+/// The editor never transforms anything. It applies a change only if that carries the version that it sent last, and
+/// counts those that it applied. So when an edit of its own arrives, all that it had not applied by then is lost to
+/// it: the edit is transformed over those changes, and they over the edit, to be sent again as one.
+package struct SyncState: Sendable {
+  /// An editor that is further behind than this when it next speaks is out of sync.
+  static let stepLimit = 8192
+  static let byteLimit = 32 << 20
+  /// How many changes on disk an editor may be behind for its reload to be recognised.
+  private static let diskTextLimit = 4
+
+  /// A change that was sent, or that a stock client is owed.
+  private struct Step: Sendable {
+    var edits: EditList
+    /// Kept only if text moved, which the edits cannot say.
+    var map: PositionMap?
+    var source: String
+    /// What the file held, if the change came from disk.
+    var diskTexts: [Rope] = []
+
+    var footprint: Int { edits.footprint + (map.map { $0.footprint + $0.before.count } ?? 0) }
+  }
+
+  /// The last that the editor sent.
+  package private(set) var version: Int
+  /// The editor's text after the `acknowledged` changes.
+  package private(set) var seen: Rope
+  package private(set) var acknowledged = 0
+  /// From `seen` to `latest`.
+  private var steps: [Step] = []
+  private var footprint = 0
+  private var latest: Rope
+
+  package init(text: Rope, version: Int) { (seen, latest, self.version) = (text, text, version) }
+
+  /// How many changes the editor will have applied once it has caught up.
+  package var sent: Int { acknowledged + steps.count }
+  package var isCaughtUp: Bool { steps.isEmpty }
+  /// All that the editor lacks, as edits of `seen`.
+  private var lacking: EditList { .composing(steps.map(\.edits)[...]) }
+  package var lacksOnlyDiskChanges: Bool { steps.allSatisfy { $0.source == Origin.diskSource } }
+
+  /// A change went to the editor.
+  package mutating func send(_ change: TextChange, source: String) {
+    let step = Step(edits: change.edits, map: change.map.blocks.count > 1 ? change.map : nil, source: source)
+    if steps.count >= Self.stepLimit || (footprint > Self.byteLimit && steps.count > 8) {
+      advance(by: steps.count / 2)
+    }
+    steps.append(step)
+    footprint += step.footprint
+    latest = change.after
+  }
+
+  /// The text changed in a way that the editor cannot see, so it is not told and does not count it.
+  package mutating func absorb(_ change: TextChange) {
+    latest = change.after
+    guard let last = steps.popLast() else {
+      seen = latest
+      return
+    }
+    steps.append(Step(edits: last.edits.composed(with: change.edits), source: last.source, diskTexts: last.diskTexts))
+    footprint = steps.reduce(0) { $0 + $1.footprint }
+  }
+
+  /// The change last sent came from a file that held `text`.
+  mutating func noteDiskChange(to text: Rope) {
+    guard !steps.isEmpty else { return }
+    steps[steps.count - 1].diskTexts.append(text)
+    let noted = steps.indices.filter { !steps[$0].diskTexts.isEmpty }
+    for index in noted.dropLast(Self.diskTextLimit) { steps[index].diskTexts = [] }
+  }
+
+  /// The editor says that it has applied that many changes since it opened the document.
+  package mutating func acknowledge(_ applied: Int) throws(WorkspaceError) {
+    guard (acknowledged...sent).contains(applied) else { throw .impossibleCount(possible: acknowledged...sent) }
+    advance(by: applied - acknowledged)
+  }
+
+  /// Where selections in `seen` lie in the document's text.
+  package func catchUp(_ selections: [Selection]) -> [Selection] {
+    var (text, selections) = (seen, selections)
+    for step in steps {
+      selections = selections.map((step.map ?? PositionMap(step.edits, in: text)).map)
+      text = text.applying(step.edits)
+    }
+    return selections
+  }
+
+  /// Takes the editor's change of `seen`. Afterwards `seen` is its new text, and what it still lacks is one unsent step.
+  ///
+  /// - Returns: the change to commit to the document.
+  package mutating func receive(_ change: TextChange, version: Int) -> TextChange {
+    self.version = version
+    guard let source = steps.last?.source else {
+      (seen, latest) = (change.after, change.after)
+      return change
+    }
+    var again = Step(edits: lacking, source: source, diskTexts: steps.flatMap(\.diskTexts).suffix(Self.diskTextLimit))
+    var edits = EditList()
+    if !change.edits.isEmpty && again.diskTexts.contains(change.after) {
+      // The editor reloaded the file itself, so the document has this change already.
+      again.edits = TextChange(from: change.after, to: latest.bytes[...]).edits
+    } else {
+      edits = change.edits.transformed(over: again.edits, .left)
+      again.edits = again.edits.transformed(over: change.edits, .right)
+    }
+    let transformed = TextChange(edits, in: latest)
+    (seen, latest, steps, footprint) = (change.after, transformed.after, [again], again.footprint)
+    return transformed
+  }
+
+  /// The one step that `receive` left is nothing that the editor could see, so it is not sent.
+  package mutating func dropInvisibleStep() { (seen, steps, footprint) = (latest, [], 0) }
+
+  /// The change from `seen` to the document's text, and where the last of it came from.
+  package var missing: (change: TextChange, source: String)? {
+    steps.last.map { (TextChange(lacking, in: seen), $0.source) }
+  }
+
+  private mutating func advance(by count: Int) {
+    guard count > 0 else { return }
+    seen = count == steps.count ? latest : seen.applying(.composing(steps.prefix(count).map(\.edits)[...]))
+    footprint -= steps.prefix(count).reduce(0) { $0 + $1.footprint }
+    steps.removeFirst(count)
+    acknowledged += count
+  }
+}

@@ -3,6 +3,13 @@ package enum LineEnding: String, CaseIterable, Sendable {
   case crlf = "\r\n"
   case cr = "\r"
 
+  /// The commonest ending among the first lines; nil if no line ends near the start.
+  package init?(usualIn text: ArraySlice<UInt8>) {
+    let end = text.dropFirst(1 << 16).firstIndex { !$0.isContinuation && $0 != .lf } ?? text.endIndex
+    guard let usual = Rope(text[..<end]).usualLineEnding else { return nil }
+    self = usual
+  }
+
   package var bytes: [UInt8] { Array(rawValue.utf8) }
 
   /// `text` with every line end replaced by this one.

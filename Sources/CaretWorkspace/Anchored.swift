@@ -60,7 +60,7 @@ struct Anchored {
   private mutating func recalls(_ change: TextChange, _ recall: Recall?) -> Bool {
     guard var kept = memory else { return false }
     // Typing pays for no comparison: only a whole text, a paste or an undo can restore one.
-    if (recall != nil || change.edits.growth > 4) && kept.text == change.after {
+    if (recall != nil || change.edits.growth > 1) && kept.text == change.after {
       (set, memory) = (kept.selections, recall == nil ? nil : Memory(text: change.before, selections: set, lost: 0))
       return true
     }

@@ -45,6 +45,15 @@ extension Document {
     return Snapshot(text: text, revision: wanted)
   }
 
+  /// A base that a client gave whole. If the history has that text, what was typed since is known exactly.
+  package func base(_ wanted: ArraySlice<UInt8>) -> Snapshot {
+    guard let age = history.age(of: wanted, within: revision, before: text), let old = history.text(age, before: text)
+    else {
+      return Snapshot(text: Rope(wanted))
+    }
+    return Snapshot(text: old, revision: revision - age)
+  }
+
   /// The changes since `snapshot`, if the history still has them.
   func changes(since snapshot: Snapshot) -> [EditList]? { snapshot.revision.flatMap { history.last(revision - $0) } }
 }

@@ -15,12 +15,15 @@ package struct StockSync: Sendable {
   }
 
   var flight: Flight?
+  var flightCount = 0
 
   var reported: Rope? { flight?.report?.text }
 }
 
 extension Member {
   package var hasEditInFlight: Bool { stock?.flight != nil }
+  /// Tells one edit in flight from the next.
+  package var flightNumber: Int { stock?.flightCount ?? 0 }
   package var isHoldingReport: Bool { stock?.reported != nil }
 
   /// The next edits to ask a stock client for, in `sync.seen`. A change on disk alone gives none: the client reloads
@@ -34,6 +37,7 @@ extension Member {
       return nil
     }
     stock?.flight = StockSync.Flight(target: document.text, count: sync.sent)
+    stock?.flightCount += 1
     return edits
   }
 

@@ -18,6 +18,8 @@ package final class Member {
   package internal(set) var stock: StockSync?
   /// After a change that could not be read, only a full text or a new opening is taken.
   package var isOutOfSync = false
+  /// True while a new opening's text is merged in. The client hears nothing then, and catches up in `open`.
+  package var isReopening = false
   package private(set) var views: [View] = []
 
   let joinedAt: Int
@@ -31,12 +33,12 @@ package final class Member {
   }
 
   /// Starts afresh from the client's `buffer`, and sends what it lacks of the document.
-  package func open(buffer: Rope, version: Int, lineEnding: LineEnding?, isStock: Bool, source: String = "editor") {
+  package func open(buffer: Rope, version: Int, lineEnding: LineEnding?, isStock: Bool) {
     let isCurrent = buffer == document.text
     sync = SyncState(text: isCurrent ? document.text : buffer, version: version)
     (self.lineEnding, stock, isOutOfSync) = (lineEnding, isStock ? StockSync() : nil, false)
     if !isCurrent {
-      hear(of: TextChange(from: buffer, to: document.text.bytes[...]), from: .replacement(source: source))
+      hear(of: TextChange(from: buffer, to: document.text.bytes[...]), from: .replacement(source: "editor"))
     }
   }
 
@@ -93,6 +95,7 @@ package final class Member {
 
   func hear(of change: TextChange, from origin: Origin) {
     if case .editor(let editor) = origin, editor === self { return }
+    guard !isReopening else { return }
     let edits = presenting(change)
     // A stock client's steps are not counted by it, and one that is in flight must stay as it was sent.
     if edits.isEmpty && stock == nil { return sync.absorb(change) }

@@ -59,12 +59,11 @@ extension Document {
     return conflicts
   }
 
-  /// Reports a text that has no base in common with this one as a single conflict, and changes nothing.
-  package func reportConflict(with other: ArraySlice<UInt8>) {
+  /// A text that has no base in common with this one, as a single conflict; none if they are equal.
+  package func conflicts(with other: ArraySlice<UInt8>) -> [Merge.Conflict] {
     let edits = TextChange(from: text, to: other).edits
-    guard let start = edits.first?.range.lowerBound, let end = edits.last?.range.upperBound else { return }
-    let incoming = other.dropFirst(start).dropLast(text.count - end)
-    workspace.observer(.conflicts(self, [Merge.Conflict(range: start..<end, base: [], incoming: incoming)]))
+    guard let start = edits.first?.range.lowerBound, let end = edits.last?.range.upperBound else { return [] }
+    return [Merge.Conflict(range: start..<end, base: [], incoming: other.dropFirst(start).dropLast(text.count - end))]
   }
 
   /// The earlier texts to which some selection or mark could still return.

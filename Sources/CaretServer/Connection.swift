@@ -1,0 +1,99 @@
+import CaretRPC
+import CaretText
+import CaretWorkspace
+
+/// One client: what it has said of itself, what it has open, and the bytes on their way in and out.
+package final class Connection {
+  enum Phase {
+    case new, running, shutDown
+    /// It takes no more messages, and ends once its output is written.
+    case ended
+  }
+
+  /// Beyond this many, opening another document fails.
+  static let documentLimit = 10_000
+
+  let id: ClientID
+  package var reader = FrameReader()
+  package var outbox = Outbox()
+  var phase = Phase.new
+  var exitStatus: Int32 = 0
+  /// What it sent with `initialize`.
+  var client = ClientInfo()
+  /// By the URI as it spelled it.
+  var members: [String: Member] = [:]
+  /// True while one of its messages is being worked on off the loop. Those after it wait.
+  var isBusy = false
+  /// Whether the reader may hold a whole message.
+  var hasInput = false
+  private(set) var hasInputEnded = false
+
+  private let trace: Trace?
+  private var isListening = true
+  private var requestCount = 0
+  private var answerHandlers: [Int: (Result<JSON, RPCError>) -> Void] = [:]
+
+  init(id: ClientID, trace: Trace?) { (self.id, self.trace) = (id, trace) }
+
+  var encoding: PositionEncoding { client.encoding }
+  var isReady: Bool { phase != .ended && !isBusy && outbox.count < Outbox.pauseLimit }
+  var hasWork: Bool { isReady && hasInput }
+  var wantsInput: Bool { isReady && !hasInput && !hasInputEnded }
+  var isFinished: Bool { phase == .ended && outbox.isEmpty }
+
+  /// Bytes were put in `reader`.
+  package func received(isLast: Bool = false) {
+    hasInput = true
+    guard isLast else { return }
+    hasInputEnded = true
+    reader.end()
+  }
+
+  /// Nothing more can be written. What a client sent before it died still takes effect, unless `endingInputToo`.
+  func stopOutput(endingInputToo: Bool) {
+    (outbox, isListening) = (Outbox(), false)
+    if endingInputToo { phase = .ended }
+  }
+
+  func notify(_ message: ServerMessage, _ params: JSON) {
+    guard phase == .running, message.reaches(client) else { return }
+    send(Message.notification(method: message.rawValue, params: params).json.encoded)
+  }
+
+  func request(_ message: ServerMessage, _ params: JSON, answered: @escaping (Result<JSON, RPCError>) -> Void) {
+    guard phase == .running else { return }
+    requestCount += 1
+    answerHandlers[requestCount] = answered
+    send(Message.request(id: .int(requestCount), method: message.rawValue, params: params).json.encoded)
+  }
+
+  /// Takes the client's answer to a `request`. One that answers nothing is ignored.
+  func answered(_ id: JSON, with result: Result<JSON, RPCError>) {
+    if case .int(let number) = id { answerHandlers.removeValue(forKey: number)?(result) }
+  }
+
+  func logError(_ message: String) { notify(.logMessage, ["type": 1, "message": .string(message)]) }
+
+  func send(_ body: [UInt8]) {
+    guard isListening else { return }
+    guard !outbox.isOverflowing else {
+      log("dropped client \(id): it is over \(Outbox.dropLimit >> 20) MiB behind in reading")
+      exitStatus = 1
+      return stopOutput(endingInputToo: true)
+    }
+    trace?.record(body, direction: "out", connection: id)
+    outbox.append(body, framing: reader.framing ?? .headers)
+  }
+
+  func traceArrival(_ message: JSON) { trace?.record(message.encoded, direction: "in", connection: id) }
+}
+
+/// What a client says of itself in `initialize`.
+struct ClientInfo {
+  var name: String?
+  var encoding = PositionEncoding.utf16
+  /// It declares `workspace.applyEdit` and not `experimental.caret`.
+  var isStock = false
+  /// Whether `didOpen` watches the file.
+  var watchesFiles = false
+}

@@ -1,0 +1,155 @@
+import Glibc
+
+/// The one thread that owns the server: it waits on descriptors and timers, and never blocks on a client.
+final class EventLoop {
+  /// Beyond this many, a new client is turned away.
+  static let clientLimit = 1000
+  /// How long accepting rests after it fails, as it does when descriptors run out.
+  private static let acceptPause = 250
+
+  private struct Link {
+    let connection: Connection
+    let input: Descriptor
+    let output: Descriptor
+  }
+
+  let server: Server
+  private let stopSignal: Descriptor
+  private var links: [Link] = []
+  private var socket: SharedSocket?
+  private var idleSeconds = 0
+  private var idleTimer: Scheduler.Timer?
+  private var isAccepting = true
+  private var lastAcceptFault: Int32?
+  private var status: Int32?
+  private var entries: [pollfd] = []
+
+  init(trace: String?) throws(SystemError) {
+    Process.ignoreWriteSignals()
+    stopSignal = try Process.catchStopSignals()
+    server = Server(scheduler: try Scheduler(), trace: try trace.map(Trace.init))
+  }
+
+  /// Serves one client until it leaves, and gives the exit status.
+  func run(input: Descriptor, output: Descriptor) -> Int32 {
+    links = [Link(connection: server.connect(), input: input, output: output)]
+    return run()
+  }
+
+  /// Serves all who come, until there has been nobody for `idleSeconds` (0: for ever).
+  func run(socket: SharedSocket, idleSeconds: Int) -> Int32 {
+    (self.socket, self.idleSeconds) = (socket, idleSeconds)
+    server.scheduler.isShared = true
+    defer { socket.remove() }
+    restartIdleTimer()
+    return run()
+  }
+
+  private func run() -> Int32 {
+    while true {
+      if let status { return status }
+      turn()
+    }
+  }
+
+  private func turn() {
+    let services = [
+      stopSignal, server.scheduler.descriptor, server.watcher.descriptor, isAccepting ? socket?.listener : nil,
+    ]
+    entries.removeAll(keepingCapacity: true)
+    for service in services { wait(on: service, for: POLLIN) }
+    for link in links {
+      wait(on: link.connection.wantsInput ? link.input : nil, for: POLLIN)
+      wait(on: link.connection.outbox.isEmpty ? nil : link.output, for: POLLOUT)
+    }
+    let timeout = links.contains(where: \.connection.hasWork) ? 0 : server.scheduler.timeout ?? -1
+    poll(&entries, nfds_t(entries.count), Int32(clamping: timeout))
+
+    // Clients come first, so that a keystroke is known before the file that was saved after it.
+    for (index, link) in links.enumerated() {
+      if entries[services.count + 2 * index].revents != 0 { read(link) }
+      server.process(link.connection)
+      flush(link)
+    }
+    if entries[1].revents != 0 { server.scheduler.finishJobs() }
+    if entries[2].revents != 0 { server.watcher.readEvents() }
+    if entries[3].revents != 0 { accept() }
+    server.scheduler.fireDueTimers()
+    links.forEach(flush)
+    if links.contains(where: \.connection.isFinished) { closeFinished() }
+    if entries[0].revents != 0 { stopOnSignal() }
+  }
+
+  private func wait(on descriptor: Descriptor?, for events: Int32) {
+    entries.append(pollfd(fd: descriptor?.number ?? -1, events: Int16(events), revents: 0))
+  }
+
+  private func read(_ link: Link) {
+    var hasEnded = false
+    link.connection.reader.fill { room in
+      do throws(SystemError) {
+        let count = try link.input.read(into: room)
+        hasEnded = count == 0
+        return count ?? 0
+      } catch {
+        hasEnded = true
+        return 0
+      }
+    }
+    link.connection.received(isLast: hasEnded)
+  }
+
+  private func flush(_ link: Link) {
+    guard !link.connection.outbox.isEmpty else { return }
+    do {
+      try link.connection.outbox.flush(link.output.write)
+    } catch {
+      if socket == nil { log("the client stopped listening (\(error)); exiting") }
+      link.connection.stopOutput(endingInputToo: socket == nil)
+    }
+  }
+
+  private func closeFinished() {
+    for link in links where link.connection.isFinished {
+      server.disconnect(link.connection)
+      if socket == nil { status = link.connection.exitStatus } else { link.input.close() }
+    }
+    links.removeAll(where: \.connection.isFinished)
+    restartIdleTimer()
+  }
+
+  private func accept() {
+    do {
+      while let peer = try socket?.accept() {
+        lastAcceptFault = nil
+        guard links.count < Self.clientLimit else {
+          log("turned a client away: the limit is \(Self.clientLimit)")
+          peer.close()
+          continue
+        }
+        links.append(Link(connection: server.connect(), input: peer, output: peer))
+      }
+    } catch {
+      if error.code != lastAcceptFault { log("\(error); new clients wait until another leaves") }
+      (isAccepting, lastAcceptFault) = (false, error.code)
+      server.scheduler.after(milliseconds: Self.acceptPause) { [unowned self] in isAccepting = true }
+    }
+    restartIdleTimer()
+  }
+
+  private func restartIdleTimer() {
+    idleTimer?.cancel()
+    guard links.isEmpty && idleSeconds > 0 else { return }
+    idleTimer = server.scheduler.after(milliseconds: min(idleSeconds, Int(Int32.max)) * 1000) { [unowned self] in
+      accept()
+      if links.isEmpty { status = 0 }
+    }
+  }
+
+  private func stopOnSignal() {
+    let unsaved = server.workspace.documents.values.count { server.file(of: $0) != nil && $0.hasUnsavedChanges }
+    log(
+      "stopping on a signal" + (unsaved > 0 ? "; files with changes that only their editors now hold: \(unsaved)" : ""))
+    status = 0
+  }
+}

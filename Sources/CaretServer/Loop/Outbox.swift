@@ -1,0 +1,50 @@
+import CaretRPC
+
+/// Bytes that wait for a client to read them.
+package struct Outbox {
+  /// While more than this waits, the client's own messages wait too.
+  static let pauseLimit = 64 << 20
+  /// A client with more than this waiting, besides the message that it is reading, is dropped.
+  static let dropLimit = 128 << 20
+  /// Shorter messages are gathered, so that one write carries an answer and its notifications.
+  private static let chunkSize = 64 << 10
+
+  private var chunks: [[UInt8]] = []
+  /// How much of the first chunk is written.
+  private var written = 0
+  private(set) var count = 0
+
+  package var isEmpty: Bool { count == 0 }
+  var isOverflowing: Bool { count - (chunks.prefix(2).map(\.count).max() ?? 0) > Self.dropLimit }
+
+  mutating func append(_ body: [UInt8], framing: Framing) {
+    let (head, tail) = framing.wrapping(length: body.count)
+    append(head)
+    append(body)
+    append(tail)
+  }
+
+  /// Hands out bytes until `write` takes none (nil) or all are gone.
+  package mutating func flush<Failure>(_ write: (UnsafeRawBufferPointer) throws(Failure) -> Int?) throws(Failure) {
+    while let chunk = chunks.first {
+      let taken = try chunk[written...].withUnsafeBufferPointer { rest throws(Failure) in
+        try write(UnsafeRawBufferPointer(rest))
+      }
+      guard let taken else { return }
+      (written, count) = (written + taken, count - taken)
+      guard written == chunk.count else { continue }
+      chunks.removeFirst()
+      written = 0
+    }
+  }
+
+  private mutating func append(_ bytes: [UInt8]) {
+    guard !bytes.isEmpty else { return }
+    count += bytes.count
+    if let last = chunks.last?.count, last + bytes.count <= Self.chunkSize {
+      chunks[chunks.count - 1] += bytes
+    } else {
+      chunks.append(bytes)
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import CaretRPC
+import CaretText
+import CaretWorkspace
+
+extension Method {
+  static let documents: [Method] = [
+    .notification("textDocument/didOpen", didOpen),
+    Method(name: "textDocument/didChange", isRequest: false, handler: didChange),
+    .notification("textDocument/didSave", didSave),
+    .notification("textDocument/didClose") { $0.server.close(try $0.member()) },
+    .request("caret/open", open),
+    .request("caret/text") { try $0.text(of: $0.acknowledgedDocument()) },
+    .request("caret/save", save),
+  ]
+
+  private static func didOpen(_ call: Call) throws {
+    let item = try call.params["textDocument"].object()
+    let text = try item["text"].documentText()
+    let client = call.connection.client
+    _ = try Opening(
+      call: call, uri: call.uri(), text: text, version: item["version"].given?.version() ?? 0,
+      lineEnding: client.isStock ? LineEnding(usualIn: text) ?? .lf : nil, watches: client.watchesFiles
+    ).perform()
+  }
+
+  private static func open(_ call: Call) throws -> JSON {
+    let params = call.params
+    let member = try Opening(
+      call: call, uri: call.uri(), text: params["text"].given?.documentText(),
+      baseText: params["baseText"].given?.documentText(),
+      version: params["version"].given?.version() ?? 0, lineEnding: params["eol"].given?.lineEnding(), watches: true
+    ).perform()
+    return call.text(of: member.document)
+  }
+
+  private static func didChange(_ call: Call) throws -> Reply {
+    let member = try call.member()
+    func guarded<Value>(_ body: () throws -> Value) throws -> Value {
+      do { return try body() } catch {
+        member.isOutOfSync = true
+        call.connection.notify(.outOfSync, ["uri": .string(member.uri)])
+        throw error
+      }
+    }
+    let (version, changes) = try guarded {
+      let changes = try call.params["contentChanges"].elements().map { entry in
+        ContentChange(range: try entry.object()["range"].given?.range(), text: try entry["text"].documentText())
+      }
+      return (try call.params["textDocument"]["version"].given?.version() ?? member.sync.version, changes)
+    }
+    guard !member.isOutOfSync || changes.contains(where: { $0.range == nil }) else {
+      throw RPCError.invalidParams(
+        "contentChanges must hold a full text: \(RPCError.quoted(member.uri)) is out of sync")
+    }
+    guard member.stock == nil else {
+      try guarded { try member.receiveStock(changes, version: version) }
+      return .now(.null)
+    }
+    let report = try guarded { try member.report(changes, applied: call.applied()) }
+    return .after(cost: report.cost, { Result { try report.prepared() } }) { prepared in
+      try guarded { try member.commit(prepared.get(), version: version) }
+      return .now(.null)
+    }
+  }
+
+  private static func didSave(_ call: Call) throws {
+    let member = try call.member()
+    // The save shows that the client has reported all that it did.
+    if member.isHoldingReport { call.server.settleEdit(of: member) }
+    try call.server.file(of: member.document)?.editorSaved(call.viewpoint(of: member).text)
+  }
+
+  private static func save(_ call: Call) throws -> JSON {
+    let document = try call.acknowledgedDocument()
+    guard let file = call.server.file(of: document) else {
+      throw RPCError.requestFailed("\(RPCError.quoted(try call.uri())) names no file on this machine", reason: "io")
+    }
+    try file.save()
+    return ["revision": .int(document.revision(for: call.connection.id))]
+  }
+}
+
+extension Call {
+  /// The document, after taking note of `applied` if this connection has it open.
+  func acknowledgedDocument() throws -> Document {
+    let document = try document()
+    if let member = member(of: document) { _ = try viewpoint(of: member) }
+    return document
+  }
+
+  fileprivate func text(of document: Document) -> JSON {
+    let (text, revision) = document.read(by: connection.id)
+    return ["revision": .int(revision), "text": .document(text, lineEnding: member(of: document)?.lineEnding)]
+  }
+}
+
+extension Field {
+  /// The line end itself, or its name.
+  fileprivate func lineEnding() throws -> LineEnding {
+    try LineEnding.allCases.first { value?.stringValue?.lowercased() == "\($0)" } ?? choice()
+  }
+}

@@ -1,0 +1,43 @@
+import CaretRPC
+import CaretText
+import CaretWorkspace
+
+/// An error of another module that a client is told about.
+protocol RPCFailure: Error {
+  var rpcError: RPCError { get }
+}
+
+extension Error {
+  var asRPCError: RPCError { self as? RPCError ?? (self as? any RPCFailure)?.rpcError ?? .internalError("\(self)") }
+}
+
+extension RPCError {
+  static func unknownDocument(_ uri: String) -> RPCError {
+    .requestFailed("\(quoted(uri)) is not open", reason: "unknownDocument")
+  }
+}
+
+extension WorkspaceError: RPCFailure {
+  var rpcError: RPCError {
+    switch self {
+    case .unknownRevision(let revision):
+      .requestFailed(
+        "baseRevision \(revision) was not given to this connection, or is no longer kept", reason: "unknownRevision")
+    case .documentTooLarge:
+      .requestFailed("the document would be over the limit of \(documentSizeLimit >> 20) MiB", reason: "tooLarge")
+    case .impossibleCount(let possible):
+      .invalidParams("applied must be from \(possible.lowerBound) to \(possible.upperBound) at this point")
+    case .tooMany(let what, let limit): .requestFailed("there may be at most \(limit) \(what)", reason: "tooLarge")
+    }
+  }
+}
+
+extension FileError: RPCFailure {
+  var rpcError: RPCError {
+    switch self {
+    case .io: .requestFailed(description, reason: "io")
+    case .notText: .requestFailed(description, reason: "notText")
+    case .tooLarge: .requestFailed(description, reason: "tooLarge")
+    }
+  }
+}

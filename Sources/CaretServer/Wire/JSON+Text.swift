@@ -1,0 +1,93 @@
+import CaretRPC
+import CaretRebase
+import CaretWorkspace
+
+/// Writes positions, texts and edits. The long ones go straight to bytes.
+extension JSON {
+  static func position(_ offset: Int, in text: Rope, _ encoding: PositionEncoding) -> JSON {
+    .written { $0.write(text.position(at: offset, encoding)) }
+  }
+
+  static func range(_ range: Range<Int>, in text: Rope, _ encoding: PositionEncoding) -> JSON {
+    .written { writer in
+      let start = text.position(at: range.lowerBound, encoding)
+      writer.write(start: start, end: range.isEmpty ? start : text.position(at: range.upperBound, encoding))
+    }
+  }
+
+  /// The ends must lie on grapheme boundaries.
+  static func selections(_ selections: [Selection], in text: Rope, _ encoding: PositionEncoding) -> JSON {
+    .written { writer in
+      var sweep = PositionSweep(text, encoding)
+      writer.write(syntax: "[")
+      for (index, selection) in selections.enumerated() {
+        let (start, end) = (sweep.position(at: selection.start), sweep.position(at: selection.end))
+        writer.write(syntax: index == 0 ? #"{"anchor":"# : #",{"anchor":"#)
+        writer.write(selection.isBackward ? end : start)
+        writer.write(syntax: #","active":"#)
+        writer.write(selection.isBackward ? start : end)
+        writer.write(syntax: "}")
+      }
+      writer.write(syntax: "]")
+    }
+  }
+
+  /// LSP's `TextEdit`s. They must not split a CRLF of `text`.
+  static func edits(_ edits: EditList, in text: Rope, _ encoding: PositionEncoding) -> JSON {
+    .written { writer in
+      var (sweep, isFirst) = (PositionSweep(text, encoding), true)
+      writer.reserve(more: edits.footprint + 80 * edits.count)
+      writer.write(syntax: "[")
+      edits.forEachEdit { range, inserted in
+        writer.write(syntax: isFirst ? #"{"range":"# : #",{"range":"#)
+        writer.write(start: sweep.position(at: range.lowerBound), end: sweep.position(at: range.upperBound))
+        writer.write(syntax: #","newText":""#)
+        writer.write(escaping: inserted)
+        writer.write(syntax: #""}"#)
+        isFirst = false
+      }
+      writer.write(syntax: "]")
+    }
+  }
+
+  /// A whole text, with its line ends as the client sees them.
+  static func document(_ text: Rope, lineEnding: LineEnding?) -> JSON {
+    if let lineEnding { return .text(lineEnding.applied(to: text.bytes[...])) }
+    return .written { writer in
+      writer.reserve(more: text.count + text.count / 8)
+      writer.write(syntax: "\"")
+      text.forEachChunk(in: 0..<text.count) { writer.write(escaping: $0) }
+      writer.write(syntax: "\"")
+    }
+  }
+
+  static func conflicts(
+    _ conflicts: [Merge.Conflict], in text: Rope, _ encoding: PositionEncoding, lineEnding: LineEnding?
+  ) -> JSON {
+    .array(
+      conflicts.map {
+        [
+          "range": .range($0.range, in: text, encoding), "base": .text(lineEnding?.applied(to: $0.base) ?? $0.base),
+          "incoming": .text(lineEnding?.applied(to: $0.incoming) ?? $0.incoming),
+        ]
+      })
+  }
+}
+
+extension JSONWriter {
+  fileprivate mutating func write(_ position: Position) {
+    write(syntax: #"{"line":"#)
+    write(integer: position.line)
+    write(syntax: #","character":"#)
+    write(integer: position.character)
+    write(syntax: "}")
+  }
+
+  fileprivate mutating func write(start: Position, end: Position) {
+    write(syntax: #"{"start":"#)
+    write(start)
+    write(syntax: #","end":"#)
+    write(end)
+    write(syntax: "}")
+  }
+}

@@ -1,0 +1,14 @@
+/// Everything that the daemon sends of its own accord.
+package enum ServerMessage: String, CaseIterable, Sendable {
+  case logMessage = "window/logMessage"
+  case showMessage = "window/showMessage"
+  case applyEdit = "workspace/applyEdit"
+  case didChange = "caret/didChange"
+  case didConflict = "caret/didConflict"
+  case outOfSync = "caret/outOfSync"
+  case didChangeSelections = "caret/didChangeSelections"
+  case revealRange = "caret/revealRange"
+
+  /// A stock LSP client gets only LSP's own messages.
+  func reaches(_ client: ClientInfo) -> Bool { !client.isStock || !rawValue.hasPrefix("caret/") }
+}

@@ -73,8 +73,8 @@ struct Call {
 }
 
 extension Rope {
-  func selection(_ pair: (anchor: Position, active: Position), _ encoding: PositionEncoding) -> Selection {
-    let anchor = offset(at: pair.anchor, encoding)
-    return Selection(anchor: anchor, active: pair.anchor == pair.active ? anchor : offset(at: pair.active, encoding))
+  func selection(_ pair: (Position, Position), _ encoding: PositionEncoding) -> Selection {
+    let anchor = offset(at: pair.0, encoding)
+    return Selection(anchor: anchor, active: pair.0 == pair.1 ? anchor : offset(at: pair.1, encoding))
   }
 }

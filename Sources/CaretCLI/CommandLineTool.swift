@@ -3,7 +3,36 @@ import CaretServer
 package enum CommandLineTool {
   /// Runs the command that `arguments` name, and gives its exit status.
   package static func run(_ arguments: [String]) -> Int32 {
-    print("caretd \(Daemon.version)")
-    return 0
+    do {
+      let invocation = try Invocation(arguments)
+      if invocation.has(.help) {
+        try Console.print(invocation.command.help)
+      } else if invocation.has(.version) {
+        try Console.print("caretd \(Daemon.version)")
+      } else {
+        return try perform(invocation)
+      }
+      return ExitStatus.success
+    } catch {
+      let failure = Failure(error)
+      Console.complain(failure.message)
+      return failure.status
+    }
+  }
+
+  private static func perform(_ invocation: Invocation) throws -> Int32 {
+    switch invocation.command {
+    case .stdio: try Daemon.serveStdio(trace: invocation[.trace])
+    case .serve:
+      try Daemon.serve(
+        socket: invocation[.socket], idleSeconds: invocation.seconds(.idleTimeout), trace: invocation[.trace])
+    case .connect: try Daemon.bridge(socket: invocation[.socket])
+    case .run: try RunCommand.perform(invocation)
+    case .rebase: try RebaseCommand.perform(invocation)
+    case .text: try FileCommands.text(invocation)
+    case .replace: try FileCommands.replace(invocation)
+    case .filter: try FileCommands.filter(invocation)
+    case .status: try StatusCommand.perform(invocation)
+    }
   }
 }

@@ -1,0 +1,107 @@
+/// What caretd can be asked to do. The parser and `--help` read this table; tests hold the manuals to it.
+package enum Command: String, CaseIterable, Sendable {
+  /// What runs when no command is named.
+  case stdio = ""
+  case serve, connect, run, rebase, text, replace, filter, status
+
+  /// Besides `--help`, which every command takes.
+  package var options: [Option] {
+    switch self {
+    case .stdio: [.stdio, .trace, .version]
+    case .serve: [.socket, .idleTimeout, .trace]
+    case .connect: [.socket]
+    case .run: [.show, .trace]
+    case .rebase: [.json]
+    case .text, .status: [.json, .socket]
+    case .replace: [.base, .save, .allowEmpty, .json, .socket]
+    case .filter: [.save, .json, .socket]
+    }
+  }
+
+  var operands: (names: String, count: ClosedRange<Int>) {
+    switch self {
+    case .stdio, .serve, .connect, .status: ("", 0...0)
+    case .run: ("SCRIPT", 1...1)
+    case .rebase: ("OLD NEW LINE:COL...", 3...Int.max)
+    case .text, .replace: ("FILE", 1...1)
+    case .filter: ("FILE -- COMMAND...", 2...Int.max)
+    }
+  }
+
+  private var summary: String {
+    switch self {
+    case .stdio: "Serve one client on standard input and output"
+    case .serve: "Serve all of this user's clients on a Unix socket"
+    case .connect: "Bridge standard input and output to that daemon, starting it if need be"
+    case .run: "Play a JSON Lines session (- is standard input)"
+    case .rebase: "Print where positions in OLD lie in NEW, counting from 1"
+    case .text: "Print a file's live text, unsaved typing included"
+    case .replace: "Merge standard input into a file's live text"
+    case .filter: "Pipe a file's live text through a formatter, and merge the result"
+    case .status: "List the shared daemon's documents and clients"
+    }
+  }
+
+  /// How the command is called, without its options and operands.
+  var title: String { self == .stdio ? "caretd" : "caretd \(rawValue)" }
+
+  var synopsis: String { [title, "[OPTION...]", operands.names].filter { !$0.isEmpty }.joined(separator: " ") }
+
+  var help: String {
+    var lines = ["Usage: \(synopsis)"]
+    if self == .stdio {
+      lines += ["       caretd COMMAND [OPTION...] [OPERAND...]", ""]
+      lines += ["An editing daemon: it keeps carets, selections and typing on their text when a file is rewritten."]
+      lines += ["With no command, it serves one client on standard input and output.", "", "Commands:"]
+      lines += Table.lines(Self.allCases.dropFirst().map { ["  " + $0.rawValue, $0.operands.names, $0.summary] })
+    } else {
+      lines += ["", summary + "."]
+    }
+    lines += ["", "Options:"] + Table.lines((options + [.help]).map { ["  " + $0.synopsis, $0.summary] })
+    lines += ["", "Exit status: 0 success, 1 a conflict or a failed expectation, 2 a failure. More in: man caretd"]
+    return lines.joined(separator: "\n")
+  }
+}
+
+package enum Option: String, CaseIterable, Sendable {
+  case help = "--help"
+  case version = "--version"
+  case stdio = "--stdio"
+  case trace = "--trace"
+  case socket = "--socket"
+  case idleTimeout = "--idle-timeout"
+  case show = "--show"
+  case json = "--json"
+  case base = "--base"
+  case save = "--save"
+  case allowEmpty = "--allow-empty"
+
+  /// Nil if the option takes no value.
+  var valueName: String? {
+    switch self {
+    case .trace: "FILE"
+    case .socket: "PATH"
+    case .idleTimeout: "SECONDS"
+    case .base: "OLD"
+    case .help, .version, .stdio, .show, .json, .save, .allowEmpty: nil
+    }
+  }
+
+  var synopsis: String { valueName.map { "\(rawValue) \($0)" } ?? rawValue }
+
+  var summary: String {
+    switch self {
+    case .help: "Print this help; every command has its own"
+    case .version: "Print the version"
+    case .stdio: "The default, for clients that always pass it"
+    case .trace: "Log the daemon's traffic to FILE"
+    case .socket: "The shared daemon's socket, in place of $CARETD_SOCKET or the default"
+    case .idleTimeout: "Exit after this long without a client; 0 is never"
+    case .show: "Draw each step for a person"
+    case .json: "Print JSON, for programs"
+    case .base: "The file that holds the text from which the new one was made"
+    case .save: "Also save the file if an editor has it open"
+    case .allowEmpty: "Let empty input empty the file"
+    }
+  }
+}

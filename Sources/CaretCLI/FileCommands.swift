@@ -1,0 +1,73 @@
+import CaretRPC
+import CaretText
+
+/// `caretd text`, `replace` and `filter`.
+enum FileCommands {
+  private static let byteOrderMark = Array("\u{FEFF}".utf8)
+
+  static func text(_ invocation: Invocation) throws -> Int32 {
+    var file = try LiveFile(invocation)
+    let reading = try file.read()
+    if invocation.has(.json) {
+      try Console.print(json: identity(of: file, at: reading.revision).adding(["text": .text(reading.text)]))
+    } else {
+      try Console.print(text: Array(reading.text))
+    }
+    return ExitStatus.success
+  }
+
+  static func replace(_ invocation: Invocation) throws -> Int32 {
+    guard invocation[.base] != "-" else { throw Failure("--base needs a file: standard input holds the new text") }
+    var file = try LiveFile(invocation)
+    // Read before the input is, so that what is typed while the writer upstream works is kept.
+    let atStart = try file.read()
+    let text = try Console.readText("-")
+    let base = try invocation[.base].map { LiveFile.Reading(text: try Console.readText($0)) } ?? atStart
+    guard !text.isEmpty || base.text.isEmpty || invocation.has(.allowEmpty) else {
+      throw Failure("standard input is empty, so \(file.path) is unchanged; --allow-empty empties it")
+    }
+    return try merge(text, madeFrom: base, into: &file, invocation)
+  }
+
+  static func filter(_ invocation: Invocation) throws -> Int32 {
+    var file = try LiveFile(invocation)
+    let command = Array(invocation.operands.dropFirst())
+    let base = try file.read()
+    let text = try Failure.naming("\(file.path) is unchanged: \(command[0])") {
+      var output = try Subprocess.output(of: command, input: base.text)[...]
+      if output.starts(with: byteOrderMark) && !base.text.starts(with: byteOrderMark) {
+        output.removeFirst(byteOrderMark.count)
+      }
+      guard !output.isEmpty || base.text.isEmpty else { throw Failure("printed nothing") }
+      // It was given UTF-8. Reading anything else as Windows-1252 would garble every accent for one broken byte.
+      guard String(utf8: output).utf8.elementsEqual(output) else { throw Failure("printed bytes that are not UTF-8") }
+      guard !output.contains(0) || base.text.contains(0) else { throw Failure("printed binary data") }
+      return output
+    }
+    return try merge(text, madeFrom: base, into: &file, invocation)
+  }
+
+  private static func merge(
+    _ text: ArraySlice<UInt8>, madeFrom base: LiveFile.Reading, into file: inout LiveFile, _ invocation: Invocation
+  ) throws -> Int32 {
+    let outcome = try file.replace(with: text, madeFrom: base, saving: invocation.has(.save))
+    if invocation.has(.json) {
+      let details: JSON = ["saved": .bool(outcome.isSaved), "conflicts": .array(outcome.conflicts)]
+      try Console.print(json: identity(of: file, at: outcome.revision).adding(details))
+    } else {
+      for conflict in outcome.conflicts { Console.complain("\(file.path):\(try describe(Field(conflict)))") }
+    }
+    return outcome.conflicts.isEmpty ? ExitStatus.success : ExitStatus.mismatch
+  }
+
+  private static func identity(of file: LiveFile, at revision: Int?) -> JSON {
+    ["uri": .string(file.uri), "open": .bool(revision != nil), "revision": revision.map(JSON.int) ?? .null]
+  }
+
+  private static func describe(_ conflict: Field) throws -> String {
+    let start = try Position(wire: conflict["range"]["start"])
+    let sides = try ["base", "incoming"].map { RPCError.quoted(String(utf8: try conflict[$0].text())) }
+    return
+      "\(start.line + 1):\(start.character + 1): conflict: kept the text here; not applied: \(sides[0]) -> \(sides[1])"
+  }
+}

@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# Completion for caretd. Where it offers nothing, bash offers file names.
+
+_caretd() {
+  local word=${COMP_WORDS[COMP_CWORD]} options index
+  COMPREPLY=()
+
+  for ((index = 2; index < COMP_CWORD; index++)); do
+    if [[ ${COMP_WORDS[index]} == -- ]]; then
+      if [[ ${COMP_WORDS[1]} == filter ]] && ((COMP_CWORD == index + 1)); then
+        mapfile -t COMPREPLY < <(compgen -c -- "$word")
+      fi
+      return
+    fi
+  done
+
+  if ((COMP_CWORD == 1)) && [[ $word != -* ]]; then
+    mapfile -t COMPREPLY < <(compgen -W "serve connect run rebase text replace filter status" -- "$word")
+    return
+  fi
+  [[ $word == -* ]] || return 0
+
+  case ${COMP_WORDS[1]} in
+    serve) options="--socket --idle-timeout --trace" ;;
+    connect) options="--socket" ;;
+    run) options="--show --trace" ;;
+    rebase) options="--json" ;;
+    text | status) options="--json --socket" ;;
+    replace) options="--base --save --allow-empty --json --socket" ;;
+    filter) options="--save --json --socket" ;;
+    *) options="--stdio --trace --version" ;;
+  esac
+  mapfile -t COMPREPLY < <(compgen -W "$options --help" -- "$word")
+}
+
+complete -o default -F _caretd caretd

@@ -1,0 +1,49 @@
+#compdef caretd
+
+local help='(- *)--help[print help]'
+local json='--json[print JSON]'
+local save='--save[also save the file if an editor has it open]'
+local socket='--socket=[socket of the shared daemon]:socket:_files'
+local trace='--trace=[log the traffic]:file:_files'
+local -a commands=(
+  'serve:serve clients on a Unix socket'
+  'connect:bridge stdio to the shared daemon'
+  'run:play a JSON Lines session'
+  'rebase:print where positions went'
+  'text:print the live text of a file'
+  'replace:merge standard input into a file'
+  'filter:pipe a file through a formatter'
+  'status:list documents and clients'
+)
+
+if [[ $words[2] == -* ]]; then
+  _arguments $help $trace '--stdio[serve one client on stdio]' '(- *)--version[print the version]'
+  return
+elif (( CURRENT == 2 )); then
+  _describe command commands
+  return
+fi
+
+shift words
+(( CURRENT-- ))
+local dashes=$words[(i)--]
+if [[ $words[1] == filter ]] && (( CURRENT > dashes )); then
+  shift $dashes words
+  (( CURRENT -= dashes ))
+  _normal
+  return
+fi
+
+case $words[1] in
+  serve) _arguments $help $socket $trace '--idle-timeout=[exit after this long without a client]:seconds' ;;
+  connect) _arguments $help $socket ;;
+  run) _arguments $help $trace '--show[draw each step]' ':script:_files' ;;
+  rebase) _arguments $help $json ':old file:_files' ':new file:_files' '*:LINE\:COL: ' ;;
+  text) _arguments $help $json $socket ':file:_files' ;;
+  replace)
+    _arguments $help $json $save $socket '--base=[text from which the new one was made]:file:_files' \
+      '--allow-empty[let empty input empty the file]' ':file:_files'
+    ;;
+  filter) _arguments $help $json $save $socket ':file:_files' ':separator:(--)' ;;
+  status) _arguments $help $json $socket ;;
+esac

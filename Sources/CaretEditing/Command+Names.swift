@@ -121,5 +121,6 @@ extension Command {
 
     "undo": .undo,
     "redo": .redo,
+    "revertReplacement": .revertReplacement,
   ]
 }

@@ -21,6 +21,9 @@ package struct Command: Equatable, Sendable {
   /// Whether the command needs a text to insert.
   package var takesText: Bool { action == .insertText }
 
+  /// Whether the command takes back `EditingState.lastReplacement`. That needs a merge, which is the caller's to make.
+  package var revertsReplacement: Bool { action == .revertReplacement }
+
   init(name: String, action: Action) {
     self.name = name
     self.action = action
@@ -67,7 +70,7 @@ enum Action: Equatable {
   case deleteLines, indent, outdent
 
   case setMark, selectToMark, deleteToMark, swapWithMark
-  case undo, redo
+  case undo, redo, revertReplacement
 }
 
 /// How a command wants its view to scroll. A positive amount goes toward the end of the text.

@@ -61,6 +61,7 @@ extension EditingState {
     case .redo:
       try Self.travel(from: &redoHistory, to: &undoHistory, count: count, in: &draft)
       return conclude(draft, isUndoable: false)
+    case .revertReplacement: break
     }
     return conclude(draft, leaving: next)
   }

@@ -1,3 +1,4 @@
+import CaretLayout
 import CaretText
 
 /// A cursor that moves freely over the text while the real caret follows the nearest position.
@@ -8,6 +9,8 @@ package struct FloatingCursor: Sendable {
   package var columns = 0.0
   /// How far below the caret it is. It stays between the middles of the first and the last row.
   package var rows = 0.0
+  /// Where the finger was last, in the client's own space.
+  var touch: Point
   /// The selections before it began.
   var saved: UndoStep.Cursors
 
@@ -19,11 +22,22 @@ extension EditingState {
   package var floatingCursor: FloatingCursor? { sequel.floating }
 
   /// Starts at the primary selection's active end, which becomes the only caret.
-  package mutating func beginFloatingCursor(in context: EditingContext) -> Outcome {
+  package mutating func beginFloatingCursor(at touch: Point = Point(x: 0, y: 0), in context: EditingContext) -> Outcome
+  {
     var draft = draft(context)
     (draft.selections, draft.primary) = ([Selection(caret: context.selections.primary.active)], 0)
     return conclude(
-      draft, leaving: Sequel(side: sequel.side, floating: FloatingCursor(saved: .init(context.selections))))
+      draft,
+      leaving: Sequel(side: sequel.side, floating: FloatingCursor(touch: touch, saved: .init(context.selections))))
+  }
+
+  /// Moves it as far as the finger has gone. `cell` is the size of a column and a row in the finger's space.
+  package mutating func moveFloatingCursor(to touch: Point, cell: Size, in context: EditingContext) -> Outcome {
+    let last = sequel.floating?.touch ?? touch
+    sequel.floating?.touch = touch
+    let columns = cell.width > 0 ? (touch.x - last.x) / cell.width : 0
+    return moveFloatingCursor(
+      columns: columns, rows: cell.height > 0 ? (touch.y - last.y) / cell.height : 0, in: context)
   }
 
   /// Moves it by finite distances, right and down. Without one, nothing moves.

@@ -11,7 +11,9 @@ package struct EditingState: Sendable {
     case thisView
     /// A full-text replacement: a tool, or the file on disk.
     case replacement
-    /// Another view's command, or any editor's typing.
+    /// Typing in the editor that shows this view, which that editor reported.
+    case ownEditor
+    /// Another view's command, or another editor's typing.
     case other
   }
 
@@ -37,6 +39,8 @@ package struct EditingState: Sendable {
   package var keymap = Keymap()
   /// How many spaces `indent` adds; nil for a tab.
   package var indentWidth: Int?
+  /// The texts on each side of the last replacement, until it is reverted.
+  package var lastReplacement: (before: Rope, after: Rope)?
 
   var sequel = Sequel()
   var killRing = KillRing()
@@ -53,9 +57,14 @@ package struct EditingState: Sendable {
   /// The client set the selections itself.
   package mutating func selectionsWereSet() { sequel = Sequel() }
 
+  /// The tab width or the wrap column changed, so goal columns mean nothing any more.
+  package mutating func layoutDidChange() { sequel.goals = [] }
+
   /// Follows a change of text. Every change of the document comes through here, in order.
   package mutating func carry(through change: TextChange, by author: Author) {
     guard author != .thisView else { return }
+    if author == .replacement { lastReplacement = (change.before, change.after) }
+    if author == .ownEditor { sequel = Sequel() }
     undoHistory.note(change)
     redoHistory.note(change)
     mark = mark?.map(change.map.map)

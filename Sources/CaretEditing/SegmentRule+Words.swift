@@ -16,7 +16,8 @@ extension SegmentRule {
   /// Runs of letters, digits and underscores, and runs of other punctuation. ICU splits the dictionary scripts.
   static func codeWords(in bytes: ByteView) -> [Cut] {
     var (cuts, start) = ([Cut](), 0)
-    forEachRun(in: bytes, kind: CharacterClass.init, joins: { $0 == $1 && $0 != .lineBreak }) { end, kind in
+    func joins(_ first: CharacterClass, _ second: CharacterClass) -> Bool { first == second && first != .lineBreak }
+    forEachRun(in: bytes, kind: CharacterClass.init, joins: joins) { end, kind in
       if kind == .unspacedLetter {
         cuts += breaks(.word, in: bytes.view(start..<end)).map { Cut(end: start + $0, isUnit: true) }
       } else {
@@ -30,7 +31,7 @@ extension SegmentRule {
   /// Runs of word characters of one script, as Emacs's text-mode has them.
   static func emacsWords(in bytes: ByteView) -> [Cut] {
     var cuts: [Cut] = []
-    forEachRun(in: bytes, kind: EmacsSyntax.init, joins: { $0.joins($1) }) { end, kind in
+    forEachRun(in: bytes, kind: EmacsSyntax.init, joins: EmacsSyntax.joins) { end, kind in
       cuts.append(Cut(end: end, isUnit: kind != .blank && kind != .other))
     }
     return cuts
@@ -115,7 +116,7 @@ private enum EmacsSyntax: Equatable {
   }
 
   /// Emacs keeps kana with the ideographs before them.
-  func joins(_ next: EmacsSyntax) -> Bool {
-    self == next ? self != .other : self == .han && (next == .hiragana || next == .katakana)
+  static func joins(_ first: EmacsSyntax, _ next: EmacsSyntax) -> Bool {
+    first == next ? first != .other : first == .han && (next == .hiragana || next == .katakana)
   }
 }

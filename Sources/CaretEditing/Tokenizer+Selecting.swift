@@ -25,7 +25,20 @@ extension Tokenizer {
 
   /// The smallest whole units that hold `range` and more; nil for the whole text.
   package func range(enlarging range: Range<Int>) -> Range<Int>? {
+    coverings(of: range).first { $0 != range }
+  }
+
+  /// The units around `offset`, each holding the one before and more. The last is the whole text.
+  package func nestedUnits(at offset: Int) -> [Range<Int>] {
+    coverings(of: offset..<offset).reduce(into: []) { nested, range in
+      guard !range.isEmpty || text.isEmpty else { return }
+      if nested.last.map({ $0 != range && $0.clamped(to: range) == $0 }) ?? true { nested.append(range) }
+    }
+  }
+
+  /// Shortest first.
+  private func coverings(of range: Range<Int>) -> [Range<Int>] {
     let sizes: [Granularity] = [.subword, .word, .sentence, .line, .paragraph, .document]
-    return sizes.map { units(covering: range, of: $0) }.filter { $0 != range }.min { $0.count < $1.count }
+    return sizes.map { units(covering: range, of: $0) }.sorted { $0.count < $1.count }
   }
 }

@@ -10,6 +10,9 @@ package final class Server {
       Method.documents,
       Method.replacing,
       Method.views,
+      Method.commands,
+      Method.tokenizer,
+      Method.input,
     ].joined().map { ($0.name, $0) })
 
   package let workspace = Workspace()

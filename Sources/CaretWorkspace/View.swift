@@ -31,6 +31,7 @@ package final class View {
   /// The client says where its selections are.
   package func setSelections(_ selections: SelectionSet) {
     editing.selectionsWereSet()
+    display.caretSide = editing.caretSide
     anchored = Anchored(selections)
     document.workspace.observer(.selections(self, isKnown: true))
   }
@@ -76,7 +77,8 @@ package final class View {
       anchored.carry(through: change, recall: recall, pushing: isOwnEditor && recall == nil)
     }
     for index in anchoredMarks.values.indices { anchoredMarks.values[index].carry(through: change, recall: recall) }
-    editing.carry(through: change, by: author)
+    editing.carry(through: change, by: isOwnEditor ? .ownEditor : author)
+    display.caretSide = editing.caretSide
 
     let differ = { [encoding = member.encoding] in change.positionsDiffer($0, $1, encoding) }
     if differ(oldSelections, selections)

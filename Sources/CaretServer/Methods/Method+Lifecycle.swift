@@ -1,3 +1,4 @@
+import CaretEditing
 import CaretRPC
 import CaretText
 
@@ -31,7 +32,8 @@ extension Method {
       "capabilities": [
         "positionEncoding": .string(client.encoding.rawValue),
         "textDocumentSync": ["openClose": true, "change": 2, "save": true],
-        "experimental": ["caret": ["commands": []]],
+        "selectionRangeProvider": true,
+        "experimental": ["caret": ["commands": .array(Command.names.map(JSON.string))]],
       ],
       "serverInfo": ["name": "caretd", "version": .string(Daemon.version)],
     ]

@@ -40,6 +40,8 @@ extension Method {
   private static func configure(_ call: Call) throws -> JSON {
     let params = call.params
     let view = try call.view()
+    let profile = try params["profile"].given?.name() ?? view.editing.profile
+    let indentWidth = try params["indentWidth"].given?.integer(in: 1...1000)
     var (rows, padding) = (view.display.rows, view.display.padding)
     rows.tabWidth = try params["tabWidth"].given?.integer(in: 1...1000) ?? rows.tabWidth
     if params["wrapColumn"].isPresent { rows.wrapColumn = try params["wrapColumn"].given?.integer(in: 1...1_000_000) }
@@ -47,6 +49,9 @@ extension Method {
       padding.linesAbove = try given["linesAbove"].given?.integer(in: 0...1_000_000) ?? padding.linesAbove
       padding.linesBelow = try given["linesBelow"].given?.integer(in: 0...1_000_000) ?? padding.linesBelow
     }
+    if rows != view.display.rows { view.editing.layoutDidChange() }
+    view.editing.profile = profile
+    if params["indentWidth"].isPresent { view.editing.indentWidth = indentWidth }
     (view.display.rows, view.display.padding) = (rows, padding)
     return view.json
   }

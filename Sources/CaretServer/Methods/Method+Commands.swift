@@ -1,0 +1,52 @@
+import CaretEditing
+import CaretRPC
+import CaretText
+import CaretWorkspace
+
+extension Method {
+  static let commands: [Method] = [
+    .request("caret/command", command),
+    .request("caret/key", key),
+    .request("caret/keymap") { try keymap(of: $0.view()) },
+    .request("caret/setKeymap", setKeymap),
+  ]
+
+  private static func command(_ call: Call) throws -> JSON {
+    let command = try call.params["command"].command()
+    let text = command.takesText ? try call.params["text"].documentText() : []
+    let (count, view) = try (count(of: call), call.view())
+    try view.perform(command, text: text, count: count)
+    return view.json
+  }
+
+  private static func key(_ call: Call) throws -> JSON {
+    let (key, count, view) = try (call.params["key"].keyStroke(), count(of: call), call.view())
+    let command = try view.press(key, count: count)
+    return view.json.adding(["command": command.map { .string($0.name) } ?? .null])
+  }
+
+  private static func setKeymap(_ call: Call) throws -> JSON {
+    let resets = try call.params["reset"].given?.bool() ?? false
+    let bindings = try call.params["bindings"].given?.members() ?? []
+    let view = try call.view()
+    var keymap = resets ? Keymap() : view.editing.keymap
+    for (key, field) in bindings {
+      let command = try field.given?.command()
+      guard command?.takesText != true else { throw field.error("must be a command that needs no text") }
+      keymap.bind(try Field(.string(key), path: "a key in bindings").keyStroke(), to: command)
+      guard keymap.changeCount <= Keymap.limit else {
+        throw WorkspaceError.tooMany("rebound keys in a view", limit: Keymap.limit)
+      }
+    }
+    view.editing.keymap = keymap
+    return self.keymap(of: view)
+  }
+
+  private static func keymap(of view: View) -> JSON {
+    ["bindings": .object(view.editing.keymap.bindings(in: view.editing.profile).map { ($0, .string($1.name)) })]
+  }
+
+  private static func count(of call: Call) throws -> Int {
+    try call.params["count"].given?.integer(in: 1...Command.countLimit) ?? 1
+  }
+}

@@ -1,0 +1,30 @@
+# The scenarios in Tests/Editors, run in real editors.
+EDITORS ?= neovim emacs vscode
+# Each conda-forge package is installed in a folder of its name here, unless it is there already.
+EDITORS_HOME ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/caretd/editors
+CARETD ?= $(DEBUG_BIN)
+PYTEST_FLAGS ?=
+
+# $(call conda,PACKAGE,PROGRAM) installs a package from conda-forge in $(EDITORS_HOME)/PACKAGE.
+conda = @.packaging/need-conda.sh "$(EDITORS_HOME)" $(1) $(2)
+EDITORS_PYTHON = EDITORS="$(EDITORS)" EDITORS_HOME="$(EDITORS_HOME)" CARETD="$(CARETD)" $(VENV)/bin/python
+EDITORS_NEEDS = venv $(addprefix needs-,$(EDITORS)) $(if $(filter $(DEBUG_BIN),$(CARETD)),debug)
+
+.PHONY: test-editors measure-editors lint-neovim needs-neovim needs-emacs needs-vscode
+
+test-editors: $(EDITORS_NEEDS) ## Install real editors and test the extensions in them (EDITORS)
+	$(call need,git)
+	$(EDITORS_PYTHON) -m pytest -q -p no:cacheprovider $(PYTEST_FLAGS) Tests/Editors
+
+measure-editors: $(EDITORS_NEEDS) ## Compare each editor with and without its extension
+	@$(EDITORS_PYTHON) Tests/Editors/measure.py
+
+needs-neovim:
+	$(call conda,nvim,nvim)
+
+needs-emacs:
+	$(call conda,emacs,emacs)
+
+needs-vscode:
+	$(call conda,code-server,code-server)
+	$(call need,chromium)

@@ -1,0 +1,162 @@
+"""What the scenarios need of an editor. Each driver_NAME.py has a class `Driver` that provides it."""
+
+import importlib
+import os
+import shutil
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+ROOT = Path(__file__).resolve().parents[2]
+ALL_EDITORS = ("neovim", "emacs", "vscode")
+# Seconds after which something awaited counts as never coming. Only a failing test waits this long.
+PATIENCE = float(os.environ.get("EDITORS_PATIENCE", "40"))
+
+T = TypeVar("T")
+
+
+def wait_for(read: Callable[[], T], holds: Callable[[T], object], what: str, patience: float = PATIENCE) -> T:
+    """The first reading that `holds`; fails with the last one otherwise."""
+    deadline = time.monotonic() + patience
+    while not holds(value := read()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"waited in vain for {what}; last saw {value!r}")
+        time.sleep(0.05)
+    return value
+
+
+def program(package: str, name: str) -> str:
+    """A program in $EDITORS_HOME/PACKAGE/bin, where `make test-editors` installs it, or else on the PATH."""
+    home = os.environ.get("EDITORS_HOME")
+    found = (home and shutil.which(name, path=f"{home}/{package}/bin")) or shutil.which(name)
+    if not found:
+        raise FileNotFoundError(f"{name} is not installed; `make test-editors` installs it")
+    return os.path.abspath(found)
+
+
+@dataclass(frozen=True)
+class Setup:
+    file: Path
+    """The file to open. It exists, and its folder is the project."""
+    home: Path
+    """An empty folder for the editor's settings and the driver's own files."""
+    environment: dict[str, str]
+    """The editor's whole environment, with CARETD_SOCKET and HOME."""
+    caretd: Path
+    """The value for the extension's setting. A scenario may take this file away and put it back."""
+    extension: bool
+    """If false, the editor runs without caretd, and with its own reloading of changed files turned on."""
+
+
+@dataclass(frozen=True)
+class State:
+    text: str = ""
+    """What saving would write, with LF line ends and no BOM."""
+    cursor: tuple[int, int] = (0, 0)
+    """Line and code point in it, both from 0."""
+    top_line: int = 0
+    modified: bool = False
+    attached: bool = False
+    """The daemon has answered the opening of this buffer, and is still there."""
+    conflicts: int = 0
+    warnings: tuple[str, ...] = ()
+    """Every warning or error that the extension has shown so far, other than those about conflicts."""
+    asking: bool = False
+    """The editor is asking about a changed file. If that keeps it from answering, no other field is filled in."""
+
+    @property
+    def after_cursor(self) -> str:
+        line, column = self.cursor
+        return "\n".join(self.text.split("\n")[line:])[column:]
+
+
+class Editor(ABC):
+    """A real editor showing one file. Whatever a person would do goes in as keys; only `state` takes a short cut.
+
+    A method may return before the editor has acted, but keys are never reordered, and text can be typed after each.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @abstractmethod
+    def start(self) -> None:
+        """Returns once the file is shown, attached or not. Automatic indentation and closing of brackets are off."""
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Ends what `start` started, also if that failed halfway."""
+
+    @abstractmethod
+    def state(self) -> State: ...
+
+    @abstractmethod
+    def version(self) -> str:
+        """Such as "Neovim 0.12.2"."""
+
+    @abstractmethod
+    def type(self, text: str) -> None:
+        """Presses a key for each character; a line feed is Return."""
+
+    @abstractmethod
+    def move_to(self, line: int, column: int) -> None:
+        """Puts the cursor there, counted as in `State.cursor`. Only ASCII comes before it on that line."""
+
+    @abstractmethod
+    def save(self) -> None: ...
+
+    @abstractmethod
+    def undo(self) -> None:
+        """Takes back one undo step."""
+
+    @abstractmethod
+    def refocus(self) -> None:
+        """What happens when a person comes back from another window, which is when editors look at their files."""
+
+    @abstractmethod
+    def show_conflict(self) -> str:
+        """Runs the command on the conflict at the cursor, and gives the text that appears. Returns to the file."""
+
+    @abstractmethod
+    def take_conflict(self) -> None: ...
+
+    @abstractmethod
+    def dismiss_conflict(self) -> None: ...
+
+    @abstractmethod
+    def format_with(self, command: str) -> None:
+        """Starts formatting the buffer through a shell command."""
+
+    @abstractmethod
+    def reconnect(self) -> None:
+        """Runs the extension's command for trying the daemon again."""
+
+    def until(self, what: str, holds: Callable[[State], object], patience: float = PATIENCE) -> State:
+        return wait_for(self.state, holds, what, patience)
+
+    def until_text(self, text: str) -> State:
+        return self.until(f"the text {text!r}", lambda state: state.text == text)
+
+    def move_before(self, needle: str) -> None:
+        """Moves to where `needle` first starts, and waits for the cursor to arrive."""
+        text = self.state().text
+        lines = text[: text.index(needle)].split("\n")
+        cursor = (len(lines) - 1, len(lines[-1]))
+        self.move_to(*cursor)
+        self.until(f"the cursor at {cursor}", lambda state: state.cursor == cursor)
+
+
+def chosen_editors() -> list[str]:
+    """Those named in $EDITORS, or else all."""
+    names = os.environ.get("EDITORS", "").split() or list(ALL_EDITORS)
+    if unknown := set(names) - set(ALL_EDITORS):
+        raise ValueError(f"EDITORS names {', '.join(sorted(unknown))}; choose from {', '.join(ALL_EDITORS)}")
+    return names
+
+
+def driver_named(name: str) -> type[Editor]:
+    driver: type[Editor] = importlib.import_module(f"driver_{name}").Driver
+    return driver

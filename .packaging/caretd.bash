@@ -26,7 +26,7 @@ _caretd() {
     run) options="--show --trace" ;;
     rebase) options="--json" ;;
     text | status) options="--json --socket" ;;
-    replace) options="--base --save --allow-empty --json --socket" ;;
+    replace) options="--base --save --force --json --socket" ;;
     filter) options="--save --json --socket" ;;
     *) options="--stdio --trace --version" ;;
   esac

@@ -42,7 +42,7 @@ case $words[1] in
   text) _arguments $help $json $socket ':file:_files' ;;
   replace)
     _arguments $help $json $save $socket '--base=[text from which the new one was made]:file:_files' \
-      '--allow-empty[let empty input empty the file]' ':file:_files'
+      '--force[take input that is empty or lacks unsaved typing]' ':file:_files'
     ;;
   filter) _arguments $help $json $save $socket ':file:_files' ':separator:(--)' ;;
   status) _arguments $help $json $socket ;;

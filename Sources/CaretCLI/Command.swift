@@ -13,7 +13,7 @@ package enum Command: String, CaseIterable, Sendable {
     case .run: [.show, .trace]
     case .rebase: [.json]
     case .text, .status: [.json, .socket]
-    case .replace: [.base, .save, .allowEmpty, .json, .socket]
+    case .replace: [.base, .save, .force, .json, .socket]
     case .filter: [.save, .json, .socket]
     }
   }
@@ -74,7 +74,7 @@ package enum Option: String, CaseIterable, Sendable {
   case json = "--json"
   case base = "--base"
   case save = "--save"
-  case allowEmpty = "--allow-empty"
+  case force = "--force"
 
   /// Nil if the option takes no value.
   var valueName: String? {
@@ -83,7 +83,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .socket: "PATH"
     case .idleTimeout: "SECONDS"
     case .base: "OLD"
-    case .help, .version, .stdio, .show, .json, .save, .allowEmpty: nil
+    case .help, .version, .stdio, .show, .json, .save, .force: nil
     }
   }
 
@@ -101,7 +101,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .json: "Print JSON, for programs"
     case .base: "The file that holds the text from which the new one was made"
     case .save: "Also save the file if an editor has it open"
-    case .allowEmpty: "Let empty input empty the file"
+    case .force: "Take input that is empty, or that lacks unsaved typing"
     }
   }
 }

@@ -1,4 +1,5 @@
 import CaretRPC
+import CaretServer
 import CaretText
 
 /// `caretd text`, `replace` and `filter`.
@@ -23,8 +24,11 @@ enum FileCommands {
     let atStart = try file.read()
     let text = try Console.readText("-")
     let base = try invocation[.base].map { LiveFile.Reading(text: try Console.readText($0)) } ?? atStart
-    guard !text.isEmpty || base.text.isEmpty || invocation.has(.allowEmpty) else {
-      throw Failure("standard input is empty, so \(file.path) is unchanged; --allow-empty empties it")
+    if !invocation.has(.force) {
+      try Failure.naming("\(file.path) is unchanged") {
+        guard !text.isEmpty || base.text.isEmpty else { throw Failure("standard input is empty; --force empties it") }
+        if base.revision != nil { try requireTyping(of: base.text, at: file.path, in: text) }
+      }
     }
     return try merge(text, madeFrom: base, into: &file, invocation)
   }
@@ -45,6 +49,18 @@ enum FileCommands {
       return output
     }
     return try merge(text, madeFrom: base, into: &file, invocation)
+  }
+
+  /// With no base given, a text that lacks what was typed may be a rewrite of the saved file, or may be meant.
+  private static func requireTyping(of live: ArraySlice<UInt8>, at path: String, in text: ArraySlice<UInt8>) throws {
+    let saved = (try? TextFile(reading: path).text) ?? []
+    guard let word = UnsavedTyping.word(in: live, since: saved, missingFrom: text) else { return }
+    throw Failure(
+      """
+      the new text lacks unsaved typing, such as \(RPCError.quoted(word)).
+      To keep both, give --base the text that you started from (the file itself, if you read that). \
+      --force drops the typing.
+      """)
   }
 
   private static func merge(

@@ -6,6 +6,7 @@ enum RunCommand {
     let path = invocation.operands[0]
     let name = Console.name(of: path)
     let script = try Script(Console.readText(path), name: name, folder: Path.folder(of: path), read: Console.readText)
+    guard !script.clients.isEmpty else { throw Failure("\(name) has no steps") }
     let daemon = try PrivateDaemon(clients: script.clients.count, trace: invocation[.trace])
     defer { withExtendedLifetime(daemon) {} }
     var player = ScriptPlayer(clients: zip(script.clients, daemon.clients).map(ScriptClient.init))

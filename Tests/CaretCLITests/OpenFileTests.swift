@@ -64,6 +64,19 @@ import Testing
     #expect(try sandbox.text(of: "f") == "add(a,b)\nending\n")
   }
 
+  @Test func withNoBaseUnsavedTypingIsDroppedOnlyByForce() throws {
+    let printed = try output(
+      of: """
+        open_editor; press 1 3 ' draft'
+        sed s/sum/add/ f | caretd replace f 2>errors || echo status $?
+        sed s/sum/add/ f | caretd replace f --base f; caretd text f
+        caretd text f | tr a-z A-Z | caretd replace f; caretd text f
+        echo new | caretd replace f --force; caretd text f
+        """)
+    #expect(printed == "status 2\nadd(a,b)\nend draft\nADD(A,B)\nEND DRAFT\nnew\n")
+    #expect(try sandbox.text(of: "errors").contains(#"lacks unsaved typing, such as "draft""#))
+  }
+
   @Test func anEditorThatOpensDuringAFilterKeepsItsTyping() throws {
     let script = "caretd filter f -- bash -c 'sed s/sum/add/; open_editor; press 1 3 ing'; caretd text f"
     #expect(try output(of: script) == "add(a,b)\nending\n")

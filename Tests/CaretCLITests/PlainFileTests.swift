@@ -59,7 +59,7 @@ import Testing
     let sandbox = try Sandbox(["f": "precious"])
     #expect(try sandbox.caretd("replace", "f").status == 2)
     #expect(try sandbox.text(of: "f") == "precious")
-    #expect(try sandbox.caretd("replace", "f", "--allow-empty").status == 0)
+    #expect(try sandbox.caretd("replace", "f", "--force").status == 0)
     #expect(try sandbox.text(of: "f") == "")
   }
 

@@ -42,6 +42,11 @@ import Testing
     #expect(outcome.errors.hasPrefix("caretd: standard input:2: ") && outcome.errors.contains(complaint))
   }
 
+  @Test func aScriptWithNoStepsDoesNotPass() throws {
+    let outcome = try Sandbox().play("# only a comment", "")
+    #expect(outcome.status == 2 && outcome.errors.contains("has no steps"))
+  }
+
   @Test func expectationsAreSubsets() {
     let actual: JSON = ["a": 1, "list": [["x": 1, "y": 2]], "text": "é"]
     #expect(Expectation.mismatch(["a": 1.0, "list": [["y": 2]], "absent": .null], actual, at: "r") == nil)

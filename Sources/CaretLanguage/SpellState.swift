@@ -118,6 +118,14 @@ package struct SpellState: Sendable {
     found = (kept + fresh).sorted { $0.lowerBound < $1.lowerBound }
   }
 
+  /// Suggestions, if `word` is exactly one misspelling, whether or not a check has come to it yet.
+  package func corrections(of word: Range<Int>, by speller: Speller) -> [String] {
+    guard word.count <= Speller.longestWord, !isAccepted(word),
+      speller.misspellings(in: paragraphs(around: word), of: text).contains(word)
+    else { return [] }
+    return speller.suggestions(for: text.string(in: word))
+  }
+
   private func isWorthChecking(_ stretch: Range<Int>) -> Bool {
     found.count < Self.misspellingLimit * (stretch.count <= Self.paragraphReach ? 2 : 1)
   }

@@ -83,17 +83,18 @@ extension Display {
     return pin.survives ? wanted.clamped(min(0, top), max(inRange, top)) : inRange
   }
 
-  /// For a viewport that was reported of an earlier text: the offset that shows the same picture after `change`.
-  package func scrollTop(of viewport: Viewport, after change: TextChange, oldCaret: Int, newCaret: Int) -> Double {
-    guard viewport.cell != nil else { return viewport.scrollTop }
+  /// For a viewport that was reported of an earlier text, to which `inverse` leads back: the offset that shows the
+  /// same picture in the present one.
+  package func scrollTop(of viewport: Viewport, before inverse: EditList, caret: Int, in text: Rope) -> Double {
+    let back = TextChange(inverse, in: text)
     var earlier = self
-    if index.text.isIdentical(to: change.after) {
-      earlier.index.follow(change.edits.inverted(in: change.before), to: change.before)
-    }
     (earlier.cell, earlier.pinch) = (viewport.cell, nil)
+    earlier.followRows(back)
     earlier.scroller = Scroller(frame: viewport.frame, offset: Point(y: viewport.scrollTop))
     if let obstruction { earlier.scroller?.obstruct(with: obstruction) }
-    _ = earlier.carry(through: change, oldCaret: oldCaret, newCaret: newCaret, isOwn: false)
+    let oldCaret = back.after.graphemeBoundary(at: back.map.land(caret: caret).selection.active, rounding: .left)
+    let change = TextChange(inverse.inverted(in: text), in: back.after)
+    _ = earlier.carry(through: change, oldCaret: oldCaret, newCaret: caret, isOwn: false)
     return earlier.scroller?.offset.y ?? viewport.scrollTop
   }
 }

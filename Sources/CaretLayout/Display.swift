@@ -49,7 +49,8 @@ package struct Display: Sendable {
     return [.reveal(reveal)]
   }
 
-  mutating func nextReveal(_ caret: Int, cause: Reveal.Cause) -> Reveal {
+  /// A reveal without offsets.
+  package mutating func nextReveal(_ caret: Int, cause: Reveal.Cause) -> Reveal {
     let id = (lastReveal ?? 0) + 1
     defer { lastReveal = id }
     return Reveal(id: id, supersedes: lastReveal, caret: caret, cause: cause, padding: padding(for: cause))
@@ -91,5 +92,6 @@ package struct Display: Sendable {
       width: rows.wrapColumn.map { Double($0 + 1) * cell.width } ?? .infinity, height: Double(count) * cell.height)
   }
 
-  var viewportEvents: [Event] { scroller.map { [.viewport($0.position)] } ?? [] }
+  /// The present offset and insets, if there is a viewport.
+  package var viewportEvents: [Event] { scroller.map { [.viewport($0.position)] } ?? [] }
 }

@@ -1,3 +1,4 @@
+import CaretLayout
 import CaretRPC
 import CaretText
 import CaretWorkspace
@@ -22,6 +23,8 @@ package final class Connection {
   var client = ClientInfo()
   /// By the URI as it spelled it.
   var members: [String: Member] = [:]
+  /// By name.
+  var forms: [String: Form<FieldName>] = [:]
   /// True while one of its messages is being worked on off the loop. Those after it wait.
   var isBusy = false
   /// Whether the reader may hold a whole message.
@@ -96,4 +99,7 @@ struct ClientInfo {
   var isStock = false
   /// Whether `didOpen` watches the file.
   var watchesFiles = false
+  /// Set if it wants spelling in each document that it opens.
+  var spelling: SpellingOptions?
+  var prefersPlainHover = false
 }

@@ -121,7 +121,9 @@ extension Server {
     let reply: Reply
     do { reply = try step() } catch { return done(.failure(error.asRPCError)) }
     switch reply {
-    case .now(let result): done(.success(result))
+    case .now(let result):
+      if !subscriptions.isEmpty { updateSubscribers() }
+      done(.success(result))
     case .later(let job) where job.cost.map(scheduler.isWorthAThread) ?? true:
       offLoop(connection, job.work) { value in self.follow(connection, done: done) { try job.finish(value) } }
     case .later(let job): follow(connection, done: done) { try job.finish(job.work()) }

@@ -15,12 +15,23 @@ extension Server {
         ])
     case .fellBehind(let member): offerEdit(to: member)
     case .selections(let view, let isKnown):
-      if !isKnown { notify(view, .didChangeSelections, view.selectionsJSON) }
+      if !isKnown {
+        notify(view, .didChangeSelections, view.selectionsJSON)
+        resendDroppedScrolling(of: view)
+      }
+      spelling(of: view.document)?.refreshSoon()
     case .display(let view, let event): send(event, of: view)
     case .conflicts(let document, let conflicts):
       for member in document.members where !member.isReopening { report(conflicts, to: member) }
-    case .documentClosed(let document): files.removeValue(forKey: ObjectIdentifier(document))?.close()
-    case .committed, .viewClosed: break
+    case .documentClosed(let document):
+      files.removeValue(forKey: ObjectIdentifier(document))?.close()
+      stopSpelling(document)
+    case .committed(let document, let change, let origin):
+      spelling(of: document)?.follow(change, from: origin)
+      updateSubscribersSoon()
+    case .viewClosed(let view):
+      (viewOptions[ObjectIdentifier(view)], subscriptions[ObjectIdentifier(view)]) = (nil, nil)
+      updateSubscribersSoon()
     }
   }
 

@@ -38,6 +38,7 @@ extension Server {
   func settleEdit(of member: Member) {
     settling.removeValue(forKey: ObjectIdentifier(member))?.cancel()
     do { try member.settleEdit() } catch { connection(of: member)?.logError(error.asRPCError.message) }
+    spelling(of: member.document)?.refreshSoon()
   }
 
   private func awaitReport(of member: Member, answeredAt: Int) {

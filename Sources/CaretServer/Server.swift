@@ -10,6 +10,10 @@ package final class Server {
       Method.documents,
       Method.replacing,
       Method.views,
+      Method.viewport,
+      Method.forms,
+      Method.words,
+      Method.editMenu,
       Method.commands,
       Method.tokenizer,
       Method.input,
@@ -23,6 +27,12 @@ package final class Server {
   var files: [ObjectIdentifier: DocumentFile] = [:]
   /// By member: the wait for a stock client to report what became of an edit.
   var settling: [ObjectIdentifier: Scheduler.Timer] = [:]
+  /// By view.
+  var viewOptions: [ObjectIdentifier: ViewOptions] = [:]
+  var subscriptions: [ObjectIdentifier: ViewSubscription] = [:]
+  var subscriberTimer: Scheduler.Timer?
+  /// By document, for those with spelling on.
+  var spellings: [ObjectIdentifier: DocumentSpelling] = [:]
 
   private let trace: Trace?
   private var connectionCount = 0
@@ -58,5 +68,6 @@ package final class Server {
     settleEdit(of: member)
     connection(of: member)?.members[member.uri] = nil
     workspace.leave(member)
+    spelling(of: member.document)?.refreshSoon()
   }
 }

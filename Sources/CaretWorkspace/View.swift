@@ -32,6 +32,7 @@ package final class View {
   package func setSelections(_ selections: SelectionSet) {
     editing.selectionsWereSet()
     display.caretSide = editing.caretSide
+    display.caretSide = editing.caretSide
     anchored = Anchored(selections)
     document.workspace.observer(.selections(self, isKnown: true))
   }
@@ -56,7 +57,7 @@ package final class View {
 
   /// Asks the client to bring the primary selection's active end into sight.
   package func reveal(_ cause: Reveal.Cause) {
-    report(display.reveal(selections.primary.active, in: document.text, cause: cause))
+    updateDisplay { $0.reveal($1, in: $2, cause: cause) }
   }
 
   package func report(_ events: [Display.Event]) {

@@ -52,7 +52,8 @@ import Testing
     let change = TextChange(EditList([Edit(7..<7, "one more\n")]), in: window.text)
     window.change(change.edits)
     let viewport = Viewport(frame: rect(0, 0, 200, 100), lineHeight: 10, scrollTop: 300)
-    #expect(window.display.scrollTop(of: viewport, after: change, oldCaret: 0, newCaret: 0) == 320)
+    let inverse = change.edits.inverted(in: change.before)
+    #expect(window.display.scrollTop(of: viewport, before: inverse, caret: 0, in: window.text) == 320)
   }
 
   @Test func scrollsByCommand() {

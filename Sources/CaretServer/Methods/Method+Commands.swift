@@ -15,7 +15,7 @@ extension Method {
     let command = try call.params["command"].command()
     let text = command.takesText ? try call.params["text"].documentText() : []
     let (count, view) = try (count(of: call), call.view())
-    try view.perform(command, text: text, count: count)
+    try view.perform(command, text: call.server.capitalized(text, count: count, in: view), count: count)
     return view.json
   }
 

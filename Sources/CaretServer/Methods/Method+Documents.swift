@@ -54,6 +54,7 @@ extension Method {
     }
     guard member.stock == nil else {
       try guarded { try member.receiveStock(changes, version: version) }
+      call.server.spelling(of: member.document)?.refreshSoon()
       return .now(.null)
     }
     let report = try guarded { try member.report(changes, applied: call.applied()) }

@@ -26,13 +26,19 @@ extension Method {
       name: try call.params["clientInfo"]["name"].given?.string(),
       encoding: encodings.lazy.compactMap(PositionEncoding.init).first ?? .utf16,
       isStock: appliesEdits && capabilities["experimental"]["caret"].given == nil,
-      watchesFiles: try call.params["initializationOptions"]["watchFiles"].given?.bool() ?? false)
+      watchesFiles: try call.params["initializationOptions"]["watchFiles"].given?.bool() ?? false,
+      spelling: try SpellingOptions(initialization: call.params["initializationOptions"]["spelling"]),
+      prefersPlainHover: try capabilities["textDocument"]["hover"]["contentFormat"].given?.elements().first?.value
+        == "plaintext")
     (call.connection.client, call.connection.phase) = (client, .running)
     return [
       "capabilities": [
         "positionEncoding": .string(client.encoding.rawValue),
         "textDocumentSync": ["openClose": true, "change": 2, "save": true],
         "selectionRangeProvider": true,
+        "hoverProvider": true,
+        "codeActionProvider": ["codeActionKinds": ["quickfix"]],
+        "executeCommandProvider": ["commands": [ignoreCommand]],
         "experimental": ["caret": ["commands": .array(Command.names.map(JSON.string))]],
       ],
       "serverInfo": ["name": "caretd", "version": .string(Daemon.version)],

@@ -53,6 +53,7 @@ extension Method {
     view.editing.profile = profile
     if params["indentWidth"].isPresent { view.editing.indentWidth = indentWidth }
     (view.display.rows, view.display.padding) = (rows, padding)
+    view.display.countRows(of: view.document.text)
     return view.json
   }
 }

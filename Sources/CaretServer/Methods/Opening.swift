@@ -23,6 +23,7 @@ struct Opening {
     let key = FileURI.key(of: uri)
     let member = try (connection.members[uri]?.document ?? server.workspace.documents[key]).map(join) ?? create(key)
     if watches { server.file(of: member.document)?.startWatching() }
+    server.offerSpelling(to: member)
     return member
   }
 

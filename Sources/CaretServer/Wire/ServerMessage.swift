@@ -8,6 +8,9 @@ package enum ServerMessage: String, CaseIterable, Sendable {
   case outOfSync = "caret/outOfSync"
   case didChangeSelections = "caret/didChangeSelections"
   case revealRange = "caret/revealRange"
+  case didChangeViewport = "caret/didChangeViewport"
+  case didChangeViews = "caret/didChangeViews"
+  case publishDiagnostics = "textDocument/publishDiagnostics"
 
   /// A stock LSP client gets only LSP's own messages.
   func reaches(_ client: ClientInfo) -> Bool { !client.isStock || !rawValue.hasPrefix("caret/") }

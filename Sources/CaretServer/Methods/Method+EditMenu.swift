@@ -1,0 +1,97 @@
+import CaretEditing
+import CaretLanguage
+import CaretRPC
+import CaretText
+import CaretWorkspace
+
+extension Method {
+  static let editMenu: [Method] = [
+    Method(name: "caret/editMenu", isRequest: true, handler: listActions),
+    .request("caret/performAction", performAction),
+    .request("caret/configureMenu", configureMenu),
+  ]
+
+  /// A longer list of actions to add or remove is refused.
+  private static let actionLimit = 100
+
+  private static func listActions(_ call: Call) throws -> Reply {
+    let (canPaste, view) = try (call.params["canPaste"].given?.bool() ?? true, call.view())
+    let menu = call.server[options: view].menu
+    var situation = EditMenu.Situation(text: view.document.text, selections: view.selections)
+    situation.canPaste = canPaste
+    situation.hasDefinition = (try? situation.definitions().isEmpty) == false
+    func answer(_ suggestions: [String]) -> Reply {
+      let items = menu.items(in: situation, suggestions: suggestions).map { item in
+        (["action": .string(item.action), "title": .string(item.title)] as JSON)
+          .adding(item.text.map { ["text": .string($0)] } ?? [:])
+      }
+      return .now(["items": .array(items)])
+    }
+    guard let spelling = call.server.spelling(of: view.document), let subject = situation.subject,
+      !menu.removed.contains(.replace)
+    else { return answer([]) }
+    return .after(
+      cost: nil,
+      { [state = spelling.state, speller = spelling.speller] in state.corrections(of: subject, by: speller) },
+      then: answer)
+  }
+
+  private static func performAction(_ call: Call) throws -> JSON {
+    let name = try call.params["action"].string()
+    let action = EditMenu.Standard(rawValue: name)
+    let given = action == .paste || action == .replace ? try call.params["text"].documentText() : []
+    let view = try call.view()
+    var situation = EditMenu.Situation(text: view.document.text, selections: view.selections)
+    let definitions = action == .define ? try situation.definitions() : []
+    situation.hasDefinition = !definitions.isEmpty
+    guard call.server[options: view].menu.offers(name, in: situation) else {
+      throw RPCError.requestFailed(
+        "action \(RPCError.quoted(name)) is not in the menu for this selection", reason: "unavailableAction")
+    }
+    let (text, subject) = (situation.text, situation.subject ?? view.selections.primary.range)
+    func handed(_ bytes: [UInt8]) -> JSON { .text(view.member.lineEnding?.applied(to: bytes[...]) ?? bytes[...]) }
+    var result: JSON = [:]
+    switch action {
+    case nil, .copy, .lookUp, .share: result = ["text": handed(situation.selectedText)]
+    case .define: result = ["text": handed(text.bytes(in: subject)), "definitions": .array(definitions.map(\.json))]
+    case .select: try view.replace([], with: [], selecting: subject)
+    case .selectAll: try view.replace([], with: [], selecting: 0..<text.count)
+    case .paste: try view.replace(view.selections.all.map(\.range), with: given)
+    case .replace: try view.replace([subject], with: given)
+    case .cut:
+      try view.replace(view.selections.all.map(\.range), with: [])
+      result = ["text": handed(situation.selectedText)]
+    }
+    return view.json.adding(result)
+  }
+
+  private static func configureMenu(_ call: Call) throws -> JSON {
+    let removed = try call.params["remove"].given?.elements(atMost: actionLimit).map {
+      try $0.choice(of: EditMenu.Standard.self)
+    }
+    let added = try call.params["add"].given?.elements(atMost: actionLimit).map { entry in
+      let action = try entry.object()["action"].string()
+      guard EditMenu.Standard(rawValue: action) == nil else {
+        throw entry["action"].error("is the name of a standard action")
+      }
+      return EditMenu.Custom(
+        action: action, title: try entry["title"].string(), condition: try entry["when"].given?.choice() ?? .always)
+    }
+    let view = try call.view()
+    if let removed { call.server[options: view].menu.removed = Set(removed) }
+    if let added { call.server[options: view].menu.added = added }
+    return .null
+  }
+}
+
+extension WordNet.Entry {
+  fileprivate var json: JSON {
+    let senses = senses.map { sense -> JSON in
+      [
+        "definition": .string(sense.definition), "examples": .array(sense.examples.map(JSON.string)),
+        "synonyms": .array(sense.synonyms.map(JSON.string)),
+      ]
+    }
+    return ["lemma": .string(lemma), "partOfSpeech": .string(partOfSpeech.rawValue), "senses": .array(senses)]
+  }
+}

@@ -1,0 +1,115 @@
+import CaretLanguage
+import CaretRPC
+import CaretText
+import CaretWorkspace
+
+/// Keeps one document's misspellings up to date off the loop, and tells its clients.
+final class DocumentSpelling {
+  /// Milliseconds from a change to its check. Further changes in that time share it.
+  static let delay = 120
+
+  /// What one client was last told.
+  private struct Publication {
+    weak var member: Member?
+    var client: ClientID
+    var uri: String
+    var ranges: [Range<Int>]
+    var revision: Int
+    var version: Int
+  }
+
+  var state: SpellState
+  private(set) var speller: Speller
+  private let document: Document
+  private unowned let server: Server
+  private weak var typist: Member?
+  private var publications: [Publication] = []
+  private var timer: Scheduler.Timer?
+  private var isChecking = false
+  private var isStopped = false
+
+  init(_ document: Document, speller: Speller, server: Server) {
+    (self.document, self.speller, self.server, state) = (document, speller, server, SpellState(document.text))
+  }
+
+  func use(_ speller: Speller) {
+    guard speller.dictionary != self.speller.dictionary else { return }
+    self.speller = speller
+    state.restart()
+  }
+
+  func follow(_ change: TextChange, from origin: Origin) {
+    var author: Member?
+    if case .editor(let member) = origin { author = member }
+    if case .command(let view) = origin { author = view.member }
+    typist = author ?? typist
+    state.follow(change, isTyped: author != nil)
+    refreshSoon()
+  }
+
+  func refreshSoon(after delay: Int = delay) {
+    guard timer == nil && !isChecking && !isStopped else { return }
+    timer = server.scheduler.after(milliseconds: delay) { [weak self] in self?.refresh() }
+  }
+
+  /// Takes back every diagnostic.
+  func stop() {
+    isStopped = true
+    timer?.cancel()
+    publications.forEach(withdraw)
+  }
+
+  private func refresh() {
+    timer = nil
+    guard let check = state.beginCheck() else { return publish() }
+    isChecking = true
+    server.scheduler.background { [speller] in
+      check.run(with: speller)
+    } then: { [weak self] found in
+      guard let self, !isStopped else { return }
+      isChecking = false
+      state.finish(with: found)
+      publish()
+      if state.needsCheck { refreshSoon(after: check.text.isIdentical(to: state.text) ? 0 : Self.delay) }
+    }
+  }
+
+  private func publish() {
+    // A client with no views never says where its caret is.
+    if typist?.views.isEmpty != true {
+      state.caretsMoved(to: typist?.views.flatMap { $0.selections.all.map(\.active) } ?? [])
+    }
+    let (ranges, earlier) = (state.misspellings, publications)
+    earlier.filter { old in !document.members.contains { $0 === old.member } }.forEach(withdraw)
+    publications = document.members.compactMap { member in
+      let old = earlier.first { $0.member === member }
+      guard member.seesPresentText else { return old }
+      let new = Publication(
+        member: member, client: member.client, uri: member.uri, ranges: ranges, revision: document.revision,
+        version: member.sync.version)
+      if old?.ranges != ranges || (!ranges.isEmpty && (old?.revision != new.revision || old?.version != new.version)) {
+        server.notify(member, .publishDiagnostics, ["diagnostics": .array(ranges.map { diagnostic($0, for: member) })])
+      }
+      return new
+    }
+  }
+
+  private func withdraw(_ publication: Publication) {
+    guard !publication.ranges.isEmpty else { return }
+    server.connections[publication.client]?.notify(
+      .publishDiagnostics, ["uri": .string(publication.uri), "diagnostics": []])
+  }
+
+  func diagnostic(_ range: Range<Int>, for member: Member) -> JSON {
+    let information: JSON = 3
+    return [
+      "range": .range(range, in: document.text, member.encoding), "severity": information, "source": "caretd",
+      "code": "spelling", "message": "“\(document.text.string(in: range))” is not in the dictionary",
+    ]
+  }
+}
+
+extension Member {
+  /// Whether the client will have the document's text by the time it reads what is sent now.
+  var seesPresentText: Bool { stock == nil || (sync.isCaughtUp && !isHoldingReport) }
+}

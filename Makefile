@@ -55,7 +55,8 @@ $(VENV)/requirements.txt: .ci/requirements.txt
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
 	cp $< $@
 
-install: release ## Install the binary, the man page and completions (PREFIX, DESTDIR)
+# Under sudo, swift is seldom on the PATH. Then this installs what `make release` has built.
+install: $(if $(shell command -v swift),release) ## Install the binary, the man page and completions (PREFIX, DESTDIR)
 	install -D -m 755 $(RELEASE_BIN) "$(INSTALLED_BIN)"
 	install -D -m 644 docs/caretd.1 "$(INSTALLED_MAN)"
 	install -D -m 644 .packaging/caretd.bash "$(INSTALLED_BASH)"

@@ -1,15 +1,15 @@
 /// The names are the selectors of Cocoa's NSStandardKeyBindingResponding; CodeMirror's for what Cocoa lacks; and
 /// for the rest, names in Cocoa's manner. protocol/commands.md lists them all.
 extension Command {
-  static let actions: [String: Action] = {
-    var actions = Dictionary(minimumCapacity: 2 * motions.count + others.count) as [String: Action]
-    for (name, motion) in motions {
-      actions[name] = .move(motion, extends: false)
-      actions[name + "AndModifySelection"] = .move(motion, extends: true)
-    }
-    for (name, action) in others { actions[name] = action }
-    return actions
-  }()
+  /// The name of every command. Listing them hashes nothing, since every `initialize` does it.
+  package static var names: [String] { table.map { $0.name } }
+
+  static let actions = Dictionary(uniqueKeysWithValues: table)
+
+  private static var table: [(name: String, action: Action)] {
+    motions.flatMap { [($0, .move($1, extends: false)), ($0 + "AndModifySelection", .move($1, extends: true))] }
+      + others.map { ($0, $1) }
+  }
 
   /// Each has a twin that extends the selection.
   private static let motions: KeyValuePairs<String, Motion> = [

@@ -15,9 +15,6 @@ package struct Command: Equatable, Sendable {
 
   package static let insertText = Command(name: "insertText", action: .insertText)
 
-  /// The name of every command, sorted.
-  package static var names: [String] { actions.keys.sorted() }
-
   /// Whether the command needs a text to insert.
   package var takesText: Bool { action == .insertText }
 

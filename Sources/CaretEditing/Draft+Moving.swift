@@ -52,7 +52,8 @@ extension Draft {
     let column = goal ?? layout.column(at: offset, onRow: start, in: text)
     let (row, missing) = layout.row(rows, rowsFrom: start.lowerBound, in: text)
     let laidOut = layout.wrapColumn == nil ? 0 : abs(row.lowerBound - start.lowerBound)
-    try charge(bytes: 4 * (laidOut + min(start.count + row.count, RowLayout.sectionLength)))
+    let paragraphs = laidOut == 0 || abs(rows) == 1 ? 1 : abs(text.line(at: row.lowerBound) - text.line(at: offset))
+    try charge(steps: paragraphs, bytes: 4 * (laidOut + min(start.count + row.count, RowLayout.sectionLength)))
     guard missing == 0 else { return (rows < 0 ? 0 : text.count, column) }
     return (layout.offset(atColumn: column, onRow: row, in: text), column)
   }

@@ -86,7 +86,8 @@ extension SegmentRule {
     while offset < bytes.count {
       let next = kind(bytes.scalar(at: offset))
       if !joins(previous, next) { body(offset, previous) }
-      (previous, offset) = (next, Graphemes.boundary(in: bytes, after: offset))
+      // Shown the text before a known boundary, ICU would read back through it for each flag of a row.
+      (previous, offset) = (next, offset + Graphemes.boundary(in: bytes.view(offset..<bytes.count), after: 0))
     }
     body(bytes.count, previous)
   }

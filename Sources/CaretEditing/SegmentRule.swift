@@ -24,10 +24,11 @@ struct SegmentRule: Equatable {
     return granularity == .subword ? Self.subwords(of: words, in: bytes) : words
   }
 
-  /// Whether a segment ends at `offset` whatever the text around its two neighbours is. Neither may be missing.
+  /// True only if a segment ends at `offset` whatever the text around its two neighbours is. Neither may be missing.
+  /// It is false between line breaks, so that a run of empty lines is read as one window.
   @inline(__always) func isCertainBreak(in bytes: ByteView, at offset: Int) -> Bool {
     let (before, after) = (bytes[offset - 1], bytes[offset])
-    if before.isLineBreak { return before != .cr || after != .lf }
+    if before.isLineBreak { return !after.isLineBreak }
     if granularity == .sentence { return false }
     if after < 0x80 { return after.isLineBreak || (before == .space && !after.isWhitespace) }
     guard !after.isContinuation, before == .space || before == 0x81 || before == 0x82 else { return false }

@@ -80,7 +80,7 @@ extension RowLayout {
       guard joins == .previous else { break }
       end += bytes[end].scalarLength
     }
-    if joins == .byRule { end = Graphemes.boundary(in: bytes, after: start) }
+    if joins == .byRule { end = start + Graphemes.boundary(in: bytes.view(start..<bytes.count), after: 0) }
     let second = start + bytes[start].scalarLength
     let asksForEmoji = second < end && bytes.scalar(at: second) == "\u{FE0F}"
     return Cell(end: end, columns: asksForEmoji ? 2 : Int(base.columns), isBlank: isBreakingBlank(first))

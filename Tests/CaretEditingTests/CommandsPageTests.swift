@@ -17,7 +17,7 @@ struct CommandsPageTests {
   @Test func everyCommandIsListedOnce() throws {
     let moves = try table("Moves").flatMap { $0[0] }
     let others = try table("Other commands").flatMap { $0[0] }
-    #expect((moves + moves.map { $0 + "AndModifySelection" } + others).sorted() == Command.names)
+    #expect((moves + moves.map { $0 + "AndModifySelection" } + others).sorted() == Command.names.sorted())
   }
 
   @Test(arguments: Profile.allCases) func everyKeyIsListed(profile: Profile) throws {

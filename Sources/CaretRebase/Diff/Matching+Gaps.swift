@@ -7,7 +7,7 @@ extension Matching {
 
   mutating func alignGaps() {
     var aligner = Aligner()
-    var hasMoves = false
+    var parted: [Int] = []
     for gap in Self.freeRanges(forward) {
       let start = gap.lowerBound == 0 ? 0 : Int(forward[gap.lowerBound - 1]) + 1
       var end = start
@@ -15,14 +15,22 @@ extension Matching {
       if end == (gap.upperBound == old.count ? new.count : Int(forward[gap.upperBound])) {
         align(gap, start..<end, depth: 0, &aligner)
       } else {
-        hasMoves = true
+        parted.append(gap.lowerBound)
       }
     }
-    guard hasMoves else { return }
+    guard !parted.isEmpty else { return }
+    for start in parted { releaseLineStart(before: start) }
     // Every match gets its own line, then its own paragraph, before any reaches further.
     for breaks in 1...3 {
       for gap in Self.freeRanges(forward) { reach(into: gap, stoppingAt: breaks, &aligner) }
     }
+  }
+
+  /// A run that ends a token or two into a line has likely taken a keyword from a definition that moved.
+  private mutating func releaseLineStart(before end: Int) {
+    guard old.breaks(before: end) == 0, let start = (max(0, end - 2)..<end).last(where: { old.breaks(before: $0) > 0 })
+    else { return }
+    for index in start..<end { release(index) }
   }
 
   /// Lets the two matches around a gap, which are no neighbours in the new text, each take what fits its own side.

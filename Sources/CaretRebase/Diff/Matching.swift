@@ -28,11 +28,24 @@ struct Matching {
     matchUniqueRuns(length: 8)
     matchUniqueLines()
     alignGaps()
+    settleBoundaries()
+  }
+
+  /// Lets each run, the short ones too, take the start of its first line from the run before it.
+  private mutating func settleBoundaries() {
+    for i in 1..<max(1, old.count) where forward[i] > 0 && forward[i &- 1] != forward[i] &- 1 && old.breaks(before: i) == 0 {
+      grow(from: (i - 1, Int(forward[i]) - 1), step: -1)
+    }
+  }
+
+  mutating func release(_ i: Int) {
+    if forward[i] >= 0 { backward[Int(forward[i])] = -1 }
+    forward[i] = -1
   }
 
   /// Pairs two tokens, leaving their earlier partners free.
   @inline(__always) mutating func pair(_ i: Int, _ j: Int) {
-    if forward[i] >= 0 { backward[Int(forward[i])] = -1 }
+    release(i)
     if backward[j] >= 0 { forward[Int(backward[j])] = -1 }
     forward[i] = Int32(truncatingIfNeeded: j)
     backward[j] = Int32(truncatingIfNeeded: i)

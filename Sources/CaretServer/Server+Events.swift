@@ -21,8 +21,7 @@ extension Server {
       }
       spelling(of: view.document)?.refreshSoon()
     case .display(let view, let event): send(event, of: view)
-    case .conflicts(let document, let conflicts):
-      for member in document.members where !member.isReopening { report(conflicts, to: member) }
+    case .conflicts(let member, let conflicts): report(conflicts, to: member)
     case .documentClosed(let document):
       files.removeValue(forKey: ObjectIdentifier(document))?.close()
       stopSpelling(document)
@@ -46,7 +45,7 @@ extension Server {
     notify(view.member, message, (["view": .string(view.name)] as JSON).adding(params))
   }
 
-  func report(_ conflicts: [Merge.Conflict], to member: Member) {
+  private func report(_ conflicts: [Merge.Conflict], to member: Member) {
     guard let first = conflicts.first else { return }
     let document = member.document
     guard member.stock == nil else {

@@ -6,6 +6,9 @@ package final class Member {
   /// The most edits in one message. Beyond it, close edits are sent as one.
   package static let editLimit = 50_000
 
+  /// The most conflicts that are kept for sending again.
+  private static let conflictLimit = 256
+
   /// How the client spelled the document's name.
   package let uri: String
   package let client: ClientID
@@ -23,6 +26,8 @@ package final class Member {
   package private(set) var views: [View] = []
 
   let joinedAt: Int
+  /// Conflicts that the client may have met under an old version, each with the count of changes sent before it.
+  private var recentConflicts: [(after: Int, conflict: Merge.Conflict)] = []
 
   /// Joins `document`. Call `open` next.
   package init(of document: Document, uri: String, client: ClientID, encoding: PositionEncoding) {
@@ -37,9 +42,19 @@ package final class Member {
     let isCurrent = buffer == document.text
     sync = SyncState(text: isCurrent ? document.text : buffer, version: version)
     (self.lineEnding, stock, isOutOfSync) = (lineEnding, isStock ? StockSync() : nil, false)
+    recentConflicts = []
     if !isCurrent {
       hear(of: TextChange(from: buffer, to: document.text.bytes[...]), from: .replacement(source: "editor"))
     }
+  }
+
+  /// Tells the client of conflicts, and again if it turns out to have dropped the change that they came with.
+  package func report(_ conflicts: [Merge.Conflict]) {
+    guard !conflicts.isEmpty && !isReopening else { return }
+    if stock == nil {
+      recentConflicts = (recentConflicts + conflicts.map { (sync.sent, $0) }).suffix(Self.conflictLimit)
+    }
+    document.workspace.observer(.conflicts(self, conflicts))
   }
 
   /// The view of that name, which starts at first use.
@@ -82,6 +97,7 @@ package final class Member {
   package func receive(_ change: TextChange, version: Int, recall: Recall? = nil) throws(WorkspaceError) {
     guard document.text.count + change.edits.growth <= documentSizeLimit else { throw .documentTooLarge }
     let wasCaughtUp = sync.isCaughtUp
+    recentConflicts.removeAll { [sync] in $0.after <= sync.acknowledged }
     var next = sync
     let transformed = next.receive(change, version: version)
     guard transformed.after.count <= documentSizeLimit else { throw .documentTooLarge }
@@ -91,9 +107,15 @@ package final class Member {
     let edits = missing.changesNothing ? EditList() : presenting(missing)
     if edits.isEmpty { sync.dropInvisibleStep() } else { announce(edits, before: missing.before, source: source) }
     for view in views { document.workspace.observer(.selections(view, isKnown: false)) }
+    let dropped = recentConflicts.map(\.conflict)
+    recentConflicts = []
+    report(dropped)
   }
 
   func hear(of change: TextChange, from origin: Origin) {
+    for index in recentConflicts.indices {
+      recentConflicts[index].conflict.range = change.map.map(Selection(recentConflicts[index].conflict.range)).range
+    }
     if case .editor(let editor) = origin, editor === self { return }
     guard !isReopening else { return }
     let edits = presenting(change)

@@ -55,7 +55,7 @@ extension Document {
     try commit(
       change, from: .replacement(source: source),
       recall: prepared.live.revision == revision ? prepared.recall : Recall())
-    if !conflicts.isEmpty { workspace.observer(.conflicts(self, conflicts)) }
+    for member in members { member.report(conflicts) }
     return conflicts
   }
 

@@ -32,7 +32,6 @@ package final class View {
   package func setSelections(_ selections: SelectionSet) {
     editing.selectionsWereSet()
     display.caretSide = editing.caretSide
-    display.caretSide = editing.caretSide
     anchored = Anchored(selections)
     document.workspace.observer(.selections(self, isKnown: true))
   }

@@ -15,7 +15,7 @@ package final class Workspace {
     /// `isKnown` is true if the view's own client made the change, and needs no telling.
     case selections(View, isKnown: Bool)
     case display(View, Display.Event)
-    case conflicts(Document, [Merge.Conflict])
+    case conflicts(Member, [Merge.Conflict])
     /// After all that a change of text caused.
     case committed(Document, TextChange, Origin)
     case viewClosed(View)

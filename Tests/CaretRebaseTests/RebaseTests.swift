@@ -65,6 +65,7 @@ func rebased(_ before: String, onto text: String) -> String {
   }
 
   @Test func movedTextIsFollowed() {
+    check("pour(a,‸b)\nend", becomes: "end\npour(\n  a,\n  ‸b\n)")
     check("import wr‸en\nimport auk\nimport jay\n", becomes: "import auk\nimport jay\nimport wr‸en\n")
     check("‸" + Sample.mean + "\n" + Sample.shout, becomes: Sample.shout + "\n‸" + Sample.mean)
     check("⟦" + Sample.mean + "⟧\n" + Sample.shout, becomes: Sample.shout + "\n⟦" + Sample.mean + "⟧")

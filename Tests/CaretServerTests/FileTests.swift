@@ -118,6 +118,14 @@ import Testing
     #expect(client.take("caret/didChange").isEmpty)
   }
 
+  @Test func refreshMergesAtOnceAndGivesTheBase() throws {
+    try open("a\n")
+    client.change(uri, span(0, 1, 1), to: "!", version: 1)
+    try write("a\nb\n")
+    #expect(
+      try client.request("caret/refresh", ["uri": uri]) == ["revision": 2, "unsaved": true, "baseText": "a\nb\n"])
+  }
+
   @Test func reconnectingMergesTheBufferWithTheFile() throws {
     try write("n=7\nb\nfrom disk\n")
     let answer = try client.request("caret/open", ["uri": uri, "text": "n=10\nb\n", "baseText": "n=1\nb\n"])

@@ -112,6 +112,18 @@ private final class Editor {
       client.take("caret/didChangeSelections").map { $0["selections"] } == [[["anchor": at(1, 3), "active": at(1, 3)]]])
   }
 
+  @Test func conflictsComeAgainOnlyIfTheirChangeWasDropped() throws {
+    let client = TestClient()
+    let uri = try client.open("n=10")
+    try client.request("caret/replace", ["uri": uri, "text": "#\nn=7", "baseText": "n=1"])
+    client.inbox = []
+    client.change(uri, span(0, 1, 1), to: "m", version: 1, applied: 0)
+    let again = try #require(client.take("caret/didConflict").first)
+    #expect(again["version"] == 1 && again["conflicts"] == [["range": span(1, 3, 5), "base": "1", "incoming": "7"]])
+    client.change(uri, span(0, 0, 0), to: "k", version: 2, applied: 1)
+    #expect(client.take("caret/didConflict").isEmpty)
+  }
+
   @Test func aClientWithItsOwnLineEndsDoesNotSeeTheDocumentsChange() throws {
     let (client, other) = { (TestClient($0), TestClient($0)) }(TestDaemon())
     let uri = try other.open("a\nb\n")

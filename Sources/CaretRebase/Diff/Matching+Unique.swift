@@ -29,12 +29,21 @@ extension Matching {
   mutating func matchUniqueLines() {
     let oldLines = Self.openLines(of: old, partners: forward)
     guard !oldLines.isEmpty else { return }
-    var keys = UniqueKeys(expecting: oldLines.count)
-    for (number, line) in oldLines.enumerated() { keys.add(Self.key(old.ids[line]), old: number) }
-    let newLines = Self.openLines(of: new, partners: backward)
-    for (number, line) in newLines.enumerated() { keys.add(Self.key(new.ids[line]), new: number) }
-    for (oldLine, newLine) in keys.pairs {
-      for (i, j) in zip(oldLines[oldLine], newLines[newLine]) where areEqual(i, j) { pair(i, j) }
+    matchUnique(oldLines, Self.openLines(of: new, partners: backward))
+  }
+
+  /// Matches a phrase that left one place whole and came to another whole, though it is too short for a run.
+  mutating func matchUniqueGaps() {
+    let oldGaps = Self.freeRanges(forward, shortest: 3).filter { old.extents[$0].contains { !$0.isLoneMark } }
+    if !oldGaps.isEmpty { matchUnique(oldGaps, Self.freeRanges(backward, shortest: 3)) }
+  }
+
+  private mutating func matchUnique(_ oldRanges: [Range<Int>], _ newRanges: [Range<Int>]) {
+    var keys = UniqueKeys(expecting: oldRanges.count)
+    for (number, range) in oldRanges.enumerated() { keys.add(Self.key(old.ids[range]), old: number) }
+    for (number, range) in newRanges.enumerated() { keys.add(Self.key(new.ids[range]), new: number) }
+    for (a, b) in keys.pairs {
+      for (i, j) in zip(oldRanges[a], newRanges[b]) where areEqual(i, j) { pair(i, j) }
     }
   }
 

@@ -28,12 +28,14 @@ struct Matching {
     matchUniqueRuns(length: 8)
     matchUniqueLines()
     alignGaps()
+    matchUniqueGaps()
     settleBoundaries()
   }
 
   /// Lets each run, the short ones too, take the start of its first line from the run before it.
   private mutating func settleBoundaries() {
-    for i in 1..<max(1, old.count) where forward[i] > 0 && forward[i &- 1] != forward[i] &- 1 && old.breaks(before: i) == 0 {
+    for i in 1..<max(1, old.count)
+    where forward[i] > 0 && forward[i &- 1] != forward[i] &- 1 && old.breaks(before: i) == 0 {
       grow(from: (i - 1, Int(forward[i]) - 1), step: -1)
     }
   }

@@ -10,6 +10,7 @@ extension Method {
     .notification("textDocument/didClose") { $0.server.close(try $0.member()) },
     .request("caret/open", open),
     .request("caret/text") { try $0.text(of: $0.acknowledgedDocument()) },
+    .request("caret/refresh", refresh),
     .request("caret/save", save),
   ]
 
@@ -71,12 +72,19 @@ extension Method {
     try call.server.file(of: member.document)?.editorSaved(call.viewpoint(of: member).text)
   }
 
+  private static func refresh(_ call: Call) throws -> JSON {
+    let document = try call.acknowledgedDocument()
+    try call.file(of: document).refresh()
+    let lineEnding = call.member(of: document)?.lineEnding
+    return [
+      "revision": .int(document.revision(for: call.connection.id)), "unsaved": .bool(document.hasUnsavedChanges),
+      "baseText": document.saved.map { .document($0.text, lineEnding: lineEnding) } ?? .null,
+    ]
+  }
+
   private static func save(_ call: Call) throws -> JSON {
     let document = try call.acknowledgedDocument()
-    guard let file = call.server.file(of: document) else {
-      throw RPCError.requestFailed("\(RPCError.quoted(try call.uri())) names no file on this machine", reason: "io")
-    }
-    try file.save()
+    try call.file(of: document).save()
     return ["revision": .int(document.revision(for: call.connection.id))]
   }
 }
@@ -87,6 +95,13 @@ extension Call {
     let document = try document()
     if let member = member(of: document) { _ = try viewpoint(of: member) }
     return document
+  }
+
+  fileprivate func file(of document: Document) throws -> DocumentFile {
+    guard let file = server.file(of: document) else {
+      throw RPCError.requestFailed("\(RPCError.quoted(try uri())) names no file on this machine", reason: "io")
+    }
+    return file
   }
 
   fileprivate func text(of document: Document) -> JSON {

@@ -70,9 +70,10 @@ struct Opening {
     old?.isReopening = false
     let member = enter(document, buffer: Rope(text))
     if let conflicts {
-      server.report(conflicts, to: member)
+      member.report(conflicts)
     } else {
-      server.handle(.conflicts(document, document.conflicts(with: text)))
+      let whole = document.conflicts(with: text)
+      for member in document.members { member.report(whole) }
     }
     return member
   }

@@ -7,7 +7,7 @@ package struct Descriptor: Sendable {
   package init(_ number: Int32) { self.number = number }
 
   /// The result of a call that gives a descriptor or -1. Child processes do not inherit it.
-  init(_ result: Int32, orFailTo action: @autoclosure () -> String) throws(SystemError) {
+  package init(_ result: Int32, orFailTo action: @autoclosure () -> String) throws(SystemError) {
     let code = errno
     guard result >= 0 else { throw SystemError(action(), code: code) }
     number = result
@@ -32,7 +32,7 @@ package struct Descriptor: Sendable {
   }
 
   /// Returns whether it was blocking before.
-  @discardableResult func setBlocking(_ blocks: Bool) -> Bool {
+  @discardableResult package func setBlocking(_ blocks: Bool) -> Bool {
     let flags = fcntl(number, F_GETFL)
     _ = fcntl(number, F_SETFL, blocks ? flags & ~O_NONBLOCK : flags | O_NONBLOCK)
     return flags & O_NONBLOCK == 0
@@ -45,12 +45,12 @@ package struct Descriptor: Sendable {
   }
 
   /// How many bytes came: 0 at the end, nil if there are none yet.
-  func read(into room: UnsafeMutableRawBufferPointer) throws(SystemError) -> Int? {
+  package func read(into room: UnsafeMutableRawBufferPointer) throws(SystemError) -> Int? {
     try Self.transfer("read") { Glibc.read(number, room.baseAddress, room.count) }
   }
 
   /// How many bytes went; nil if there is no room yet.
-  func write(_ bytes: UnsafeRawBufferPointer) throws(SystemError) -> Int? {
+  package func write(_ bytes: UnsafeRawBufferPointer) throws(SystemError) -> Int? {
     try Self.transfer("write") { Glibc.write(number, bytes.baseAddress, bytes.count) }
   }
 
@@ -66,7 +66,7 @@ package struct Descriptor: Sendable {
   }
 
   /// Reads up to `limit` bytes, which is fewer only at the end. It waits for them if it must.
-  func read(upTo limit: Int, stoppingEarly: Bool = false) throws(SystemError) -> [UInt8] {
+  package func read(upTo limit: Int, stoppingEarly: Bool = false) throws(SystemError) -> [UInt8] {
     var bytes = [UInt8](unsafeUninitializedCapacity: limit) { _, count in count = limit }
     var filled = 0
     while filled < limit && (filled == 0 || !stoppingEarly) {

@@ -1,7 +1,7 @@
 import Glibc
 
 /// Names of files.
-enum Path {
+package enum Path {
   /// A name in a folder.
   struct Entry: Hashable {
     var folder: String
@@ -45,7 +45,9 @@ enum Path {
   }
 
   /// The path without links, whether or not its file exists.
-  static func canonical(_ path: String) -> String { resolved(path) ?? entries(leadingTo: path).last?.path ?? path }
+  package static func canonical(_ path: String) -> String {
+    resolved(path) ?? entries(leadingTo: path).last?.path ?? path
+  }
 
   static func linkTarget(_ path: String) -> String? {
     withUnsafeTemporaryAllocation(of: UInt8.self, capacity: Int(PATH_MAX)) { room in

@@ -1,18 +1,18 @@
 import Glibc
 
 /// Threads, signals and clocks.
-enum Process {
+package enum Process {
   /// The end of a pipe that a signal handler writes to. Set once, before any handler is installed.
   nonisolated(unsafe) private static var signalPipe: Int32 = -1
 
   /// Milliseconds on a clock that never goes back.
-  static var now: Int {
+  package static var now: Int {
     var time = timespec()
     clock_gettime(CLOCK_MONOTONIC, &time)
     return time.tv_sec * 1000 + time.tv_nsec / 1_000_000
   }
 
-  static func variable(_ name: String) -> String? {
+  package static func variable(_ name: String) -> String? {
     getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
   }
 
@@ -35,7 +35,7 @@ enum Process {
   }
 
   /// Makes a closed pipe and a file past the size limit into failed writes, where they would end the process.
-  static func ignoreWriteSignals() {
+  package static func ignoreWriteSignals() {
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
   }

@@ -3,7 +3,7 @@ import CaretText
 
 /// Reads positions and texts.
 extension Field {
-  func position() throws -> Position {
+  package func position() throws -> Position {
     Position(line: try object()["line"].integer(), character: try self["character"].integer())
   }
 

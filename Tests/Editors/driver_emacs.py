@@ -1,0 +1,110 @@
+"""Emacs in a pseudo-terminal. emacs_probe.el answers questions about its state."""
+
+import json
+import socket
+from typing import Any
+
+from driver import PATIENCE, ROOT, Editor, State, program, wait_for
+from terminal import Terminal
+
+SETTINGS = """\
+(setq inhibit-startup-screen t make-backup-files nil auto-save-default nil native-comp-jit-compilation nil
+      mode-require-final-newline nil suggest-key-bindings nil python-indent-guess-indent-offset nil
+      xterm-extra-capabilities nil)
+(electric-indent-mode -1)
+"""
+
+
+def lisp_string(text: object) -> str:
+    return '"' + str(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+class Driver(Editor):
+    terminal: Terminal | None = None
+
+    def configuration(self) -> str:
+        """What the user has in their init file."""
+        if not self.setup.extension:
+            return "(global-auto-revert-mode)"
+        return f"""
+            (use-package caretd :load-path {lisp_string(ROOT / "examples/emacs")}
+              :custom (caretd-program {lisp_string(self.setup.caretd)})
+              :config (global-caretd-mode))"""
+
+    def start(self) -> None:
+        init = self.setup.home / "init.el"
+        init.write_text(f";; -*- lexical-binding: t -*-\n{SETTINGS}{self.configuration()}\n")
+        loads = ["-l", str(ROOT / "Tests/Editors/emacs_probe.el"), "-l", str(init)]
+        command = [program("emacs", "emacs"), "-nw", "-Q", *loads, str(self.setup.file)]
+        terminal = self.terminal = Terminal(command, self.setup.environment, self.setup.file.parent)
+        started = (self.setup.home / "probe").exists
+        wait_for(lambda: started() or terminal.printed(), lambda seen: seen is True, "Emacs to start", 3 * PATIENCE)
+
+    def stop(self) -> None:
+        if self.terminal:
+            self.terminal.close()
+
+    def evaluate(self, form: str) -> Any:
+        """The value of a Lisp form in the file's buffer. It must be one that `json-serialize` takes."""
+        with socket.socket(socket.AF_UNIX) as probe:
+            probe.settimeout(PATIENCE)
+            probe.connect(str(self.setup.home / "probe"))
+            probe.sendall(form.encode())
+            answer = json.load(probe.makefile("rb"))
+        assert "error" not in answer, answer["error"]
+        return answer["value"]
+
+    def state(self) -> State:
+        fields = self.evaluate("(probe-state)")
+        return State(**{**fields, "cursor": tuple(fields["cursor"]), "warnings": tuple(fields["warnings"])})
+
+    def version(self) -> str:
+        return f"Emacs {self.evaluate('emacs-version')}"
+
+    def press(self, keys: str) -> None:
+        assert self.terminal
+        self.terminal.send(keys)
+
+    def command(self, name: str) -> None:
+        self.press(f"\x1bx{name}\r")
+
+    def shown(self, buffer: str) -> str:
+        """Waits for a window on that buffer, and gives its text."""
+        name = lisp_string(buffer)
+        form = f'(if (get-buffer-window {name}) (with-current-buffer {name} (buffer-string)) "")'
+        return wait_for(lambda: str(self.evaluate(form)), bool, f"a window on {buffer}")
+
+    def type(self, text: str) -> None:
+        self.press(text.replace("\n", "\r"))
+
+    def move_to(self, line: int, column: int) -> None:
+        self.press(f"\x1bgg{line + 1}\r" + "\x06" * column)
+
+    def save(self) -> None:
+        self.press("\x18\x13")
+
+    def undo(self) -> None:
+        self.press("\x1f")
+
+    def refocus(self) -> None:
+        self.press("\x1b[I")
+
+    def show_conflict(self) -> str:
+        self.command("caretd-show-conflict")
+        text = self.shown("*caretd conflict*")
+        self.press("\x181")
+        return text
+
+    def take_conflict(self) -> None:
+        self.command("caretd-take-conflict")
+
+    def dismiss_conflict(self) -> None:
+        self.command("caretd-dismiss-conflict")
+
+    def format_with(self, command: str) -> None:
+        self.command("caretd-format-buffer")
+        # Killing an empty line is an error, which would discard the keys after it.
+        self.press(f" \x01\x0b{command}\r")
+
+    def reconnect(self) -> None:
+        self.command("caretd-reconnect")

@@ -1,0 +1,125 @@
+;;; caretd-text.el --- Buffers and files as caretd sees them  -*- lexical-binding: t -*-
+
+;;; Commentary:
+
+;; Positions, which count lines and code points from 0 and ignore narrowing;
+;; which buffers the daemon can be trusted with; and what the file last held.
+
+;;; Code:
+
+(require 'caretd-rpc)
+(require 'url-util)
+
+(defcustom caretd-size-limit (* 64 1024 1024)
+  "Buffers of more bytes than this are left to Emacs.
+An opening holds the text twice, and a message at most 256 MiB."
+  :type 'natnum
+  :group 'caretd)
+
+(defconst caretd--foreign-character "[^\0-\f\16-\ud7ff\ue000-\U0010ffff]"
+  "Matches what is not Unicode, and CR, which ends a line only for the daemon.")
+
+(defconst caretd--codings
+  '( undecided prefer-utf-8 us-ascii utf-8 utf-8-auto utf-8-with-signature utf-8-emacs
+     utf-16 utf-16le-with-signature utf-16be-with-signature iso-latin-1 windows-1252)
+  "The coding systems whose files the daemon reads as Emacs does.")
+
+(defvar-local caretd--disk nil
+  "The last state of the file that the buffer is known to include.
+It is a list of the file's name, its text and its modification time.")
+(put 'caretd--disk 'permanent-local t)
+
+(defun caretd--uri (file)
+  "Return the URI of FILE."
+  (concat "file://" (url-hexify-string (encode-coding-string file (or file-name-coding-system 'utf-8))
+                                       (cons ?/ url-unreserved-chars))))
+
+(defun caretd--text ()
+  "Return the whole text of the buffer."
+  (without-restriction (buffer-substring-no-properties (point-min) (point-max))))
+
+(defun caretd--position (place)
+  "Return the protocol's position for the buffer position PLACE."
+  (without-restriction
+    (save-excursion
+      (goto-char place)
+      (forward-line 0)
+      (list :line (1- (line-number-at-pos)) :character (- place (point))))))
+
+(defun caretd--position-after (start text)
+  "Return the position at which TEXT ends if it begins at the position START."
+  (let ((lines (split-string text "\n")))
+    (list :line (+ (plist-get start :line) (1- (length lines)))
+          :character (+ (if (cdr lines) 0 (plist-get start :character)) (length (car (last lines)))))))
+
+(defun caretd--places (positions)
+  "Return the buffer positions for the list POSITIONS, in one sweep if they ascend."
+  (without-restriction
+    (save-excursion
+      (goto-char (point-min))
+      (let ((line 0) (last-line (1- (line-number-at-pos (point-max)))))
+        (mapcar (lambda (position)
+                  (let ((wanted (min (plist-get position :line) last-line)))
+                    (forward-line (- wanted line))
+                    (setq line wanted)
+                    (min (+ (point) (plist-get position :character)) (pos-eol))))
+                positions)))))
+
+(defun caretd--spans (ranges)
+  "Return a cons of two buffer positions for each of the list RANGES."
+  (cl-loop for (start end) on (caretd--places (cl-loop for range in ranges
+                                                       collect (plist-get range :start)
+                                                       collect (plist-get range :end)))
+           by #'cddr collect (cons start end)))
+
+(defun caretd--text-obstacle (text)
+  "Return why the daemon cannot follow this buffer with TEXT in it, or nil."
+  (cond ((> (position-bytes (without-restriction (point-max))) (1+ caretd-size-limit))
+         "it is larger than `caretd-size-limit'")
+        ((string-match-p caretd--foreign-character text)
+         "it holds a stray carriage return or a raw byte")))
+
+(defun caretd--obstacle ()
+  "Return why this buffer is left to Emacs, or nil."
+  (cond ((not buffer-file-name) "it visits no file")
+        ((or (file-remote-p buffer-file-name)
+             (find-file-name-handler buffer-file-name 'insert-file-contents))
+         "its file is remote, compressed or encrypted")
+        ((or buffer-file-format write-contents-functions (not enable-multibyte-characters)
+             (eq (get major-mode 'mode-class) 'special) (derived-mode-p 'image-mode))
+         "it does not show its file as plain text")
+        ((not (memq (coding-system-base (or buffer-file-coding-system 'undecided)) caretd--codings))
+         (format "the daemon does not read %s" buffer-file-coding-system))
+        ((caretd--text-obstacle (if (> (buffer-size) caretd-size-limit) "" (caretd--text))))))
+
+(defun caretd--modtime ()
+  "Return the file's modification time, as `visited-file-modtime' would."
+  (or (file-attribute-modification-time (file-attributes (file-truename buffer-file-name))) -1))
+
+(defun caretd--read-disk ()
+  "Return the present state of the file, like `caretd--disk', or nil if unreadable."
+  (let ((file buffer-file-name)
+        (time (caretd--modtime))
+        (coding-system-for-read
+         (and buffer-file-coding-system (coding-system-base buffer-file-coding-system))))
+    (ignore-error file-error
+      (with-temp-buffer
+        (insert-file-contents file)
+        (list file (buffer-string) time)))))
+
+(defun caretd--note-clean ()
+  "Note that the buffer is what Emacs last read from its file or wrote there."
+  (setq caretd--disk (list buffer-file-name (caretd--text)
+                           (if (eq (visited-file-modtime) 0) (caretd--modtime) (visited-file-modtime)))))
+
+(defun caretd--base ()
+  "Return the text of the file that this buffer grew from, or nil if it is lost."
+  (cond ((equal (car caretd--disk) buffer-file-name))
+        ((not (buffer-modified-p)) (caretd--note-clean))
+        ((not (file-exists-p buffer-file-name)) (setq caretd--disk (list buffer-file-name "" -1)))
+        (t (setq caretd--disk (and (not (eq (visited-file-modtime) 0)) (verify-visited-file-modtime)
+                                   (caretd--read-disk)))))
+  (cadr caretd--disk))
+
+(provide 'caretd-text)
+;;; caretd-text.el ends here

@@ -1,0 +1,284 @@
+;;; caretd.el --- Keep typing while other programs change the file  -*- lexical-binding: t -*-
+
+;; Version: 0.1.0
+;; Package-Requires: ((emacs "30.1"))
+;; Keywords: files, convenience
+
+;;; Commentary:
+
+;; With `global-caretd-mode' on, the caretd daemon watches the file of each
+;; buffer.  What a formatter, an agent or git writes there is merged into the
+;; buffer with no question, as one undo step.  Unsaved typing is kept, and
+;; point, the region, marks, registers and folds stay on their text.
+;;
+;; Where you and another program changed the same words, yours stay and are
+;; underlined:
+;;
+;;   `caretd-show-conflict'     show both sides
+;;   `caretd-take-conflict'     take the incoming text
+;;   `caretd-dismiss-conflict'  keep yours
+;;   `caretd-next-conflict'     move to the next
+;;
+;; Other commands:
+;;
+;;   `caretd-format-buffer'     run any formatter while you type on
+;;   `caretd-keys-mode'         the daemon's words, and keys for all of these
+;;   `caretd-command'           run a command of the daemon by name
+;;   `caretd-key'               run one of the daemon's Emacs keys
+;;   `caretd-status'            say what is attached, or why not
+;;   `caretd-reconnect'         try the daemon again now
+;;
+;; The mode line shows "Caret" when attached, "Caret!2" with two conflicts, and
+;; "Caret-" when the buffer is left to Emacs.  Without the daemon Emacs guards
+;; changed files as it always does, and unsaved text is merged when it is back.
+
+;;; Code:
+
+(require 'caretd-commands)
+
+(defconst caretd--longest-retry 30 "The most seconds between attempts to reconnect.")
+
+(defvar caretd--outage nil "Why the daemon cannot be reached; it was said once.")
+(defvar caretd--retry-seconds 0.25 "How long to wait before the next attempt to reconnect.")
+(defvar caretd--reconnect-timer nil "Runs the next attempt to reconnect.")
+(defvar caretd--idle-timer nil "Reports marks and viewports in a pause.")
+(defvar caretd--complaints 0 "How many errors the daemon has logged.")
+(defvar caretd-mode)
+
+;;;; The connection
+
+(defun caretd--buffers ()
+  "Return the buffers that want the daemon."
+  (seq-filter (lambda (buffer) (and (buffer-file-name buffer) (buffer-local-value 'caretd-mode buffer)))
+              (buffer-list)))
+
+(defun caretd--try-attach ()
+  "Attach this buffer if it should be, connecting first if need be."
+  (when (and caretd-mode buffer-file-name (not caretd--doc))
+    (cond (caretd--server (caretd--attach))
+          ((setq caretd--refusal (caretd--obstacle)))
+          ;; The base is taken now, since the file may change before the daemon is there.
+          (t (caretd--base)
+             (unless (or caretd--process caretd--reconnect-timer) (caretd--start))))))
+
+(defun caretd--start ()
+  "Connect, and attach every buffer that wants the daemon."
+  (when caretd--reconnect-timer (cancel-timer caretd--reconnect-timer))
+  (setq caretd--reconnect-timer nil)
+  (when (caretd--buffers)
+    (caretd--connect
+     (lambda ()
+       (when caretd--outage (message "Connected to caretd again"))
+       (setq caretd--outage nil)
+       (add-hook 'post-command-hook #'caretd--after-command 90)
+       (setq caretd--idle-timer (run-with-idle-timer 0.2 t #'caretd--report-all))
+       ;; A daemon that dies as soon as it has the buffers is not restarted at full speed.
+       (run-at-time caretd--longest-retry nil
+                    (lambda (process) (when (eq process caretd--process) (setq caretd--retry-seconds 0.25)))
+                    caretd--process)
+       (dolist (buffer (caretd--buffers))
+         (with-current-buffer buffer (caretd--try-attach)))))))
+
+(defun caretd--lost (reason)
+  "Leave every buffer to Emacs.  With a REASON, say it once and keep trying."
+  (mapc #'caretd--detach (hash-table-values caretd--docs))
+  (remove-hook 'post-command-hook #'caretd--after-command)
+  (dolist (timer (list caretd--idle-timer caretd--reconnect-timer))
+    (when timer (cancel-timer timer)))
+  (setq caretd--idle-timer nil caretd--reconnect-timer nil)
+  (when reason
+    (unless caretd--outage (caretd--warn "%s.  Emacs guards your files until it is back" reason))
+    (setq caretd--outage reason
+          caretd--reconnect-timer (run-at-time caretd--retry-seconds nil #'caretd--start)
+          caretd--retry-seconds (min (* 2 caretd--retry-seconds) caretd--longest-retry))))
+
+;;;###autoload
+(defun caretd-reconnect ()
+  "Connect to the daemon afresh, and merge each buffer's unsaved text into it."
+  (interactive)
+  (caretd--disconnect nil)
+  (caretd--start)
+  (when (and caretd--outage (not caretd--process)) (user-error "%s" caretd--outage)))
+
+;;;; Messages
+
+(defun caretd--each-doc (function)
+  "Call FUNCTION with each document, once the daemon has all its text."
+  (dolist (doc (hash-table-values caretd--docs))
+    (cond ((not (buffer-live-p (caretd--doc-buffer doc))) (remhash (caretd--doc-uri doc) caretd--docs))
+          ((caretd--flush doc) (funcall function doc)))))
+
+(defun caretd--after-command ()
+  "Report what the last command did."
+  (caretd--each-doc (lambda (doc)
+                      (caretd--check-undo doc)
+                      (when (or (caretd--doc-views doc) (get-buffer-window (caretd--doc-buffer doc) t))
+                        (caretd--report-selections doc)))))
+
+(defun caretd--report-all ()
+  "Report what is too costly to look at after every key."
+  (unless caretd--busy
+    (caretd--each-doc (lambda (doc)
+                        (when (get-buffer-window (caretd--doc-buffer doc) t)
+                          (caretd--report-viewports doc)
+                          (caretd--report-marks doc))))))
+
+(defun caretd--before-batch ()
+  "Report all that a queued change could move, so that the daemon places it."
+  (let ((changing (cl-loop for message in caretd--inbox
+                           when (member (plist-get message :method) '("caret/didChange" "caret/didChangeSelections"))
+                           collect (plist-get (plist-get message :params) :uri))))
+    (caretd--each-doc (lambda (doc)
+                        (when (member (caretd--doc-uri doc) changing)
+                          (caretd--report-selections doc)
+                          (caretd--report-marks doc))))))
+
+(defun caretd--after-batch ()
+  "Show where the batch has left each view."
+  (dolist (doc (hash-table-values caretd--docs))
+    (when (caretd--doc-views doc) (caretd--settle-views doc))))
+
+(defun caretd--notified (method params)
+  "Act on the daemon's notification METHOD with PARAMS."
+  (when (and (equal method "window/logMessage") (eql (plist-get params :type) 1))
+    (cl-incf caretd--complaints)
+    (caretd--warn "%s" (plist-get params :message)))
+  (when-let* ((doc (gethash (plist-get params :uri) caretd--docs)))
+    (with-current-buffer (caretd--doc-buffer doc)
+      (let ((view (caretd--view-named doc (plist-get params :view))))
+        (pcase method
+          ("caret/outOfSync" (caretd--resend doc))
+          ("caret/didConflict" (caretd--add-conflicts doc params))
+          ((guard (not (caretd--current-p doc params))))
+          ("caret/didChange"
+           (caretd--hold-views doc)
+           (caretd--apply doc params))
+          ((guard (not view)))
+          ("caret/didChangeSelections"
+           (setf (caretd--view-told view) params (caretd--view-moved view) t))
+          ;; After another program's change point keeps its row, so padding would only make the view jump.
+          ((and "caret/revealRange" (guard (not (equal (plist-get params :cause) "rebase"))))
+           (setf (caretd--view-row view) nil (caretd--view-padding view) (plist-get params :padding))))))))
+
+(setq caretd--on-lost #'caretd--lost
+      caretd--on-notification #'caretd--notified)
+(add-hook 'caretd--before-batch-hook #'caretd--before-batch)
+(add-hook 'caretd--after-batch-hook #'caretd--after-batch)
+
+;;;; Saving and reverting
+
+(defun caretd--before-write ()
+  "Merge what the file has gained, or else ask before overwriting it.
+Return nil, for `write-file-functions'."
+  (let ((doc caretd--doc)
+        (complaints caretd--complaints))
+    (when (and doc (file-exists-p buffer-file-name) (not (caretd--disk-unchanged-p))
+               (not (and (caretd--flush doc)
+                         ;; An opening makes the daemon read the file now; with this base it brings nothing.
+                         (progn (caretd--open doc (caretd--text)) t)
+                         (caretd--wait (lambda () (caretd--doc-open doc)) caretd--command-seconds)
+                         (caretd--live-p doc)
+                         (= complaints caretd--complaints)))
+               (not (yes-or-no-p (format "%s has changed since visited or saved.  Save anyway? "
+                                         (file-name-nondirectory buffer-file-name)))))
+      (user-error "Save not confirmed")))
+  nil)
+
+(defun caretd--after-save ()
+  "Note that the buffer and its file are equal, after a save or a revert."
+  (when (and buffer-file-name (<= (buffer-size) caretd-size-limit))
+    (caretd--note-clean))
+  (when-let* ((obstacle (and caretd--doc (caretd--obstacle))))
+    (caretd--give-up caretd--doc obstacle))
+  (if (not (caretd--flush caretd--doc))
+      (caretd--try-attach)
+    (clear-visited-file-modtime)
+    (unless revert-buffer-in-progress-p
+      (caretd--notify "textDocument/didSave" (list :textDocument (list :uri (caretd--doc-uri caretd--doc))
+                                                   :applied (caretd--doc-applied caretd--doc))))))
+
+(defun caretd--leave ()
+  "Detach this buffer, unless it only shares another's text."
+  (when (and caretd--doc (not (buffer-base-buffer)))
+    (caretd--flush caretd--doc)
+    (caretd--detach caretd--doc))
+  ;; A revert that resets the major mode has read the file by now.
+  (when revert-buffer-in-progress-p (setq caretd--disk nil)))
+
+(defun caretd--renamed ()
+  "Follow the buffer to the file that it now visits."
+  (caretd--leave)
+  ;; `set-visited-file-name' has just emptied this.
+  (add-hook 'write-file-functions #'caretd--before-write -90 t)
+  (caretd--try-attach))
+
+;;;; The modes
+
+(defconst caretd--buffer-hooks
+  '((write-file-functions . caretd--before-write)
+    (after-save-hook . caretd--after-save)
+    (after-revert-hook . caretd--after-save)
+    (after-set-visited-file-name-hook . caretd--renamed)
+    (change-major-mode-hook . caretd--leave)
+    (kill-buffer-hook . caretd--leave))
+  "The hooks that `caretd-mode' uses in its buffer, and their functions.")
+
+(defun caretd--lighter ()
+  "Return the text for the mode line."
+  (and buffer-file-name
+       (concat " Caret" (and (not (and caretd--doc (caretd--doc-open caretd--doc))) "-")
+               (and (> caretd--conflict-count 0) (format "!%d" caretd--conflict-count)))))
+
+;;;###autoload
+(define-minor-mode caretd-mode
+  "Merge other programs' changes into this buffer while you type.
+See `caretd-help' for the commands, and `caretd-status' if nothing happens."
+  :lighter (:eval (caretd--lighter))
+  :group 'caretd
+  (pcase-dolist (`(,hook . ,function) caretd--buffer-hooks)
+    (if caretd-mode (add-hook hook function -90 t) (remove-hook hook function t)))
+  (if caretd-mode
+      (progn (caretd--count-conflicts) (caretd--try-attach))
+    (caretd--leave)
+    (caretd-dismiss-conflict t)
+    ;; Saves go unseen from here on, so this would grow stale.
+    (setq caretd--disk nil)
+    (unless (caretd--buffers) (caretd--disconnect nil))))
+
+(defun caretd--turn-on ()
+  "Turn on `caretd-mode' if this buffer visits a file, or may be saved to one."
+  (when (or buffer-file-name (not (or (string-prefix-p " " (buffer-name)) (derived-mode-p 'special-mode))))
+    (caretd-mode)))
+
+;;;###autoload
+(define-globalized-minor-mode global-caretd-mode caretd-mode caretd--turn-on :group 'caretd)
+
+;;;###autoload
+(defun caretd-status ()
+  "Show the state of the connection, and of each buffer that visits a file."
+  (interactive)
+  (let ((buffers (seq-filter #'buffer-file-name (buffer-list))))
+    (with-help-window "*caretd status*"
+      (insert "Program: " (or (executable-find caretd-program) (concat caretd-program ", not found")) "\n"
+              "Daemon:  " (cond (caretd--server
+                                 (format "connected, version %s" (map-nested-elt caretd--server '(:serverInfo :version))))
+                                (caretd--outage (concat "not connected: " caretd--outage))
+                                (caretd--process "connecting")
+                                (t "not connected: no buffer needs it"))
+              "\n\n")
+      (dolist (buffer buffers)
+        (insert (with-current-buffer buffer
+                  (format "%s: %s%s\n" (buffer-name)
+                          (cond ((not caretd-mode) "caretd-mode is off")
+                                (caretd--doc "attached")
+                                (t (format-message "left to Emacs: %s" (or caretd--refusal "there is no daemon"))))
+                          (if (> caretd--conflict-count 0) (format ", conflicts: %d" caretd--conflict-count) ""))))))))
+
+;;;###autoload
+(defun caretd-help ()
+  "Show a page on using caretd."
+  (interactive)
+  (finder-commentary "caretd"))
+
+(provide 'caretd)
+;;; caretd.el ends here

@@ -70,8 +70,11 @@ Return the result once the buffer shows it."
 ;;;###autoload
 (defun caretd-key (event)
   "Do what the key EVENT does among the daemon's Emacs keys."
-  (interactive (list (aref (read-key-sequence-vector "Key for caretd: ") 0)))
-  (let* ((base (event-basic-type event))
+  (interactive (list (let ((event (read-key "Key for caretd: ")))
+                       ;; That is how a terminal sends Meta.
+                       (if (eq event ?\e) (event-apply-modifier (read-key) 'meta 27 "M-") event))))
+  (let* ((event (alist-get event '((?\t . tab) (?\r . return) (0 . ?\C-\s)) event))
+         (base (event-basic-type event))
          (key (concat (mapconcat (lambda (modifier)
                                    (alist-get modifier '((control . "ctrl+") (meta . "alt+") (shift . "shift+")
                                                          (super . "cmd+"))

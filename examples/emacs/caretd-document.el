@@ -166,6 +166,7 @@ from typing."
         (if (not (and from (<= from start (+ start old-length) (+ from (length old)))
                       (= (buffer-size) (+ size (- end start old-length)))))
             (caretd--flush doc)
+          (caretd--keep-landmark (caretd--doc-tick doc) start)
           (let ((position (caretd--position start))
                 (gone (substring old (- start from) (+ (- start from) old-length))))
             (caretd--send-change doc (without-restriction (buffer-substring-no-properties start end))
@@ -186,7 +187,9 @@ Undo goes by the recorded modification time, and there is none."
       (caretd--give-up doc "it keeps falling out of sync")
     (setf (caretd--doc-resent doc) (float-time))
     (caretd--warn "%s fell out of sync, and was sent again" (buffer-name))
-    (caretd--send-change doc (caretd--text))))
+    (caretd--send-change doc (caretd--text))
+    ;; The count of applied changes may be what was wrong, and only an opening resets it.
+    (when (caretd--live-p doc) (caretd--open doc (caretd--text)))))
 
 ;;;; Other programs' changes
 

@@ -38,13 +38,27 @@ It is a list of the file's name, its text and its modification time.")
   "Return the whole text of the buffer."
   (without-restriction (buffer-substring-no-properties (point-min) (point-max))))
 
+(defvar-local caretd--landmark '(nil 1 0)
+  "The modification tick, start and number of a line from which to count others.")
+
 (defun caretd--position (place)
   "Return the protocol's position for the buffer position PLACE."
   (without-restriction
     (save-excursion
       (goto-char place)
       (forward-line 0)
-      (list :line (1- (line-number-at-pos)) :character (- place (point))))))
+      (pcase-let* ((`(,_ ,start ,line) (if (eql (car caretd--landmark) (buffer-chars-modified-tick))
+                                           caretd--landmark
+                                         '(nil 1 0)))
+                   (distance (with-restriction start (point) (1- (line-number-at-pos (point-max))))))
+        (setq line (if (< (point) start) (- line distance) (+ line distance))
+              caretd--landmark (list (buffer-chars-modified-tick) (point) line))
+        (list :line line :character (- place (point)))))))
+
+(defun caretd--keep-landmark (tick start)
+  "Keep a landmark that held at TICK, if the change since, at START, is later."
+  (when (and (eql (car caretd--landmark) tick) (<= (nth 1 caretd--landmark) start))
+    (setq caretd--landmark (cons (buffer-chars-modified-tick) (cdr caretd--landmark)))))
 
 (defun caretd--position-after (start text)
   "Return the position at which TEXT ends if it begins at the position START."

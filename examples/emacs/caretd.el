@@ -140,7 +140,9 @@
 
 (defun caretd--notified (method params)
   "Act on the daemon's notification METHOD with PARAMS."
-  (when (and (equal method "window/logMessage") (eql (plist-get params :type) 1))
+  (when (and (equal method "window/logMessage") (eql (plist-get params :type) 1)
+             ;; `caret/outOfSync' has said that.
+             (not (string-prefix-p "textDocument/didChange" (plist-get params :message))))
     (cl-incf caretd--complaints)
     (caretd--warn "%s" (plist-get params :message)))
   (when-let* ((doc (gethash (plist-get params :uri) caretd--docs)))

@@ -13,8 +13,8 @@ package struct SpellState: Sendable {
   static let paragraphReach = 1 << 10
   /// More stale stretches than this are joined into one.
   static let mostStretches = 1_024
-  /// An edit that inserts or removes more bytes is no keystroke.
-  static let longestKeystroke = 4
+  /// An edit that inserts or removes more bytes is not typing. Editors may send several keystrokes as one.
+  static let longestKeystroke = 32
 
   /// Work on a snapshot.
   package struct Check: Sendable {

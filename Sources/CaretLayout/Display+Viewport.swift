@@ -70,7 +70,9 @@ extension Display {
     let rect = caretRect(caret, in: text)
     let content = contentSize(reaching: rect?.maxY ?? 0, in: text)
     if rect == nil && awaited == nil { awaited = .reveal(.obstruction) }
-    let mustReveal = rect.map { current.mustReveal(target($0, cause: .obstruction), in: content) } ?? false
+    // A caret that has not been measured may lie under any inset that grows.
+    let mustReveal =
+      rect.map { current.mustReveal(target($0, cause: .obstruction), in: content) } ?? (current.inset > oldInset)
     // The inset may have been all that the offset rested on.
     if current.inset < oldInset && !mustReveal { scroller?.offset = current.clamped(current.offset, to: content) }
     let events = current.inset.differs(from: oldInset) ? viewportEvents : []

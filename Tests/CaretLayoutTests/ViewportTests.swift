@@ -79,6 +79,13 @@ import Testing
     #expect(window.obstruct(nil) == ["top 353.0 inset 0.0"])
   }
 
+  @Test func aKeyboardOverAnUnmeasuredCaretAsksForAReveal() {
+    var window = Window()
+    window.show(lineHeight: nil, top: 0)
+    #expect(window.obstruct(rect(0, 60, 200, 40)) == ["top 0.0 inset 40.0", "obstruction"])
+    #expect(window.measure(rect(0, 50, 2, 10), content: 900) == ["obstruction to 20.0"])
+  }
+
   @Test func aGrowingTextViewScrollsItsContainer() {
     var window = Window("")
     window.show(lineHeight: nil, top: 0)

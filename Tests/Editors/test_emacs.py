@@ -1,5 +1,7 @@
 """What is particular to Emacs: its windows, marks, folds, undo, reverting and coding systems."""
 
+import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -193,6 +195,22 @@ def test_out_of_sync_buffer_is_sent_again(stage: Stage) -> None:
     emacs.setup.file.write_text("a\nb\n")
     assert len(emacs.until_text("xya\nb\n").warnings) == 1
     stage.until_live(emacs.setup.file, "xya\nb\n")
+
+
+def test_typing_and_saving_go_on_while_the_daemon_hangs(stage: Stage) -> None:
+    emacs = emacs_on(stage, stage.file("a\n"))
+    emacs.evaluate("(setq caretd--silence-limit 2)")
+    daemon = stage.daemon_id()
+    assert daemon
+    os.kill(daemon, signal.SIGSTOP)
+    emacs.type("xyz")
+    until_saved(emacs, "xyza\n")
+    emacs.until("the silence to be noticed", lambda state: not state.attached)
+    emacs.evaluate("(setq caretd--silence-limit 30)")
+    os.kill(daemon, signal.SIGCONT)
+    emacs.until("the extension to come back", lambda state: state.attached)
+    stage.rewrite(emacs.setup.file, "xyza\nb\n")
+    assert len(emacs.until_text("xyza\nb\n").warnings) == 1
 
 
 def test_words_keys_and_commands(stage: Stage) -> None:

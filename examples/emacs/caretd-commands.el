@@ -70,9 +70,11 @@ Return the result once the buffer shows it."
 ;;;###autoload
 (defun caretd-key (event)
   "Do what the key EVENT does among the daemon's Emacs keys."
-  (interactive (list (let ((event (read-key "Key for caretd: ")))
+  (interactive (list (pcase (read-key-sequence-vector "Key for caretd: " nil t)
                        ;; That is how a terminal sends Meta.
-                       (if (eq event ?\e) (event-apply-modifier (read-key) 'meta 27 "M-") event))))
+                       (`[?\e ,event] (event-apply-modifier event 'meta 27 "M-"))
+                       (`[,event] event)
+                       (_ (user-error "The daemon's keys have no prefixes")))))
   (let* ((event (alist-get event '((?\t . tab) (?\r . return) (0 . ?\C-\s)) event))
          (base (event-basic-type event))
          (key (concat (mapconcat (lambda (modifier)

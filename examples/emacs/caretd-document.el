@@ -29,6 +29,7 @@
   "An attached buffer."
   buffer uri version
   (applied 0 :documentation "How many of the daemon's changes were applied since the opening.")
+  (dropped nil :documentation "The version on the last of them that came too late.")
   (tick nil :documentation "`buffer-chars-modified-tick' of the text that the daemon knows.")
   (open nil :documentation "Whether the daemon has answered the opening.")
   (doomed nil :documentation "Where the change under way starts, the text there, and the buffer's size.")

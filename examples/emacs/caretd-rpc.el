@@ -101,7 +101,12 @@
   (when caretd--silence-timer (cancel-timer caretd--silence-timer))
   (setq caretd--silence-timer
         (and (< caretd--answered caretd--asked)
-             (run-at-time caretd--silence-limit nil #'caretd--disconnect "The daemon does not answer"))))
+             (run-at-time caretd--silence-limit nil #'caretd--silence-ended caretd--process))))
+
+(defun caretd--silence-ended (process)
+  "Give up on PROCESS, unless it was Emacs that had not been listening."
+  (unless (or (accept-process-output process 0.2 nil 0) (not (eq process caretd--process)))
+    (caretd--disconnect "The daemon does not answer")))
 
 (defun caretd--send (message)
   "Send the plist MESSAGE, if there is a connection."

@@ -42,7 +42,6 @@
 (defvar caretd--retry-seconds 0.25 "How long to wait before the next attempt to reconnect.")
 (defvar caretd--reconnect-timer nil "Runs the next attempt to reconnect.")
 (defvar caretd--idle-timer nil "Reports marks and viewports in a pause.")
-(defvar caretd--complaints 0 "How many errors the daemon has logged.")
 (defvar caretd-mode)
 
 ;;;; The connection
@@ -143,15 +142,19 @@
   (when (and (equal method "window/logMessage") (eql (plist-get params :type) 1)
              ;; `caret/outOfSync' has said that.
              (not (string-prefix-p "textDocument/didChange" (plist-get params :message))))
-    (cl-incf caretd--complaints)
     (caretd--warn "%s" (plist-get params :message)))
   (when-let* ((doc (gethash (plist-get params :uri) caretd--docs)))
     (with-current-buffer (caretd--doc-buffer doc)
       (let ((view (caretd--view-named doc (plist-get params :view))))
         (pcase method
           ("caret/outOfSync" (caretd--resend doc))
-          ("caret/didConflict" (caretd--add-conflicts doc params))
-          ((guard (not (caretd--current-p doc params))))
+          ;; Conflicts come again only with a change that was dropped.
+          ("caret/didConflict"
+           (unless (eql (plist-get params :version) (caretd--doc-dropped doc))
+             (caretd--add-conflicts doc params)))
+          ((guard (not (caretd--current-p doc params)))
+           (when (equal method "caret/didChange")
+             (setf (caretd--doc-dropped doc) (plist-get params :version))))
           ("caret/didChange"
            (caretd--hold-views doc)
            (caretd--apply doc params))
@@ -169,21 +172,23 @@
 
 ;;;; Saving and reverting
 
+(defun caretd--refresh (doc)
+  "Return non-nil once DOC has taken in all that its file holds now."
+  (let ((answer nil))
+    (when (caretd--flush doc)
+      (caretd--request "caret/refresh" (caretd--params doc) (lambda (result _failure) (setq answer (list result))))
+      (and (car (caretd--wait (lambda () answer) caretd--command-seconds))
+           (caretd--live-p doc)))))
+
 (defun caretd--before-write ()
   "Merge what the file has gained, or else ask before overwriting it.
 Return nil, for `write-file-functions'."
-  (let ((doc caretd--doc)
-        (complaints caretd--complaints))
-    (when (and doc (file-exists-p buffer-file-name) (not (caretd--disk-unchanged-p))
-               (not (and (caretd--flush doc)
-                         ;; An opening makes the daemon read the file now; with this base it brings nothing.
-                         (progn (caretd--open doc (caretd--text)) t)
-                         (caretd--wait (lambda () (caretd--doc-open doc)) caretd--command-seconds)
-                         (caretd--live-p doc)
-                         (= complaints caretd--complaints)))
-               (not (yes-or-no-p (format "%s has changed since visited or saved.  Save anyway? "
-                                         (file-name-nondirectory buffer-file-name)))))
-      (user-error "Save not confirmed")))
+  (when (and caretd--doc (file-exists-p buffer-file-name))
+    (or (caretd--disk-unchanged-p)
+        (caretd--refresh caretd--doc)
+        (yes-or-no-p (format "%s has changed since visited or saved.  Save anyway? "
+                             (file-name-nondirectory buffer-file-name)))
+        (user-error "Save not confirmed")))
   nil)
 
 (defun caretd--after-save ()

@@ -37,7 +37,7 @@ class Driver(Editor):
         loads = ["-l", str(ROOT / "Tests/Editors/emacs_probe.el"), "-l", str(init)]
         command = [program("emacs", "emacs"), "-nw", "-Q", *loads, str(self.setup.file)]
         terminal = self.terminal = Terminal(command, self.setup.environment, self.setup.file.parent)
-        started = (self.setup.home / "probe").exists
+        started = (self.setup.home / "ready").exists
         wait_for(lambda: started() or terminal.printed(), lambda seen: seen is True, "Emacs to start", 3 * PATIENCE)
 
     def stop(self) -> None:

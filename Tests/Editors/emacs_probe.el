@@ -48,6 +48,8 @@
 (add-hook 'window-setup-hook
           (lambda ()
             (make-network-process :name "probe" :server t :family 'local :service (expand-file-name "~/probe")
-                                  :coding 'utf-8-unix :noquery t :filter #'probe-answer :sentinel #'ignore)))
+                                  :coding 'utf-8-unix :noquery t :filter #'probe-answer :sentinel #'ignore)
+            ;; The socket's file is there a moment before it takes connections.
+            (make-empty-file "~/ready")))
 
 ;;; emacs_probe.el ends here

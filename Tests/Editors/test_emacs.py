@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -231,6 +232,22 @@ def test_command_reveals_point_with_padding(stage: Stage) -> None:
     run(emacs, '(caretd-command "moveDown" 100)')
     state = emacs.until("point to move", lambda state: state.cursor == (100, 0))
     assert state.top_line + emacs.evaluate("(window-body-height)") - 1 == 101
+
+
+def test_viewport_is_reported(stage: Stage) -> None:
+    trace = stage.root / "trace"
+    with subprocess.Popen([stage.caretd, "serve", "--trace", trace], env=stage.environment) as daemon:
+        try:
+            wait_for(stage.daemon_id, bool, "the daemon to listen")
+            emacs = emacs_on(stage, stage.file("line\n" * 200))
+            emacs.move_to(100, 0)
+            top = emacs.until("a scrolled view", lambda state: state.top_line > 0).top_line
+            wait_for(trace.read_text, lambda seen: f'"scrollTop":{top}' in seen, "the viewport in the trace")
+            emacs.command("caretd-forward-word")
+            emacs.until("a later answer", lambda state: state.cursor == (100, 4))
+            assert '"error"' not in trace.read_text()
+        finally:
+            daemon.kill()
 
 
 def test_installs_as_a_package_with_help(stage: Stage) -> None:

@@ -173,7 +173,7 @@
 ;;;; Saving and reverting
 
 (defun caretd--refresh (doc)
-  "Return non-nil once DOC has taken in all that its file holds now."
+  "Return non-nil once DOC has taken in the present contents of its file."
   (let ((answer nil))
     (when (caretd--flush doc)
       (caretd--request "caret/refresh" (caretd--params doc) (lambda (result _failure) (setq answer (list result))))

@@ -5,7 +5,7 @@ local json='--json[print JSON]'
 local save='--save[also save the file if an editor has it open]'
 local socket='--socket=[socket of the shared daemon]:socket:_files'
 local trace='--trace=[log the traffic]:file:_files'
-local -a commands=(
+local -a subcommands=(
   'serve:serve clients on a Unix socket'
   'connect:bridge stdio to the shared daemon'
   'run:play a JSON Lines session'
@@ -20,7 +20,7 @@ if [[ $words[2] == -* ]]; then
   _arguments $help $trace '--stdio[serve one client on stdio]' '(- *)--version[print the version]'
   return
 elif (( CURRENT == 2 )); then
-  _describe command commands
+  _describe command subcommands
   return
 fi
 

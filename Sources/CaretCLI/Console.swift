@@ -5,36 +5,37 @@ import Glibc
 
 /// The standard streams, and the files that a command line names as input.
 enum Console {
+  private static let output = Descriptor(STDOUT_FILENO)
   private static let isTerminal = isatty(STDOUT_FILENO) == 1
 
   static var style: Style {
-    let refusesColour = !(variable("NO_COLOR") ?? "").isEmpty || variable("TERM") == "dumb"
+    let refusesColour = Process.variable("NO_COLOR") != nil || Process.variable("TERM") == "dumb"
     return Style(isColoured: isTerminal && !refusesColour)
   }
 
-  static func variable(_ name: String) -> String? { getenv(name).map { String(cString: $0) } }
+  static func print(_ line: String) throws { try output.writeAll(Array(line.utf8) + [.lf]) }
 
-  static func print(_ line: String) throws(Failure) { try Descriptor.output.write(Array(line.utf8) + [.lf]) }
-
-  static func print(json: JSON) throws(Failure) { try print(text: json.encoded + [.lf]) }
+  static func print(json: JSON) throws { try print(text: json.encoded + [.lf]) }
 
   /// Writes a user's text: exactly, unless a terminal would obey its control characters.
-  static func print(text: [UInt8]) throws(Failure) {
-    guard isTerminal else { return try Descriptor.output.write(text) }
+  static func print(text: [UInt8]) throws {
+    guard isTerminal else { return try output.writeAll(text) }
     let lines = String(utf8: LineEnding.lf.applied(to: text[...]))
-    try Descriptor.output.write(Array(Style.harmless(lines, keeping: ["\n", "\t"]).utf8))
+    try output.writeAll(Array(Style.harmless(lines, keeping: ["\n", "\t"]).utf8))
   }
 
   static func complain(_ message: String) {
-    try? Descriptor.error.write(Array("caretd: \(Style.harmless(message, keeping: ["\n"]))\n".utf8))
+    try? Descriptor(STDERR_FILENO).writeAll(Array("caretd: \(Style.harmless(message, keeping: ["\n"]))\n".utf8))
   }
 
   /// The text of a file in any encoding that the daemon reads. `-` is standard input, and a pipe will do.
-  static func readText(_ path: String) throws(Failure) -> ArraySlice<UInt8> {
+  static func readText(_ path: String) throws -> ArraySlice<UInt8> {
     try Failure.naming(name(of: path)) {
-      let source = path == "-" ? Descriptor.input : try Descriptor(reading: path)
+      let source = path == "-" ? Descriptor(STDIN_FILENO) : try Descriptor(reading: path)
       defer { if path != "-" { source.close() } }
-      return try TextFile(decoding: source.readToEnd()).text
+      var bytes: [UInt8] = []
+      while try source.read(appendingTo: &bytes) {}
+      return try TextFile(decoding: bytes).text
     }
   }
 

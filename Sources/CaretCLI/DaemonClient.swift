@@ -13,8 +13,8 @@ final class DaemonClient {
 
   private init(socket: Descriptor, child: Subprocess?) {
     (self.socket, self.child) = (socket, child)
-    socket.stopBlocking()
-    Subprocess.surviveClosedPipes()
+    socket.setBlocking(false)
+    Process.ignoreWriteSignals()
   }
 
   deinit {
@@ -24,11 +24,11 @@ final class DaemonClient {
 
   /// Nil if no daemon listens there. No path means the user's default.
   static func shared(at path: String?) throws -> DaemonClient? {
-    try SharedSocket.connect(to: path).map { DaemonClient(socket: Descriptor(raw: $0), child: nil) }
+    try SharedSocket.connect(to: path).map { DaemonClient(socket: Descriptor($0), child: nil) }
   }
 
   /// Starts a daemon that ends with the connection.
-  static func startingPrivateDaemon(arguments: [String] = []) throws(Failure) -> DaemonClient {
+  static func startingPrivateDaemon(arguments: [String] = []) throws -> DaemonClient {
     let (ours, theirs) = try Descriptor.socketPair()
     defer { theirs.close() }
     return DaemonClient(socket: ours, child: try Subprocess.caretd(arguments, on: theirs))
@@ -93,10 +93,10 @@ final class DaemonClient {
   private static let closed = Failure("the daemon closed the connection")
 
   private func readSome() throws {
-    try reader.fill { room throws(Failure) in
+    try reader.fill { room throws(SystemError) in
       let count = try socket.read(into: room)
       hasEnded = count == 0
-      return count
+      return count ?? 0
     }
     while let frame = reader.next() { arrived.append(try Message(JSON(parsing: frame.get()))) }
   }

@@ -81,7 +81,7 @@ enum FileCommands {
   }
 
   private static func describe(_ conflict: Field) throws -> String {
-    let start = try Position(wire: conflict["range"]["start"])
+    let start = try conflict["range"]["start"].position()
     let sides = try ["base", "incoming"].map { RPCError.quoted(String(utf8: try conflict[$0].text())) }
     return
       "\(start.line + 1):\(start.character + 1): conflict: kept the text here; not applied: \(sides[0]) -> \(sides[1])"

@@ -65,7 +65,7 @@ struct LiveFile {
   /// other tools would take it for open in an editor, and leave their changes unsaved.
   private func replaceOnDisk(_ replacement: JSON) throws -> Outcome {
     // Tools take turns. The lock is the folder's, because a save puts a new file in the old one's place.
-    let folder = try? Descriptor(reading: Path.folder(of: Path.resolved(path)))
+    let folder = try? Descriptor(reading: Path.folder(of: Path.canonical(path)))
     defer { folder?.close() }
     _ = retrying(for: Self.lockPatience) { folder?.tryLock() == false ? nil : () }
 

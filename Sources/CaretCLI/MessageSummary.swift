@@ -1,4 +1,5 @@
 import CaretRPC
+import CaretServer
 import CaretText
 
 /// Steps and messages in one harmless line each.
@@ -74,7 +75,7 @@ enum MessageSummary {
 
   /// Like JSON, but with bare keys, and with positions as LINE:COL, counted from 1 as the drawings are.
   private static func compact(_ value: JSON) -> String {
-    if let position = try? Position(wire: Field(value)) {
+    if let position = try? Field(value).position() {
       return "\(UInt(position.line) + 1):\(UInt(position.character) + 1)"
     }
     switch value {

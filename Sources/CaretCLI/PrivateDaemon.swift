@@ -1,3 +1,4 @@
+import CaretServer
 import Glibc
 
 /// A daemon of a script's own, and its connections.
@@ -34,11 +35,11 @@ final class PrivateDaemon {
     server?.wait()
   }
 
-  private static func makeFolder() throws(Failure) -> String {
-    let parent = Console.variable("TMPDIR").flatMap { $0.isEmpty ? nil : $0 } ?? "/tmp"
+  private static func makeFolder() throws -> String {
+    let parent = Process.variable("TMPDIR") ?? "/tmp"
     var template = Array("\(parent)/caretd-XXXXXX".utf8CString)
     guard mkdtemp(&template) != nil else {
-      throw Failure("cannot make a folder in \(parent): \(Failure(errno: errno))")
+      throw SystemError("make a folder in \(parent)")
     }
     return String(decoding: template.dropLast().map(UInt8.init(bitPattern:)), as: UTF8.self)
   }

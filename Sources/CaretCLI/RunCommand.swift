@@ -1,4 +1,5 @@
 import CaretRPC
+import CaretServer
 
 /// `caretd run`.
 enum RunCommand {

@@ -71,13 +71,12 @@ final class ScriptClient {
       try ask("caret/open", (try? ask("caret/text", name.params)) == nil ? text : ["uri": .string(name.uri)])
     }
     try ask("caret/replace", text)
-    let selections = (picture.selections.isEmpty ? [Selection(caret: 0)] : picture.selections).map {
-      selection -> JSON in
-      [
-        "anchor": picture.text.position(at: selection.anchor, encoding).wire,
-        "active": picture.text.position(at: selection.active, encoding).wire,
-      ]
+    func position(_ offset: Int) -> JSON {
+      let position = picture.text.position(at: offset, encoding)
+      return ["line": .int(position.line), "character": .int(position.character)]
     }
+    let drawn = picture.selections.isEmpty ? [Selection(caret: 0)] : picture.selections
+    let selections: [JSON] = drawn.map { ["anchor": position($0.anchor), "active": position($0.active)] }
     _ = try send("caret/setSelections", name.params.adding(["selections": .array(selections)]), id: id).get()
   }
 

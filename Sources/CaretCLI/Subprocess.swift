@@ -1,3 +1,4 @@
+import CaretServer
 import Glibc
 
 /// A child process. It shares this one's environment and standard error.
@@ -6,7 +7,7 @@ struct Subprocess {
 
   /// Starts `arguments`, looking the program up in PATH. No shell is involved.
   init(_ arguments: [String], program: String? = nil, input: Descriptor? = nil, output: Descriptor? = nil)
-    throws(Failure)
+    throws
   {
     var (actions, attributes, signals) = (posix_spawn_file_actions_t(), posix_spawnattr_t(), sigset_t())
     posix_spawn_file_actions_init(&actions)
@@ -17,27 +18,28 @@ struct Subprocess {
       posix_spawnattr_destroy(&attributes)
       for word in words { free(word) }
     }
-    if let input { posix_spawn_file_actions_adddup2(&actions, input.raw, STDIN_FILENO) }
-    if let output { posix_spawn_file_actions_adddup2(&actions, output.raw, STDOUT_FILENO) }
+    if let input { posix_spawn_file_actions_adddup2(&actions, input.number, STDIN_FILENO) }
+    if let output { posix_spawn_file_actions_adddup2(&actions, output.number, STDOUT_FILENO) }
     sigemptyset(&signals)
-    sigaddset(&signals, SIGPIPE)
+    // This process ignores them; the child should not.
+    for number in [SIGPIPE, SIGXFSZ] { sigaddset(&signals, number) }
     posix_spawnattr_setsigdefault(&attributes, &signals)
     posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF))
 
     var id: pid_t = 0
     let code = posix_spawnp(&id, program ?? arguments[0], &actions, &attributes, words + [nil], environ)
-    guard code == 0 else { throw Failure("cannot start: \(Failure(errno: code))") }
+    guard code == 0 else { throw SystemError("start", code: code) }
     self.id = id
   }
 
   /// Starts this very program again.
-  static func caretd(_ arguments: [String], on stream: Descriptor? = nil) throws(Failure) -> Subprocess {
+  static func caretd(_ arguments: [String], on stream: Descriptor? = nil) throws -> Subprocess {
     try Subprocess(["caretd"] + arguments, program: "/proc/self/exe", input: stream, output: stream)
   }
 
   /// Runs `arguments` on `input`, and gives what it printed. Throws unless it succeeds.
-  static func output(of arguments: [String], input: ArraySlice<UInt8>) throws(Failure) -> [UInt8] {
-    let (feed, drain) = (try Descriptor.pipe(), try Descriptor.pipe())
+  static func output(of arguments: [String], input: ArraySlice<UInt8>) throws -> [UInt8] {
+    let (feed, drain) = (try Descriptor.blockingPipe(), try Descriptor.blockingPipe())
     let child = try Subprocess(arguments, input: feed.reading, output: drain.writing)
     feed.reading.close()
     drain.writing.close()
@@ -48,7 +50,7 @@ struct Subprocess {
       return output
     } catch {
       child.stop()
-      throw Failure(error)
+      throw error
     }
   }
 
@@ -56,7 +58,7 @@ struct Subprocess {
   @discardableResult func wait() -> String? {
     var status: Int32 = 0
     while waitpid(id, &status, 0) < 0 {
-      if errno != EINTR { return "lost: \(Failure(errno: errno))" }
+      if errno != EINTR { return SystemError("wait").description }
     }
     if status == 0 { return nil }
     return status & 0x7F == 0 ? "exited with status \(status >> 8 & 0xFF)" : "was killed by signal \(status & 0x7F)"
@@ -67,16 +69,13 @@ struct Subprocess {
     if waitpid(id, nil, WNOHANG) == 0 { kill(id, signal) }
   }
 
-  /// Makes writing to a peer that has gone an error to report, not the end of this process.
-  static func surviveClosedPipes() { signal(SIGPIPE, SIG_IGN) }
-
   /// Writes and reads by turns, since a filter may print before it has read everything. Closes `feed`.
   private static func exchange(_ input: ArraySlice<UInt8>, through feed: Descriptor, for drain: Descriptor)
-    throws(Failure) -> [UInt8]
+    throws -> [UInt8]
   {
     var (unsent, output, isDraining) = (input, [UInt8](), true)
-    surviveClosedPipes()
-    feed.stopBlocking()
+    Process.ignoreWriteSignals()
+    feed.setBlocking(false)
     do {
       defer { feed.close() }
       while !unsent.isEmpty {

@@ -1,4 +1,5 @@
 import CaretRPC
+import CaretServer
 import CaretText
 
 /// What one view shows at one moment.
@@ -15,11 +16,11 @@ package struct ViewSnapshot {
   package var text: Rope { picture.text }
   package var selections: [Selection] { picture.selections }
 
-  package init(uri: String, view: String, text: Rope, json: JSON, encoding: PositionEncoding) throws(RPCError) {
-    let selections = try Field(json)["selections"].elements().map { selection throws(RPCError) in
+  package init(uri: String, view: String, text: Rope, json: JSON, encoding: PositionEncoding) throws {
+    let selections = try Field(json)["selections"].elements().map { selection in
       Selection(
-        anchor: text.offset(at: try Position(wire: selection["anchor"]), encoding),
-        active: text.offset(at: try Position(wire: selection["active"]), encoding))
+        anchor: text.offset(at: try selection["anchor"].position(), encoding),
+        active: text.offset(at: try selection["active"].position(), encoding))
     }
     picture = SelectionPicture(text: text, selections: selections)
     primary = try Field(json)["primary"].integer()
@@ -39,6 +40,6 @@ package struct ViewSnapshot {
 
   /// Where a position of the client's lies, for a person.
   func place(of position: Field) -> LineAndColumn? {
-    (try? Position(wire: position)).map { LineAndColumn(at: text.offset(at: $0, encoding), in: text) }
+    (try? position.position()).map { LineAndColumn(at: text.offset(at: $0, encoding), in: text) }
   }
 }

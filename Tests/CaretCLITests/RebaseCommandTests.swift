@@ -25,7 +25,7 @@ import Testing
     ("old new 0:1", "is no position"), ("old new 1", "is no position"),
     ("old new 1:99999999999999999999", "is no position"),
     ("old new 3:1", "old: no line 3: the last is 2"), ("old new 2:5", "line 2 ends at 2:4"),
-    ("old gone 1:1", "gone: No such file"), (". new 1:1", "Is a directory"), ("- - 1:1", "only one"),
+    ("old gone 1:1", "gone: cannot open: No such file"), (". new 1:1", "Is a directory"), ("- - 1:1", "only one"),
   ])
   func badInputIsNamed(arguments: String, complaint: String) throws {
     let outcome = try Sandbox(["old": old, "new": new]).shell("caretd rebase \(arguments)")

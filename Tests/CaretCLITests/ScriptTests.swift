@@ -34,7 +34,7 @@ import Testing
     ("{", "not JSON"), ("7", "a step is an object"), (#"{"method":"a","expcet":1}"#, "unknown key \"expcet\""),
     (#"{"method":7}"#, "method"), (#"{"picture":"a⟦b"}"#, "no other end"), (#"{"given":"⟦a‸⟧"}"#, "inside a selection"),
     (#"{"method":"initialized","expect":{}}"#, "has no result"), (#"{"picture":null}"#, "picture"),
-    (#"{"given":{"$file":"gone.txt"}}"#, "gone.txt: No such file"),
+    (#"{"given":{"$file":"gone.txt"}}"#, "gone.txt: cannot open: No such file"),
   ])
   func aBadLineStopsTheScriptBeforeItStarts(step: String, complaint: String) throws {
     let outcome = try Sandbox().play(given, step)

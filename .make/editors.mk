@@ -28,3 +28,12 @@ needs-emacs:
 needs-vscode:
 	$(call conda,code-server,code-server)
 	$(call need,chromium)
+
+lint-neovim: needs-neovim ## Check the Lua sources and their types
+	$(call need,lua-check)
+	$(call conda,stylua,stylua)
+	$(call conda,lua-language-server,lua-language-server)
+	luacheck --quiet examples/neovim Tests/Editors
+	"$(EDITORS_HOME)/stylua/bin/stylua" --check examples/neovim Tests/Editors
+	VIMRUNTIME=$$("$(EDITORS_HOME)/nvim/bin/nvim" --clean -es '+call writefile([$$VIMRUNTIME], "/dev/stdout")' +q </dev/null) \
+	  "$(EDITORS_HOME)/lua-language-server/bin/lua-language-server" --check examples/neovim --logpath .build/lua-log

@@ -1,0 +1,253 @@
+--- One buffer's opening on one connection. It follows "Typing while changes arrive" in the protocol's manual.
+local api = vim.api
+local config = require("caretd.config")
+local conflicts = require("caretd.conflicts")
+local messages = require("caretd.messages")
+local text = require("caretd.text")
+local Tracker = require("caretd.tracker")
+local Views = require("caretd.views")
+
+local flashes = api.nvim_create_namespace("caretd.changes")
+--- Later edits of one change are not highlighted.
+local FLASH_LIMIT = 1000
+--- How many sent changes are kept, to carry a conflict through those that the daemon had not yet read.
+local SENT_LIMIT = 100
+
+--- One counter for all buffers, so that no reopening repeats a version.
+local last_version = 0
+
+---@class caretd.Document
+---@field buf integer
+---@field uri string
+---@field file caretd.File
+---@field views caretd.Views
+---@field is_open boolean not yet closed
+---@field is_confirmed boolean the daemon has answered the opening
+---@field private connection caretd.Connection
+---@field private tracker caretd.Tracker
+---@field private version integer
+---@field private applied integer
+---@field private autoread boolean? the buffer's own value
+---@field private is_due boolean
+---@field private is_behind boolean a change was dropped, and has yet to come again
+---@field private sent {version: integer, change: lsp.TextDocumentContentChangeEvent}[]
+---@field private give_up fun(reason: string)
+local Document = {}
+Document.__index = Document
+
+---@param file caretd.File
+---@param connection caretd.Connection
+---@param give_up fun(reason: string) called if the daemon cannot have this buffer
+---@return caretd.Document
+function Document.open(file, connection, give_up)
+  local buf = file.buf
+  local self = setmetatable({ buf = buf, file = file, connection = connection, give_up = give_up }, Document)
+  last_version = last_version + 1
+  self.uri, self.version, self.applied, self.is_open = vim.uri_from_bufnr(buf), last_version, 0, true
+  self.views, self.sent = Views.new(self), {}
+  self:track()
+  self.autoread = api.nvim_get_option_value("autoread", { buf = buf })
+  vim.bo[buf].autoread = false
+
+  local params =
+    { uri = self.uri, text = self.tracker:text(), baseText = file.base, version = self.version, eol = "\n" }
+  connection:request("caret/open", params, function(_, fault)
+    if self.is_open and fault then
+      give_up(fault.message)
+    elseif self.is_open then
+      self.is_confirmed, self.file.document = true, self
+      self:refresh_if_changed()
+      api.nvim_exec_autocmds("User", { pattern = "CaretdAttach", data = { buf = buf }, modeline = false })
+    end
+  end)
+  self.views:report(true)
+  return self
+end
+
+---@private
+function Document:track()
+  self.tracker = Tracker.start(self.buf, function()
+    self:report_soon()
+  end)
+end
+
+function Document:close()
+  self.is_open, self.file.document = false, nil
+  self.tracker:stop()
+  self.connection:notify("textDocument/didClose", { textDocument = { uri = self.uri } })
+  if api.nvim_buf_is_valid(self.buf) then
+    api.nvim_buf_call(self.buf, function()
+      vim.cmd(self.autoread == nil and "set autoread<" or self.autoread and "setlocal autoread" or "")
+    end)
+    api.nvim_exec_autocmds("User", { pattern = "CaretdDetach", data = { buf = self.buf }, modeline = false })
+  end
+end
+
+---@private
+---@param changes lsp.TextDocumentContentChangeEvent[]
+function Document:send(changes)
+  for _, change in ipairs(changes) do
+    local fault = text.fault(change.text)
+    if fault then
+      return self.give_up(fault)
+    end
+    self.sent[#self.sent + 1] = change.range and { version = last_version + 1, change = change }
+  end
+  last_version = last_version + 1
+  self.version, self.sent = last_version, vim.list_slice(self.sent, math.max(1, #self.sent - SENT_LIMIT))
+  local document = { uri = self.uri, version = self.version }
+  self.connection:notify(
+    "textDocument/didChange",
+    { textDocument = document, contentChanges = changes, applied = self.applied }
+  )
+  self.views:invalidate()
+  -- Undo calls a text unmodified if it once was the file's, though the file has moved on.
+  if not vim.bo[self.buf].modified and self.tracker:text() ~= self.file.base then
+    vim.bo[self.buf].modified = true
+  end
+end
+
+--- Sends the changes made here. Whatever else is sent or received comes after this.
+---@param verify? boolean
+function Document:flush(verify)
+  local changes = self.is_open and api.nvim_buf_is_loaded(self.buf) and self.tracker:take(verify) or {}
+  if #changes > 0 then
+    self:send(changes)
+  end
+end
+
+--- Reports text and views as soon as Neovim has finished what it is doing.
+function Document:report_soon()
+  if not self.is_due then
+    self.is_due = true
+    vim.schedule(function()
+      self.is_due = false
+      self:report()
+    end)
+  end
+end
+
+---@param with_marks? boolean
+function Document:report(with_marks)
+  self:flush()
+  if self.is_open and api.nvim_buf_is_loaded(self.buf) then
+    self.views:report(with_marks)
+  end
+end
+
+---@param method string
+---@param params table
+---@param answer? caretd.Answer
+function Document:request(method, params, answer)
+  params.uri, params.applied = self.uri, self.applied
+  self.connection:request(method, params, answer)
+end
+
+--- Has the daemon merge the file now, and learns what text that was.
+---@param done? caretd.Answer
+function Document:refresh(done)
+  local file, version, stamp = self.file, self.version, self.file:present_stamp()
+  self:request("caret/refresh", {}, function(result, fault)
+    self:flush()
+    local has_all = self.is_open and file == self.file and (version == self.version or not self.is_behind)
+    if has_all and result and result.baseText then
+      file:merged(result.baseText, stamp)
+    end
+    if done then
+      done(result, fault)
+    end
+  end)
+end
+
+function Document:refresh_if_changed()
+  if self.is_open and self.file:present_stamp() ~= self.file.base_stamp then
+    self:refresh()
+  end
+end
+
+--- The buffer was read from its file again, as by :edit!.
+---@param file caretd.File
+function Document:reloaded(file)
+  self.file, file.document = file, self.is_confirmed and self or nil
+  self.tracker:stop()
+  self:track()
+  vim.bo[self.buf].autoread = false
+  self:send({ { text = self.tracker:text() } })
+end
+
+---@param file caretd.File
+function Document:saved(file)
+  self.file, file.document = file, self.is_confirmed and self or nil
+  self:flush(true)
+  self.connection:notify("textDocument/didSave", { textDocument = { uri = self.uri }, applied = self.applied })
+end
+
+---@param buf integer
+---@param edits lsp.TextEdit[]
+local function flash(buf, edits)
+  local milliseconds, ids = config.get().highlight_ms, {}
+  for _, range in ipairs(milliseconds > 0 and text.landed(vim.list_slice(edits, 1, FLASH_LIMIT)) or {}) do
+    local start, stop = text.clamp(buf, range.start), text.clamp(buf, range["end"])
+    local options = { end_row = stop.line, end_col = stop.character, hl_group = "CaretdChange" }
+    table.insert(ids, api.nvim_buf_set_extmark(buf, flashes, start.line, start.character, options))
+  end
+  vim.defer_fn(function()
+    for _, id in ipairs(api.nvim_buf_is_valid(buf) and ids or {}) do
+      api.nvim_buf_del_extmark(buf, flashes, id)
+    end
+  end, milliseconds --[[@as integer]])
+end
+
+---@private
+---@param change {edits: lsp.TextEdit[], source: string}
+function Document:apply(change)
+  local options = vim.bo[self.buf]
+  local modifiable, readonly = options.modifiable, options.readonly
+  self.views:carry(function()
+    options.modifiable, options.readonly = true, false
+    local ok, fault = pcall(self.tracker.apply, self.tracker, change.edits)
+    options.modifiable, options.readonly = modifiable, readonly
+    assert(ok, fault)
+    self.applied, self.is_behind = self.applied + 1, false
+  end)
+  self:refresh_if_changed()
+  if change.source ~= "command" then
+    flash(self.buf, change.edits)
+  end
+end
+
+---@private
+---@param report {version: integer, conflicts: {range: lsp.Range, incoming: string}[]}
+function Document:add_conflicts(report)
+  for _, sent in ipairs(self.sent) do
+    for _, conflict in ipairs(sent.version > report.version and report.conflicts or {}) do
+      conflict.range = text.carry(conflict.range, sent.change --[[@as lsp.TextDocumentContentChangePartial]])
+    end
+  end
+  conflicts.add(self.buf, report.conflicts)
+  local line = report.conflicts[1].range.start.line + 1
+  messages.tell(("conflict on line %d; see :Caretd conflict"):format(line))
+end
+
+--- Takes a notification about this document. A change that was meant for an earlier text is dropped, and so are its
+--- conflicts: the daemon sends both again.
+---@param method string
+---@param params table
+function Document:hear(method, params)
+  self:flush()
+  if not self.is_open or not api.nvim_buf_is_loaded(self.buf) then
+    return
+  end
+  local is_current = params.version == self.version
+  if method == "caret/didChange" and is_current then
+    self:apply(params)
+  elseif method == "caret/didChange" then
+    self.is_behind = true
+  elseif method == "caret/didConflict" and (is_current or not self.is_behind) then
+    self:add_conflicts(params)
+  elseif is_current and (method == "caret/revealRange" or method == "caret/didChangeViewport") then
+    self.views:note_scroll(params)
+  end
+end
+
+return Document

@@ -1,0 +1,279 @@
+--- The one connection of this Neovim, and which buffers are open on it.
+local api = vim.api
+local config = require("caretd.config")
+local conflicts = require("caretd.conflicts")
+local Connection = require("caretd.connection")
+local Document = require("caretd.document")
+local File = require("caretd.file")
+local messages = require("caretd.messages")
+local text = require("caretd.text")
+local M = {}
+
+--- Milliseconds before each further try at the daemon. The last is repeated.
+local RETRY_MS = { 100, 500, 2000, 5000, 15000 }
+--- A connection that ends sooner than this continues the outage before it, and brings no new message.
+local STEADY_MS = 10000
+--- How long keys wait to hear where the cursor went. After that it stays where the edits left it.
+local SETTLE_MS = 500
+--- How long a command or a save waits for the daemon.
+local ANSWER_MS = 3000
+
+---@type caretd.Connection?
+local connection
+local files = {} ---@type table<integer, caretd.File>
+local documents = {} ---@type table<integer, caretd.Document>
+--- Why a buffer is left to Neovim until it is next read or written.
+local refusals = {} ---@type table<integer, string>
+local outage = { tries = 0, reason = nil } ---@type {tries: integer, reason: string?}
+local retry = assert(vim.uv.new_timer())
+
+--- The version of the daemon, while it is connected.
+---@type string?
+M.daemon_version = nil
+---@type string[]
+M.command_names = {}
+
+---@param buf integer
+---@return caretd.Document?
+function M.document(buf)
+  return documents[buf] and documents[buf].is_confirmed and documents[buf] or nil
+end
+
+---@param buf integer
+---@return boolean
+function M.is_tracked(buf)
+  return files[buf] ~= nil
+end
+
+---@return table<integer, caretd.Document>
+function M.documents()
+  return documents
+end
+
+---@param buf integer
+---@return string? nil if it is attached
+function M.why_detached(buf)
+  if M.document(buf) then
+    return nil
+  end
+  return refusals[buf] or (files[buf] and (outage.reason or "it is being opened")) or "it was not read from a file"
+end
+
+---@param buf integer
+local function close(buf)
+  local doc = documents[buf]
+  documents[buf] = nil
+  if doc then
+    doc:close()
+  end
+end
+
+--- Leaves a buffer to Neovim until it is next read or written.
+---@param buf integer
+---@param reason string
+function M.refuse(buf, reason)
+  refusals[buf] = reason
+  close(buf)
+end
+
+--- Modes in which Neovim holds positions of its own, which an edit would leave behind.
+local function is_busy()
+  local mode = api.nvim_get_mode().mode
+  return mode:match("^[cr]") ~= nil or mode:match("^no") ~= nil or vim.fn.pumvisible() == 1
+end
+
+local function is_settled()
+  return vim.iter(pairs(documents)):all(function(_, doc)
+    return doc.views.unsettled == 0
+  end)
+end
+
+---@param method string
+---@param params table
+local function hear(method, params)
+  if method == "window/logMessage" and params.type == 1 then
+    return messages.warn(params.message)
+  end
+  for _, doc in pairs(documents) do
+    if doc.uri == params.uri and method == "caret/outOfSync" then
+      return assert(connection):close("a buffer fell out of sync")
+    elseif doc.uri == params.uri then
+      return doc:hear(method, params)
+    end
+  end
+end
+
+---@param reason string
+---@param lived integer milliseconds
+local function lost(reason, lived)
+  connection, M.daemon_version = nil, nil
+  for buf in pairs(documents) do
+    close(buf)
+  end
+  if vim.v.exiting ~= vim.NIL then
+    return
+  end
+  outage = { tries = lived >= STEADY_MS and 1 or outage.tries + 1, reason = reason }
+  if outage.tries == 1 then
+    messages.warn("not merging changes for now: " .. reason)
+  end
+  retry:start(RETRY_MS[math.min(outage.tries, #RETRY_MS)], 0, vim.schedule_wrap(M.connect))
+end
+
+local function start()
+  local command, began = config.command("connect"), vim.uv.now()
+  local ok, started = pcall(Connection.start, command, {
+    notification = hear,
+    is_busy = is_busy,
+    after_batch = function()
+      if connection and not is_settled() then
+        connection:wait(SETTLE_MS, is_settled)
+      end
+    end,
+    closed = function(reason)
+      lost(reason, vim.uv.now() - began)
+    end,
+  })
+  if not ok then
+    return lost("cannot run " .. command[1], 0)
+  end
+  connection = started
+  local capabilities = { general = { positionEncodings = { "utf-8" } }, experimental = { caret = vim.empty_dict() } }
+  local params = {
+    clientInfo = { name = "caretd.nvim" },
+    capabilities = capabilities,
+    initializationOptions = { watchFiles = true },
+  }
+  started:request("initialize", params, function(result, fault)
+    M.daemon_version, outage.reason = assert(result, fault and fault.message).serverInfo.version, nil
+    M.command_names = result.capabilities.experimental.caret.commands
+  end)
+  started:notify("initialized", vim.empty_dict())
+end
+
+---@param buf integer
+local function open(buf)
+  local file, content = files[buf], text.of(buf)
+  if not file or not connection or documents[buf] then
+    return
+  end
+  refusals[buf] = File.fault(buf)
+    or text.fault(content)
+    or (vim.bo[buf].fileencoding == "latin1" and "its encoding is latin1" or nil)
+    or (content ~= file.base and not vim.bo[buf].modified and "a plugin converted its text" or nil)
+  if not refusals[buf] then
+    documents[buf] = Document.open(file, connection, function(reason)
+      M.refuse(buf, reason)
+      messages.warn(("%s is left to Neovim: %s"):format(vim.fn.fnamemodify(file.path, ":t"), reason))
+    end)
+  end
+end
+
+--- Opens every buffer that could be open and is not, connecting first if need be.
+function M.connect()
+  retry:stop()
+  for _, buf in ipairs(vim.tbl_keys(files)) do
+    if not documents[buf] and not refusals[buf] and api.nvim_buf_is_loaded(buf) then
+      if not connection then
+        start()
+      end
+      if not connection then
+        return
+      end
+      open(buf)
+    end
+  end
+end
+
+--- Tries the daemon now, and the current buffer even if it was left to Neovim.
+function M.reconnect()
+  local current = api.nvim_get_current_buf()
+  outage.tries, vim.b.caretd = 0, nil
+  if files[current] then
+    refusals[current] = nil
+  else
+    M.track(current)
+  end
+  M.connect()
+end
+
+---@param buf integer
+function M.forget(buf)
+  close(buf)
+  conflicts.clear(buf)
+  if files[buf] then
+    files[buf]:forget()
+  end
+  files[buf], refusals[buf] = nil, nil
+end
+
+--- The buffer now has its file's text.
+---@param buf integer
+---@param is_written? boolean
+function M.track(buf, is_written)
+  local file, fault = nil, File.fault(buf)
+  if not fault then
+    file, fault = File.track(buf, is_written)
+  end
+  -- A buffer cannot be read again while it is being read. If it is, later, that comes back here.
+  if vim.bo[buf].fileencoding == "latin1" and not is_written then
+    vim.schedule(function()
+      if api.nvim_buf_is_loaded(buf) then
+        File.prefer_windows_1252(buf)
+      end
+    end)
+  end
+  if not file then
+    M.forget(buf)
+    refusals[buf] = fault
+    return
+  end
+  files[buf], refusals[buf] = file, nil
+  if documents[buf] and is_written then
+    documents[buf]:saved(file)
+  elseif documents[buf] then
+    conflicts.clear(buf)
+    documents[buf]:reloaded(file)
+  else
+    vim.schedule(M.connect)
+  end
+end
+
+--- Calls `send` with a handler for its answer, and holds keys until that has come and every cursor is in place.
+---@param send fun(answer: caretd.Answer)
+---@return any result, string? fault
+function M.await(send)
+  local is_done, result, fault = false, nil, "the daemon did not answer" ---@type boolean, any, string?
+  send(function(value, error)
+    is_done, result, fault = true, value, error and error.message
+  end)
+  if connection then
+    connection:wait(ANSWER_MS, function()
+      return is_done and is_settled()
+    end)
+  end
+  return result, fault
+end
+
+--- Merges any change on disk that has yet to arrive. If the buffer then has all of the file, :write will not ask.
+---@param buf integer
+function M.prepare_write(buf)
+  local file, doc = files[buf], M.document(buf)
+  if doc then
+    doc:flush(true)
+  end
+  if not file or not file:has_changed() then
+    return
+  end
+  if doc and doc.is_open and not file:holds_base() then
+    M.await(function(answer)
+      doc:refresh(answer)
+    end)
+  end
+  if file:holds_base() then
+    file:follow_line_ends()
+    file:acknowledge()
+  end
+end
+
+return M

@@ -1,0 +1,123 @@
+"""VS Code in a browser. Starting it is slow, so one server and its windows serve all scenarios of a run."""
+
+import atexit
+import contextlib
+import functools
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from driver import PATIENCE, ROOT, program, wait_for
+from playwright.sync_api import Browser, sync_playwright
+
+START_PATIENCE = max(180, PATIENCE)
+SETTINGS = {
+    "chat.disableAIFeatures": True,
+    "editor.autoClosingBrackets": "never",
+    "editor.autoClosingQuotes": "never",
+    "editor.autoIndent": "none",
+    "editor.cursorBlinking": "solid",
+    "editor.minimap.enabled": False,
+    "editor.quickSuggestions": {"other": "off", "comments": "off", "strings": "off"},
+    "extensions.autoCheckUpdates": False,
+    "extensions.ignoreRecommendations": True,
+    "files.autoSave": "off",
+    "files.hotExit": "off",
+    "git.enabled": False,
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+
+
+@functools.cache
+def browser() -> Browser:
+    playwright = sync_playwright().start()
+    atexit.register(playwright.stop)
+    return playwright.chromium.launch(executable_path=program("chromium", "chromium"), args=["--disable-gpu"])
+
+
+class Window:
+    """A browser tab with a workspace of its own, and a line to the probe extension in it."""
+
+    def __init__(self, address: str, folder: Path) -> None:
+        (folder / "empty").mkdir(parents=True)
+        workspace = folder / "tests.code-workspace"
+        workspace.write_text(json.dumps({"folders": [{"path": "empty"}]}))
+        self.page = browser().new_page(viewport={"width": 900, "height": 600})
+        self.page.set_default_timeout(1000 * PATIENCE)
+        self.page.goto(f"{address}?workspace={workspace}", timeout=1000 * START_PATIENCE)
+        path = Path(f"{workspace}.socket")
+        wait_for(path.exists, bool, "the window to start its extensions", START_PATIENCE)
+        line = socket.socket(socket.AF_UNIX)
+        line.settimeout(START_PATIENCE)
+        line.connect(str(path))
+        self._line = line.makefile("rw", encoding="utf-8")
+
+    def call(self, name: str, *values: object) -> Any:
+        """Runs one of the calls in vscode-probe/probe.js."""
+        print(json.dumps([name, *values]), file=self._line, flush=True)
+        answer = json.loads(self._line.readline())
+        assert "error" not in answer, answer["error"]
+        return answer["result"]
+
+
+class Server:
+    def __init__(self, extension: bool) -> None:
+        self.root = Path(tempfile.mkdtemp(prefix="caretd-code-"))
+        atexit.register(shutil.rmtree, self.root, ignore_errors=True)
+        self.idle: list[Window] = []
+        self._windows = 0
+        (self.root / "data/User").mkdir(parents=True)
+        (self.root / "data/User/settings.json").write_text(json.dumps(SETTINGS))
+        shutil.copytree(Path(__file__).with_name("vscode-probe"), self.root / "extensions/tests.probe-0.0.1")
+
+        binary = program("code-server", "code-server")
+        command = [binary, f"--user-data-dir={self.root}/data", f"--extensions-dir={self.root}/extensions"]
+        environment = {
+            "PATH": f"{os.path.dirname(binary)}:{os.environ['PATH']}",
+            "HOME": str(self.root),
+            "LANG": "C.UTF-8",
+            "EXTENSIONS_GALLERY": "{}",
+            # Each scenario names its own socket. This keeps a mistake away from the user's daemon.
+            "CARETD_SOCKET": str(self.root / "socket"),
+        }
+        if extension:
+            package = self.root / "caretd.vsix"
+            subprocess.run([sys.executable, ROOT / "examples/vscode/pack.py", package], check=True)
+            subprocess.run([*command, f"--install-extension={package}"], env=environment, check=True)
+
+        command += ["--bind-addr=127.0.0.1:0", "--auth=none"]
+        command += [f"--disable-{what}" for what in ("telemetry", "update-check", "workspace-trust", "proxy")]
+        log = self.root / "log"
+        with log.open("w") as output:
+            self._process = subprocess.Popen(
+                command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
+            )
+        atexit.register(self._stop)
+        listening = re.compile(r"listening on (http://\S+)")
+        self._address = listening.findall(wait_for(log.read_text, listening.search, "code-server", START_PATIENCE))[0]
+
+    def window(self) -> Window:
+        """Put it back in `idle` afterwards."""
+        if self.idle:
+            return self.idle.pop()
+        self._windows += 1
+        return Window(self._address, self.root / f"window{self._windows}")
+
+    def _stop(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+
+
+@functools.cache
+def server(extension: bool) -> Server:
+    return Server(extension)

@@ -1,0 +1,112 @@
+"""What is special to VS Code: its own reloading and saving, tabs, breakpoints and the keymap."""
+
+import stories
+from driver import wait_for
+from driver_vscode import Driver
+from stage import Stage, until_saved
+from stories import CURSOR_WORD, MERGED, TIDY, TYPED, UNTIDY
+
+
+def opened(stage: Stage, text: str) -> Driver:
+    editor = stage.open(Driver, stage.file(text))
+    assert isinstance(editor, Driver)
+    return editor
+
+
+def until_on_word(editor: Driver) -> None:
+    editor.until("the cursor on its word", lambda state: state.after_cursor.startswith(CURSOR_WORD))
+
+
+def test_each_group_keeps_its_selection_and_a_breakpoint_its_line(stage: Stage) -> None:
+    editor = opened(stage, UNTIDY)
+    editor.configure({"debug.allowBreakpointsEverywhere": True})
+    editor.move_before(CURSOR_WORD)
+    editor.press("F9", "Control+Shift+ArrowRight", "Control+Backslash")
+    wait_for(lambda: editor.window.call("selected"), [["express"], ["express"]].__eq__, "a second group")
+    editor.move_before("print")
+    editor.press("Control+Shift+ArrowRight")
+    wait_for(lambda: editor.window.call("selected"), [["express"], ["print"]].__eq__, "two selections")
+    stage.rewrite(editor.setup.file, TIDY)
+    editor.until_text(TIDY)
+    wait_for(lambda: editor.window.call("selected"), [["express"], ["print"]].__eq__, "the same selections")
+    line = TIDY[: TIDY.index(CURSOR_WORD)].count("\n")
+    wait_for(lambda: editor.window.call("breakpoints"), [line].__eq__, "the breakpoint on its line")
+
+
+def test_cursor_of_a_tab_that_was_behind_follows_its_text(stage: Stage) -> None:
+    editor = opened(stage, UNTIDY)
+    editor.move_before(CURSOR_WORD)
+    editor.type(TYPED)
+    editor.until("the typing", lambda state: TYPED in state.text)
+    editor.window.call("show", str(stage.file("in front\n", "other.txt")))
+    stage.rewrite(editor.setup.file, TIDY)
+    editor.until_text(MERGED)
+    editor.window.call("show", str(editor.setup.file))
+    until_on_word(editor)
+
+
+def test_keys_stay_together_while_their_function_moves_to_and_fro(stage: Stage) -> None:
+    editor = opened(stage, UNTIDY)
+    editor.move_before(CURSOR_WORD)
+    keys = "".join(f"k{number:02} " for number in range(40))
+    for index, key in enumerate(keys):
+        editor.type(key)
+        if index % 8 == 7:
+            stage.rewrite(editor.setup.file, TIDY if index % 16 == 15 else UNTIDY)
+    editor.until_text(TIDY.replace(CURSOR_WORD, keys + CURSOR_WORD))
+
+
+def test_revert_file_takes_the_typing_away(stage: Stage) -> None:
+    editor = stories.stale_write_over_typing(stage, "vscode")
+    assert isinstance(editor, Driver)
+    editor.until_text(MERGED)
+    editor.window.call("run", "workbench.action.files.revert")
+    stage.until_live(editor.setup.file, TIDY)
+    assert not editor.until_text(TIDY).modified
+    until_on_word(editor)
+
+
+def test_change_comes_to_a_clean_buffer_that_vscode_does_not_watch(stage: Stage) -> None:
+    (stage.project / ".vscode").mkdir()
+    stage.file('{"files.watcherExclude": {"**": true}}', ".vscode/settings.json")
+    editor = opened(stage, UNTIDY)
+    editor.move_before(CURSOR_WORD)
+    stage.rewrite(editor.setup.file, TIDY)
+    editor.until_text(TIDY)
+    until_on_word(editor)
+
+
+def test_large_file_saves_after_a_merge(stage: Stage) -> None:
+    text = "".join(f"row {number}\n" for number in range(40_000))
+    editor = opened(stage, text)
+    editor.type("x")
+    stage.rewrite(editor.setup.file, text + "the end\n")
+    editor.until("the merge", lambda state: state.text.endswith("the end\n"))
+    until_saved(editor, f"x{text}the end\n")
+    assert editor.setup.file.stat().st_mtime >= stage.project.stat().st_mtime
+
+
+def test_file_that_vscode_misreads_is_left_to_it(stage: Stage) -> None:
+    file = stage.file("")
+    file.write_bytes("café\n".encode("cp1252"))
+    editor = stage.launch(Driver, file)
+    assert isinstance(editor, Driver)
+    wait_for(stage.daemon_id, bool, "the daemon")
+
+    def status() -> str:
+        editor.press("Control+Alt+6")
+        return editor.notifications()
+
+    wait_for(status, lambda shown: "not UTF-8" in shown, "the reason")
+    assert not editor.state().attached
+
+
+def test_emacs_keymap_kills_yanks_and_reveals(stage: Stage) -> None:
+    rest = "more\n" * 60
+    editor = opened(stage, "one two three\n" + rest)
+    editor.configure({"caretd.keymap": "emacs"})
+    editor.press("Alt+f", "Control+k", "Control+a", "Control+y")
+    editor.until_text(" two threeone\n" + rest)
+    editor.until("the cursor after the yank", lambda state: state.cursor == (0, 10))
+    editor.press(*["Control+n"] * 50)
+    editor.until("the cursor in sight", lambda state: state.cursor == (50, 4) and 20 < state.top_line < 50)

@@ -1,0 +1,84 @@
+"use strict";
+// Lets driver_vscode.py set the scene and read the editor's state: a line of JSON each way, on a socket that lies
+// beside the window's workspace file.
+const { createServer } = require("node:net");
+const { createInterface } = require("node:readline");
+const vscode = require("vscode");
+
+const { commands, debug, window, workspace } = vscode;
+let file;
+let earlierWarnings = [];
+
+const status = (document) => vscode.extensions.getExtension("caretd.caretd")?.exports?.status(document);
+
+const calls = {
+  version: () => vscode.version,
+  run: (name, ...values) => commands.executeCommand(name, ...values).then(() => null),
+
+  async configure(settings) {
+    for (const [name, value] of Object.entries(settings)) {
+      await workspace.getConfiguration().update(name, value ?? undefined, vscode.ConfigurationTarget.Global);
+    }
+  },
+
+  async open(path, folder) {
+    await vscode.extensions.getExtension("caretd.caretd")?.activate();
+    // The first folder stays, since changing it restarts every extension.
+    await new Promise((resolve) => {
+      const listener = workspace.onDidChangeWorkspaceFolders(() => resolve(listener.dispose()));
+      workspace.updateWorkspaceFolders(1, workspace.workspaceFolders.length - 1, { uri: vscode.Uri.file(folder) });
+    });
+    earlierWarnings = status()?.warnings ?? [];
+    file = vscode.Uri.file(path);
+    await calls.show(path);
+  },
+
+  // Unlike showTextDocument, this lets the document close with its tab.
+  show: (path) => calls.run("vscode.open", vscode.Uri.file(path), { preview: false }),
+
+  async close() {
+    debug.removeBreakpoints(debug.breakpoints);
+    while (window.tabGroups.all.some((group) => group.tabs.length > 0)) {
+      await commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+    }
+    await commands.executeCommand("notifications.clearAll");
+  },
+
+  async state() {
+    // Events that the window has already sent arrive before this answer.
+    await commands.executeCommand("noop");
+    const document = workspace.textDocuments.find(({ uri }) => uri.toString() === file.toString());
+    const editors = window.visibleTextEditors.filter((editor) => editor.document === document);
+    const editor = editors.find((each) => each === window.activeTextEditor) ?? editors[0];
+    const point = ({ line, character }) => [line, [...document.lineAt(line).text.slice(0, character)].length];
+    const { attached = false, conflicts = 0, warnings = [] } = status(document) ?? {};
+    return {
+      text: document.getText().replaceAll("\r\n", "\n"),
+      cursor: editor ? point(editor.selection.active) : [0, 0],
+      top_line: editor?.visibleRanges[0]?.start.line ?? 0,
+      modified: document.isDirty,
+      attached,
+      conflicts,
+      warnings: warnings.slice(earlierWarnings.length),
+    };
+  },
+
+  selected: () =>
+    window.visibleTextEditors.map(({ document, selections }) => selections.map((s) => document.getText(s))),
+  files: () => workspace.textDocuments.filter(({ uri }) => uri.scheme === "file").map(({ uri }) => uri.fsPath),
+  breakpoints: () => debug.breakpoints.map(({ location }) => location.range.start.line),
+};
+
+exports.activate = () => {
+  createServer((socket) => {
+    socket.on("error", () => {});
+    createInterface({ input: socket }).on("line", async (line) => {
+      const [name, ...values] = JSON.parse(line);
+      try {
+        socket.write(`${JSON.stringify({ result: (await calls[name](...values)) ?? null })}\n`);
+      } catch (error) {
+        socket.write(`${JSON.stringify({ error: error.stack })}\n`);
+      }
+    });
+  }).listen(`${workspace.workspaceFile.fsPath}.socket`);
+};

@@ -1,0 +1,162 @@
+// What this extension uses of VS Code's API, declared here so that checking it needs nothing from npm.
+declare module "vscode" {
+  type Disposable = { dispose(): void };
+  type Event<Value> = (listener: (value: Value) => void) => Disposable;
+  type ExtensionContext = { subscriptions: Disposable[] };
+  const version: string;
+
+  enum EndOfLine {
+    LF,
+    CRLF,
+  }
+  enum DecorationRangeBehavior {
+    ClosedClosed,
+  }
+  enum TextEditorRevealType {
+    AtTop,
+  }
+  enum TextEditorSelectionChangeKind {
+    Keyboard,
+    Mouse,
+    Command,
+  }
+
+  interface Uri {
+    readonly scheme: string;
+    readonly fsPath: string;
+    with(parts: { scheme: string; query: string }): Uri;
+  }
+  class Position {
+    constructor(line: number, character: number);
+    readonly line: number;
+    readonly character: number;
+    isEqual(other: Position): boolean;
+  }
+  class Range {
+    constructor(start: Position, end: Position);
+    constructor(startLine: number, startCharacter: number, endLine: number, endCharacter: number);
+    readonly start: Position;
+    readonly end: Position;
+    contains(position: Position): boolean;
+  }
+  class Selection extends Range {
+    constructor(anchor: Position, active: Position);
+    readonly anchor: Position;
+    readonly active: Position;
+  }
+  class Location {
+    constructor(uri: Uri, position: Position);
+    readonly uri: Uri;
+    readonly range: Range;
+  }
+  class ThemeColor {
+    constructor(id: string);
+    readonly id: string;
+  }
+  class MarkdownString {
+    constructor(text: string);
+    isTrusted?: boolean;
+  }
+  class WorkspaceEdit {
+    replace(uri: Uri, range: Range, text: string): void;
+  }
+  class Breakpoint {
+    readonly id: string;
+    readonly enabled: boolean;
+    readonly condition?: string;
+    readonly hitCondition?: string;
+    readonly logMessage?: string;
+  }
+  class SourceBreakpoint extends Breakpoint {
+    constructor(location: Location, enabled: boolean, condition?: string, hitCondition?: string, logMessage?: string);
+    readonly location: Location;
+  }
+
+  interface TextDocument {
+    readonly uri: Uri;
+    readonly version: number;
+    readonly encoding: string;
+    readonly eol: EndOfLine;
+    readonly isDirty: boolean;
+    readonly isClosed: boolean;
+    readonly lineCount: number;
+    getText(): string;
+    lineAt(line: number): { lineNumber: number; firstNonWhitespaceCharacterIndex: number };
+    offsetAt(position: Position): number;
+    positionAt(offset: number): Position;
+  }
+  type TextDocumentContentChangeEvent = { range: Range; text: string };
+  interface TextDocumentChangeEvent {
+    document: TextDocument;
+    contentChanges: readonly TextDocumentContentChangeEvent[];
+    reason: number | undefined;
+  }
+
+  type DecorationType = Disposable & { key: string };
+  type Decoration = { range: Range; hoverMessage: MarkdownString; renderOptions: { after: { contentText: string } } };
+  interface TextEditor {
+    readonly document: TextDocument;
+    readonly viewColumn: number | undefined;
+    readonly visibleRanges: readonly Range[];
+    readonly options: { tabSize?: number | string };
+    readonly selection: Selection;
+    selections: readonly Selection[];
+    edit(build: (builder: { replace(range: Range, text: string): void }) => void): PromiseLike<boolean>;
+    revealRange(range: Range, how?: TextEditorRevealType): void;
+    setDecorations(type: DecorationType, places: readonly Range[] | readonly Decoration[]): void;
+  }
+  interface TextEditorSelectionChangeEvent {
+    textEditor: TextEditor;
+    selections: readonly Selection[];
+    kind: TextEditorSelectionChangeKind | undefined;
+  }
+
+  namespace commands {
+    function executeCommand(name: string, ...values: unknown[]): PromiseLike<unknown>;
+    function registerCommand(name: string, run: (argument: unknown) => unknown): Disposable;
+  }
+
+  namespace debug {
+    const breakpoints: readonly Breakpoint[];
+    const onDidChangeBreakpoints: Event<{ added: readonly Breakpoint[]; removed: readonly Breakpoint[] }>;
+    function addBreakpoints(breakpoints: readonly Breakpoint[]): void;
+    function removeBreakpoints(breakpoints: readonly Breakpoint[]): void;
+  }
+
+  namespace window {
+    const activeTextEditor: TextEditor | undefined;
+    const visibleTextEditors: readonly TextEditor[];
+    const onDidChangeActiveTextEditor: Event<TextEditor | undefined>;
+    const onDidChangeVisibleTextEditors: Event<readonly TextEditor[]>;
+    const onDidChangeTextEditorSelection: Event<TextEditorSelectionChangeEvent>;
+    const onDidChangeTextEditorVisibleRanges: Event<{ textEditor: TextEditor; visibleRanges: readonly Range[] }>;
+    function createStatusBarItem(): Disposable & { text: string; command?: string; show(): void; hide(): void };
+    function createTextEditorDecorationType(style: {
+      backgroundColor: ThemeColor;
+      overviewRulerColor?: ThemeColor;
+      rangeBehavior?: DecorationRangeBehavior;
+      after?: { color: ThemeColor; margin: string };
+    }): DecorationType;
+    function setStatusBarMessage(text: string, until: number | PromiseLike<unknown>): Disposable;
+    function showInformationMessage(text: string): PromiseLike<unknown>;
+    function showWarningMessage(text: string): PromiseLike<unknown>;
+    function showInputBox(options: { prompt: string; value: string }): PromiseLike<string | undefined>;
+  }
+
+  namespace workspace {
+    const onDidChangeConfiguration: Event<{ affectsConfiguration(name: string): boolean }>;
+    const onDidChangeTextDocument: Event<TextDocumentChangeEvent>;
+    const onDidCloseTextDocument: Event<TextDocument>;
+    const onDidSaveTextDocument: Event<TextDocument>;
+    const onWillSaveTextDocument: Event<{ document: TextDocument; waitUntil(work: PromiseLike<unknown>): void }>;
+    function applyEdit(edit: WorkspaceEdit): PromiseLike<boolean>;
+    function getConfiguration(
+      section: string,
+      scope?: TextDocument,
+    ): { get<Value>(name: string, fallback: Value): Value };
+    function registerTextDocumentContentProvider(
+      scheme: string,
+      provider: { provideTextDocumentContent(uri: Uri): string },
+    ): Disposable;
+  }
+}

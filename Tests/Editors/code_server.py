@@ -92,7 +92,8 @@ class Server:
         if extension:
             package = self.root / "caretd.vsix"
             subprocess.run([sys.executable, ROOT / "examples/vscode/pack.py", package], check=True)
-            subprocess.run([*command, f"--install-extension={package}"], env=environment, check=True)
+            install = [*command, f"--install-extension={package}"]
+            subprocess.run(install, env=environment, stdout=subprocess.DEVNULL, check=True)
 
         command += ["--bind-addr=127.0.0.1:0", "--auth=none"]
         command += [f"--disable-{what}" for what in ("telemetry", "update-check", "workspace-trust", "proxy")]

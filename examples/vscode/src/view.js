@@ -32,8 +32,10 @@ class View {
   /** @type {string[]} Selections that were set from here, and whose events are yet to come. */
   #echoes = [];
   #caretLine = 0;
-  /** The first line on screen, and how many there are up to the last. */
-  #screen = { top: 0, height: 1 };
+  /** The first line on screen, and how many there are up to the last. If that ends the text, more might fit. */
+  #screen = { top: 0, height: 1, showsEnd: true };
+  /** All of the text was on screen before a change, so only a caret that has left it is a reason to scroll. */
+  #wasWhole = false;
   /** @type {number | undefined} The row of the screen on which the caret is to stay. */
   #caretRow;
   /** @type {number | undefined} */
@@ -107,7 +109,7 @@ class View {
     if (ranges.length === 0) return;
     const top = ranges[0].start.line;
     const height = ranges[ranges.length - 1].end.line - top + 1;
-    this.#screen = { top, height };
+    this.#screen = { top, height, showsEnd: top + height >= this.#buffer.document.lineCount };
     if (this.#isDisplaced) return;
     this.#scrollTop = undefined;
     // The API counts in lines, so a line is the unit here.
@@ -129,17 +131,17 @@ class View {
   /** @param {vscode.Range[] | undefined} changed The new text, if the change was someone else's. */
   displace(changed) {
     const row = this.#caretLine - this.#screen.top;
-    if (changed && !this.isPlacing && row >= 0 && row < this.#screen.height) this.#caretRow = row;
+    // If an earlier change has yet to be followed, the screen is not as the user left it.
+    const isUntouched = !this.#isDisplaced && this.#caretRow === undefined;
+    if (changed && isUntouched && row >= 0 && row < this.#screen.height) {
+      this.#caretRow = row;
+      this.#wasWhole = this.#screen.top === 0 && this.#screen.showsEnd;
+    }
     this.isStale = this.#isDisplaced = true;
     if (!changed) return;
     this.editor?.setDecorations(highlight, changed);
     clearTimeout(this.#highlightTimer);
     this.#highlightTimer = setTimeout(() => this.editor?.setDecorations(highlight, []), HIGHLIGHT_MS);
-  }
-
-  /** An earlier change has yet to be followed, so the screen is not as the user left it. */
-  get isPlacing() {
-    return this.#isDisplaced || this.#caretRow !== undefined;
   }
 
   /** @param {Caret.View} state */
@@ -157,7 +159,11 @@ class View {
       );
     }
     this.#caretLine = wanted[0].active.line;
-    const top = this.#caretRow === undefined ? this.#scrollTop : Math.max(0, this.#caretLine - this.#caretRow);
+    let top = this.#scrollTop;
+    if (this.#caretRow !== undefined) {
+      const isInSight = this.#wasWhole && this.#caretLine < this.#screen.height;
+      top = isInSight ? 0 : Math.max(0, this.#caretLine - this.#caretRow);
+    }
     const reveal = this.#reveal;
     this.#isDisplaced = false;
     this.#caretRow = this.#scrollTop = this.#reveal = undefined;
@@ -182,7 +188,8 @@ class View {
     const settings = vscode.workspace.getConfiguration("editor", editor.document);
     const sticky = settings.get("stickyScroll.enabled", false) ? settings.get("stickyScroll.maxLineCount", 0) : 0;
     const margin = Math.max(sticky, settings.get("cursorSurroundingLines", 0));
-    const line = top === 0 ? 0 : top + Math.min(margin, Math.floor(this.#screen.height / 2));
+    const { height, showsEnd } = this.#screen;
+    const line = top === 0 ? 0 : top + (showsEnd ? margin : Math.min(margin, Math.floor(height / 2)));
     editor.revealRange(new vscode.Range(line, 0, line, 0), vscode.TextEditorRevealType.AtTop);
     this.#screen.top = top;
   }

@@ -18,6 +18,24 @@ extension TextChange {
     self.init(edits, map: PositionMap(before: before, segments: segments, blocks: blocks))
   }
 
+  /// One change that does what this one and then `next` do, and that still knows what moved.
+  package func composed(with next: TextChange) -> TextChange {
+    var segments = [Segment(old: 0, new: 0, length: 0)]
+    for first in map.segments where first.length > 0 {
+      for second in next.map.segments[next.map.segmentIndex(at: first.new)...].prefix(while: { $0.old < first.newEnd })
+      {
+        let both = (first.new..<first.newEnd).clamped(to: second.old..<second.oldEnd)
+        guard !both.isEmpty else { continue }
+        segments.append(
+          Segment(
+            old: first.old + both.lowerBound - first.new, new: second.new + both.lowerBound - second.old,
+            length: both.count))
+      }
+    }
+    segments.append(Segment(old: before.count, new: next.after.count, length: 0))
+    return TextChange(segments: segments, in: before) { $0.append($1, copying: $2, of: next.after) }
+  }
+
   private static func blocks(of segments: [Segment]) -> [PositionMap.Block] {
     if (1..<segments.count).allSatisfy({ segments[$0 - 1].newEnd <= segments[$0].new }) {
       return [PositionMap.Block(segments: segments.indices, rank: 0, hasMoved: false)]

@@ -81,12 +81,22 @@ package struct SyncState: Sendable {
 
   /// Where selections in `seen` lie in the document's text.
   package func catchUp(_ selections: [Selection]) -> [Selection] {
-    var (text, selections) = (seen, selections)
+    selections.map((movingChange?.map ?? PositionMap(lacking, in: seen)).map)
+  }
+
+  /// All that the editor lacks, if text moved in it. Edits alone would leave a keystroke where that text used to be.
+  private var movingChange: TextChange? {
+    guard steps.contains(where: { $0.map != nil }) else { return nil }
+    var (change, plain) = (TextChange(EditList(), in: seen), [EditList]())
     for step in steps {
-      selections = selections.map((step.map ?? PositionMap(step.edits, in: text)).map)
-      text = text.applying(step.edits)
+      guard let map = step.map else {
+        plain.append(step.edits)
+        continue
+      }
+      if !plain.isEmpty { change = change.composed(with: TextChange(.composing(plain[...]), in: change.after)) }
+      (change, plain) = (change.composed(with: TextChange(step.edits, map: map)), [])
     }
-    return selections
+    return plain.isEmpty ? change : change.composed(with: TextChange(.composing(plain[...]), in: change.after))
   }
 
   /// Takes the editor's change of `seen`. Afterwards `seen` is its new text, and what it still lacks is one unsent step.
@@ -103,6 +113,9 @@ package struct SyncState: Sendable {
     if !change.edits.isEmpty && again.diskTexts.contains(change.after) {
       // The editor reloaded the file itself, so the document has this change already.
       again.edits = TextChange(from: change.after, to: latest.bytes[...]).edits
+    } else if let moving = movingChange {
+      let merge = Merge(transforming: change.edits, over: moving, live: change.after)
+      (edits, again.edits, again.map) = (merge.adjustments, merge.change.edits, merge.change.map)
     } else {
       edits = change.edits.transformed(over: again.edits, .left)
       again.edits = again.edits.transformed(over: change.edits, .right)

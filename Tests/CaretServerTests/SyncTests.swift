@@ -100,6 +100,19 @@ private final class Editor {
       client.failure("caret/view", ["uri": uri, "applied": 2])?.message == "applied must be from 0 to 1 at this point")
   }
 
+  @Test func keysThatRaceAMoveFollowTheirLine() throws {
+    let editor = try Editor(TestDaemon(), .utf8, ending: nil, text: "use wren\nuse auk\nuse jay\n")
+    for text: JSON in ["use auk\nuse jay\nuse wren\n", "#\nuse auk\nuse jay\nuse wren\n"] {
+      try TestClient(editor.client.daemon).request("caret/replace", ["uri": "x:a", "text": text])
+    }
+    editor.type("s", over: 8..<8)
+    editor.type("W", over: 4..<5)
+    editor.deliver()
+    try editor.readMail()
+    #expect(editor.text.string == "#\nuse auk\nuse jay\nuse Wrens\n")
+    #expect(try editor.client.text("x:a") == editor.text.string)
+  }
+
   @Test func whatAnEditorDroppedIsSentAgainWithItsSelections() throws {
     let client = TestClient()
     let uri = try client.open("ab‸")

@@ -59,6 +59,15 @@ struct Hunk {
     return old.lowerBound - back..<old.upperBound + ahead
   }
 
+  static func all(of edits: EditList, base: Rope, text: Rope) -> [Hunk] {
+    var shift = 0
+    return edits.map { edit in
+      let start = edit.range.lowerBound + shift
+      shift += edit.text.count - edit.range.count
+      return Hunk(old: edit.range, new: start..<start + edit.text.count, base: base, text: text)
+    }
+  }
+
   func shifted(by distance: Int) -> Hunk {
     Hunk(old: old.shifted(by: distance), new: new.shifted(by: distance), base: base, text: text)
   }

@@ -32,14 +32,14 @@ struct IncomingGaps {
   }
 
   /// Where the replacement has what it made of a range of the base, in the order of the base. Of the gaps that are
-  /// not wholly inside the range, only those in `edges` count.
-  func images(of range: Range<Int>, edges: Set<Int>) -> [Range<Int>] {
+  /// not wholly inside the range, only those in `edges` count; with nil, no gap does.
+  func images(of range: Range<Int>, edges: Set<Int>?) -> [Range<Int>] {
     var images: [Range<Int>] = []
     var index = max(0, segments.partitionPoint { $0.old >= range.lowerBound } - 1)
     while index < segments.count && segments[index].old <= range.upperBound {
       let segment = segments[index]
       images.append((segment.old..<segment.oldEnd).clamped(to: range).shifted(by: segment.new - segment.old))
-      if index + 1 < segments.count {
+      if let edges, index + 1 < segments.count {
         let gap = self[index]
         if edges.contains(index) || (gap.old.cuts(range) && gap.old.hull(range) == range) { images.append(gap.new) }
       }

@@ -5,6 +5,8 @@ struct LiveRegion {
   enum Outcome {
     case carried
     case conflict
+    /// What the replacement inserted inside it stays.
+    case transformed
     /// The replacement has this very text already, at that offset.
     case shared(at: Int)
   }
@@ -43,12 +45,8 @@ struct LiveRegion {
   /// The live edits, with those that add or remove whole lines from the end of the line above moved to a line's start
   /// where that matters.
   private static func hunks(of edits: EditList, live: Rope, gaps: IncomingGaps) -> [Hunk] {
-    var shift = 0
-    return edits.indices.map { index in
-      let (range, length) = (edits[index].range, edits[index].text.count)
-      let start = range.lowerBound + shift
-      shift += length - range.count
-      let hunk = Hunk(old: range, new: start..<start + length, base: gaps.base, text: live)
+    Hunk.all(of: edits, base: gaps.base, text: live).enumerated().map { index, hunk in
+      let range = hunk.old
       guard !hunk.isAtLineStart, gaps.base.byte(at: range.upperBound)?.isLineBreak == true else { return hunk }
       let distance = gaps.base.splitsCRLF(at: range.upperBound + 1) ? 2 : 1
       let end = range.upperBound + distance
@@ -58,6 +56,14 @@ struct LiveRegion {
       else { return hunk }
       return hunk.shifted(by: distance)
     }
+  }
+
+  init(transforming hunk: Hunk) { (base, live, side, outcome) = (hunk.old, hunk.new, hunk.side, .transformed) }
+
+  /// What it takes the place of in the replacement.
+  func images(in incoming: IncomingGaps) -> [Range<Int>] {
+    if case .transformed = outcome { return incoming.images(of: base, edges: nil) }
+    return incoming.images(of: base, edges: gaps)
   }
 
   /// A hunk with the incoming hunks near enough to be the same change.
@@ -139,7 +145,7 @@ struct LiveRegion {
   /// This region with no conflict, if the two sides made the same change in it, or one only added to the other's.
   private func ifAgreed(_ text: Rope, _ incoming: IncomingGaps) -> LiveRegion? {
     guard !gaps.isEmpty, live.lowerBound >= 0, live.upperBound <= text.count else { return nil }
-    let images = incoming.images(of: base, edges: gaps)
+    let images = images(in: incoming)
     let (mine, theirs) = (text.bytes(in: live), images.flatMap(incoming.change.after.bytes))
     var agreed = self
     agreed.outcome = .carried

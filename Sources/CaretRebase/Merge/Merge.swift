@@ -41,6 +41,13 @@ package struct Merge: Sendable {
       gaps: gaps, live: live, regions: LiveRegion.plan(edits.narrowed(in: incoming.before), live: live, gaps: gaps)
     ).merge()
   }
+
+  /// Transforms `edits` through the map of `incoming`, with none of the rules of merging: every edit of both sides
+  /// applies, and each follows its text if that moved.
+  package init(transforming edits: EditList, over incoming: TextChange, live: Rope) {
+    let regions = Hunk.all(of: edits, base: incoming.before, text: live).map(LiveRegion.init(transforming:))
+    self = MergeAssembly(gaps: IncomingGaps(incoming), live: live, regions: regions).merge()
+  }
 }
 
 extension EditList {

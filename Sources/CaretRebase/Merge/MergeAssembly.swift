@@ -45,7 +45,7 @@ struct MergeAssembly {
     var patches: [Patch] = []
     for (index, region) in regions.enumerated() {
       if case .shared = region.outcome { continue }
-      let images = gaps.images(of: region.base, edges: region.gaps)
+      let images = region.images(in: gaps)
       let place =
         images.first?.lowerBound ?? region.gaps.min().map { gaps[$0].new.lowerBound }
         ?? gaps.change.map.map(region.base.lowerBound, sticking: region.side)
@@ -70,7 +70,7 @@ struct MergeAssembly {
       rest = min(end + (live.splitsCRLF(at: end + 1) ? 2 : 1), rest.upperBound)..<rest.upperBound
     }
     guard case .conflict = region.outcome else { return }
-    let incoming = gaps.images(of: region.base, edges: region.gaps).flatMap(gaps.change.after.bytes)
+    let incoming = region.images(in: gaps).flatMap(gaps.change.after.bytes)
     conflicts.append(
       Merge.Conflict(
         range: start..<place + edits.growth, base: gaps.base.bytes(in: region.base)[...], incoming: incoming[...]))

@@ -43,10 +43,19 @@ extension Rope {
 
   /// An offset inside a CRLF gives the end of its line.
   package func position(at offset: Int, _ encoding: PositionEncoding) -> Position {
-    let before = measure(upTo: offset)
-    if before.endsWithCR && byte(at: offset) == .lf { return position(at: offset - 1, encoding) }
-    let start = lineStart(before.lineBreaks)
-    return Position(line: before.lineBreaks, character: before.units(encoding) - units(upTo: start, encoding))
+    let (leaf, before) = leaf { $0.bytes >= offset }
+    return leaf.bytes.withUnsafeBufferPointer { bytes in
+      let head = bytes.view(0..<offset - before.bytes)
+      let through = before + ByteScan.measure(head)
+      if through.endsWithCR && byte(at: offset) == .lf { return position(at: offset - 1, encoding) }
+      let character: Int
+      if through.lineBreaks > before.lineBreaks, let end = head.lastIndex(where: \.isLineBreak) {
+        character = ByteScan.measure(head.view(end + 1..<head.count)).units(encoding)
+      } else {
+        character = through.units(encoding) - units(upTo: lineStart(through.lineBreaks), encoding)
+      }
+      return Position(line: through.lineBreaks, character: character)
+    }
   }
 
   /// Clamps a position past the end of its line or of the text, and moves one inside a scalar back to its start.

@@ -59,7 +59,8 @@ extension Method {
       return .now(.null)
     }
     let report = try guarded { try member.report(changes, applied: call.applied()) }
-    return .after(cost: report.cost, { Result { try report.prepared() } }) { prepared in
+    let prepare: @Sendable () -> Result = { Result { try report.prepared() } }
+    return .after(cost: report.cost, prepare) { prepared in
       try guarded { try member.commit(prepared.get(), version: version) }
       return .now(.null)
     }

@@ -37,12 +37,12 @@ enum Reply {
   static func after<Value: Sendable>(
     cost: Int?, _ work: @escaping @Sendable () throws -> Value, then finish: @escaping (Value) throws -> Reply
   ) -> Reply {
-    let job = Job(cost: cost, work: { Result(catching: work) }) { outcome in
+    let unpack = { (outcome: any Sendable) throws -> Reply in
       guard let result = outcome as? Result<Value, any Error> else {
         throw RPCError.internalError("a job's result was lost")
       }
       return try finish(result.get())
     }
-    return .later(job)
+    return .later(Job(cost: cost, work: { Result(catching: work) }, finish: unpack))
   }
 }

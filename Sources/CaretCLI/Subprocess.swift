@@ -21,10 +21,11 @@ struct Subprocess {
     if let input { posix_spawn_file_actions_adddup2(&actions, input.number, STDIN_FILENO) }
     if let output { posix_spawn_file_actions_adddup2(&actions, output.number, STDOUT_FILENO) }
     sigemptyset(&signals)
+    posix_spawnattr_setsigmask(&attributes, &signals)
     // This process ignores them; the child should not.
     for number in [SIGPIPE, SIGXFSZ] { sigaddset(&signals, number) }
     posix_spawnattr_setsigdefault(&attributes, &signals)
-    posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF))
+    posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK))
 
     var id: pid_t = 0
     let code = posix_spawnp(&id, program ?? arguments[0], &actions, &attributes, words + [nil], environ)

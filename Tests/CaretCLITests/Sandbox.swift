@@ -44,7 +44,7 @@ final class Sandbox {
 
   func run(_ arguments: [String], input: String = "") throws -> Outcome {
     try write(Data(input.utf8), to: ".input")
-    let command = ["sh", "-c", #"exec timeout 120 "$@" <.input >.output 2>.errors"#, "sh"] + arguments
+    let command = ["sh", "-c", #"exec timeout --signal=KILL 120 "$@" <.input >.output 2>.errors"#, "sh"] + arguments
     let status = try spawn(command).wait()
     return Outcome(status: status, output: try text(of: ".output"), errors: try text(of: ".errors"))
   }

@@ -56,18 +56,20 @@ final class EventLoop {
     let services = [
       stopSignal, server.scheduler.descriptor, server.watcher.descriptor, isAccepting ? socket?.listener : nil,
     ]
+    // One entry a descriptor, since poll refuses more entries than the process may have descriptors.
     entries.removeAll(keepingCapacity: true)
     for service in services { wait(on: service, for: POLLIN) }
     for link in links {
-      wait(on: link.connection.wantsInput ? link.input : nil, for: POLLIN)
-      wait(on: link.connection.outbox.isEmpty ? nil : link.output, for: POLLOUT)
+      let writing = link.connection.outbox.isEmpty ? 0 : POLLOUT
+      wait(on: link.input, for: (link.connection.wantsInput ? POLLIN : 0) | (socket == nil ? 0 : writing))
+      if socket == nil { wait(on: link.output, for: writing) }
     }
     let timeout = links.contains(where: \.connection.hasWork) ? 0 : server.scheduler.timeout ?? -1
     poll(&entries, nfds_t(entries.count), Int32(clamping: timeout))
 
     // Clients come first, so that a keystroke is known before the file that was saved after it.
     for (index, link) in links.enumerated() {
-      if entries[services.count + 2 * index].revents != 0 { read(link) }
+      if link.connection.wantsInput && entries[services.count + index].revents & ~Int16(POLLOUT) != 0 { read(link) }
       server.process(link.connection)
       flush(link)
     }
@@ -81,7 +83,7 @@ final class EventLoop {
   }
 
   private func wait(on descriptor: Descriptor?, for events: Int32) {
-    entries.append(pollfd(fd: descriptor?.number ?? -1, events: Int16(events), revents: 0))
+    entries.append(pollfd(fd: events == 0 ? -1 : descriptor?.number ?? -1, events: Int16(events), revents: 0))
   }
 
   private func read(_ link: Link) {

@@ -44,12 +44,17 @@ package enum Process {
   static func catchStopSignals() throws(SystemError) -> Descriptor {
     let (reading, writing) = try Descriptor.makePipe()
     signalPipe = writing.number
+    var stops = sigset_t()
+    sigemptyset(&stops)
     for number in [SIGTERM, SIGINT, SIGHUP] {
+      sigaddset(&stops, number)
       signal(number) { _ in
         var byte: UInt8 = 0
         _ = write(Process.signalPipe, &byte, 1)
       }
     }
+    // A parent's worker thread passes its blocked signals on, and the daemon could then never be stopped.
+    pthread_sigmask(SIG_UNBLOCK, &stops, nil)
     return reading
   }
 

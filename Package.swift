@@ -30,6 +30,8 @@ let package = Package(
       linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux], configuration: .release))]),
 
     .target(name: "TestSupport", dependencies: ["CaretText"], path: "Tests/TestSupport"),
+    .target(name: "FuzzLaws", dependencies: ["CaretCLI", "TestSupport"], path: "Tests/Fuzz/Laws"),
+    .testTarget(name: "FuzzTests", dependencies: ["FuzzLaws"]),
     .testTarget(name: "CaretTextTests", dependencies: ["TestSupport"]),
     .testTarget(name: "CaretRPCTests", dependencies: ["CaretRPC", "TestSupport"]),
     .testTarget(name: "CaretCLITests", dependencies: ["CaretCLI", "TestSupport"]),
@@ -40,3 +42,8 @@ let package = Package(
     .testTarget(name: "CaretLanguageTests", dependencies: ["CaretLanguage", "TestSupport"]),
   ]
 )
+
+// It has no main of its own, so it links only with libFuzzer. `make fuzz` builds it.
+if Context.environment["CARETD_FUZZ"] != nil {
+  package.targets.append(.executableTarget(name: "caret-fuzz", dependencies: ["FuzzLaws"], path: "Tests/Fuzz/Driver"))
+}

@@ -1,0 +1,16 @@
+FUZZ_SECONDS ?= 600
+FUZZ_JOBS ?= 2
+FUZZ_TARGETS ?= framing json script key file rebase merge session
+
+.PHONY: fuzz sanitize
+
+fuzz: ## Run libFuzzer with the address sanitizer on each target (FUZZ_SECONDS, FUZZ_TARGETS, FUZZ_JOBS)
+	$(call need,$(BUILD_PACKAGES) $(TEST_PACKAGES))
+	CARETD_FUZZ=1 swift build -c release --scratch-path .build/fuzz --product caret-fuzz \
+	  --sanitize=fuzzer --sanitize=address -Xswiftc -parse-as-library
+	Tests/Fuzz/run.sh .build/fuzz/release/caret-fuzz .build/fuzz $(FUZZ_SECONDS) $(FUZZ_JOBS) $(FUZZ_TARGETS)
+
+sanitize: ## Run the tests under the address sanitizer, then under the thread sanitizer
+	$(call need,$(BUILD_PACKAGES) $(TEST_PACKAGES))
+	swift test --scratch-path .build/address --sanitize=address --disable-xctest
+	swift test --scratch-path .build/thread --sanitize=thread --disable-xctest

@@ -1,0 +1,74 @@
+import CaretRebase
+
+enum DiffLaws {
+  static func rebase(_ choices: inout Choices) throws {
+    let old = Rope(choices.text(most: 100))
+    let new = rewritten(old, &choices)
+    let change = TextChange(from: old, to: new.bytes[...])
+    try require(change.after == new, "the edits give the new text")
+    try checkMap(of: change, &choices)
+    let limit = 1 + choices.below(4)
+    let sent = change.edits.addressable(in: old, after: new, limit: limit)
+    try require(old.applying(sent) == new && sent.count <= limit, "joined edits give the new text too")
+    try require(
+      !sent.contains { old.splitsCRLF(at: $0.range.lowerBound) || old.splitsCRLF(at: $0.range.upperBound) },
+      "no edit splits a CRLF")
+  }
+
+  static func merge(_ choices: inout Choices) throws {
+    let base = Rope(choices.text(most: 60))
+    // The replacement never holds a Q, so each Q in the result is one that was typed.
+    let edits = edits(in: base, marking: "Q", &choices)
+    let live = base.applying(edits)
+    let incoming = TextChange(from: base, to: rewritten(base, &choices).bytes[...])
+    let merge = Merge(incoming, into: live, editedBy: edits)
+    let result = merge.change.after
+    let typed = { (text: Rope) in text.bytes.count { $0 == UInt8(ascii: "Q") } }
+    try require(typed(result) == typed(live), "what was typed is there once")
+    try require(String(validating: result.bytes, as: UTF8.self) != nil, "the result is UTF-8")
+    try require(incoming.after.applying(merge.adjustments) == result, "the adjustments lead to the result")
+    try require(merge.conflicts.allSatisfy { $0.range.upperBound <= result.count }, "conflicts lie in the result")
+    try checkMap(of: merge.change, &choices)
+    let transformed = Merge(
+      transforming: edits, over: incoming.composed(with: TextChange(EditList(), in: incoming.after)), live: live)
+    try require(typed(transformed.change.after) == typed(live), "a transformed edit is there once")
+    try require(incoming.after.applying(transformed.adjustments) == transformed.change.after, "both sides converge")
+    let idle = Merge(TextChange(EditList(), in: base), into: live, editedBy: edits)
+    try require(idle.change.after == live && idle.conflicts.isEmpty, "an unchanged replacement changes nothing")
+    try require(
+      Merge(TextChange(edits, in: base), into: live, editedBy: edits).change.after == live,
+      "the same change counts once")
+  }
+
+  private static func checkMap(of change: TextChange, _ choices: inout Choices) throws {
+    let (old, new, segments) = (change.before, change.after, change.map.segments)
+    try require(
+      segments.allSatisfy { old.bytes(in: $0.old..<$0.oldEnd) == new.bytes(in: $0.new..<$0.newEnd) },
+      "a segment is the same in both texts")
+    let byNew = segments.sorted { ($0.new, $0.length) < ($1.new, $1.length) }
+    try require(zip(byNew, byNew.dropFirst()).allSatisfy { $0.newEnd <= $1.new }, "no new text is claimed twice")
+    let selections = (0..<3).map { _ in Selection(anchor: offset(in: old, &choices), active: offset(in: old, &choices))
+    }
+    try require(SelectionSet(selections, in: old).carried(through: change).isValid(in: new), "selections stay valid")
+  }
+
+  private static func offset(in text: Rope, _ choices: inout Choices) -> Int {
+    text.scalarStart(at: choices.below(text.count + 1))
+  }
+
+  private static func edits(in text: Rope, marking mark: String = "", _ choices: inout Choices) -> EditList {
+    var (edits, done) = (EditList(), 0)
+    for start in (0..<choices.below(8)).map({ _ in offset(in: text, &choices) }).sorted() where start >= done {
+      done = text.scalarStart(at: start + choices.pick([0, 0, 1, 2, 5, 20, 300]))
+      edits.append(start..<done, text: ArraySlice((choices.text(most: 4) + choices.pick(["", mark])).utf8))
+    }
+    return edits
+  }
+
+  /// `text` with some edits, and with one part moved to the front.
+  private static func rewritten(_ text: Rope, _ choices: inout Choices) -> Rope {
+    let edited = text.applying(edits(in: text, &choices))
+    let cuts = [offset(in: edited, &choices), offset(in: edited, &choices)].sorted()
+    return Rope([cuts[0]..<cuts[1], 0..<cuts[0], cuts[1]..<edited.count].flatMap(edited.bytes)[...])
+  }
+}

@@ -1,0 +1,26 @@
+/// What is fuzzed. Each target takes any bytes, and throws if they break one of its laws.
+package enum FuzzTarget: String, CaseIterable, Sendable {
+  case framing, json, script, key, file, rebase, merge, session
+
+  package func check(_ input: [UInt8]) throws {
+    var choices = Choices(input)
+    switch self {
+    case .framing: try ParserLaws.framing(input)
+    case .json: try ParserLaws.json(input)
+    case .script: try ParserLaws.script(input)
+    case .key: try ParserLaws.key(input)
+    case .file: try ParserLaws.file(input)
+    case .rebase: try DiffLaws.rebase(&choices)
+    case .merge: try DiffLaws.merge(&choices)
+    case .session: try SessionLaws().play(&choices)
+    }
+  }
+}
+
+struct BrokenLaw: Error, CustomStringConvertible {
+  let description: String
+}
+
+func require(_ holds: Bool, _ law: @autoclosure () -> String) throws {
+  if !holds { throw BrokenLaw(description: "broken law: \(law())") }
+}

@@ -1,0 +1,99 @@
+import CaretRPC
+import CaretServer
+import CaretText
+import CaretWorkspace
+
+/// Three clients call any method on two documents, while a fourth only applies the edits that it is sent.
+final class SessionLaws {
+  /// A session ends once a document is longer, to keep each run short.
+  private static let longestText = 32 << 10
+
+  private var now = 0
+  private lazy var server = Server(scheduler: Scheduler { [unowned self] in now })
+  private var mirrors: [String: Rope] = [:]
+
+  func play(_ choices: inout Choices) throws {
+    let watcher = connect(["general": ["positionEncodings": ["utf-8"]]])
+    let clients = [[:], ["general": ["positionEncodings": ["utf-32"]]], ["workspace": ["applyEdit": true]]].map(connect)
+    defer { (clients + [watcher]).forEach(server.disconnect) }
+    for uri in ["untitled:a", "untitled:b"] {
+      let text = choices.text(most: 40)
+      mirrors[uri] = Rope(text)
+      for client in [watcher] + clients {
+        let document: JSON = ["uri": .string(uri), "version": 0, "text": .string(text)]
+        send(.notification(method: "textDocument/didOpen", params: ["textDocument": document]), from: client)
+      }
+    }
+    while !choices.isExhausted && mirrors.values.allSatisfy({ $0.count < Self.longestText }) {
+      let message = MessageMaker.shared.message(&choices)
+      let revisions = server.workspace.documents.mapValues(\.revision)
+      let caller = clients[choices.pick([0, 0, 0, 1, 2])]
+      send(message, from: caller)
+      for answer in try mail(of: caller) where answer["error"] != nil {
+        try require(answer["error"]?["code"] != -32603, "no internal error: \(answer)")
+        try require(
+          server.workspace.documents.mapValues(\.revision) == revisions,
+          "a failed request changes nothing: \(message.json)")
+      }
+      now += choices.pick([0, 0, 50, 1000])
+      server.scheduler.fireDueTimers()
+      for client in clients { try answerEdits(of: client, &choices) }
+      try check(watcher, after: message)
+    }
+  }
+
+  private func check(_ watcher: Connection, after message: Message) throws {
+    for change in try mail(of: watcher) where change["method"] == "caret/didChange" {
+      let params = Field(change)["params"]
+      let uri = try params["uri"].string()
+      let text = mirrors[uri] ?? Rope()
+      let offset = { (field: Field) in text.offset(at: try field.position(), .utf8) }
+      let edits = try params["edits"].elements().map {
+        try Edit(offset($0["range"]["start"])..<offset($0["range"]["end"]), text: $0["newText"].text())
+      }
+      mirrors[uri] = text.applying(EditList(edits))
+    }
+    for (uri, document) in server.workspace.documents {
+      try require(mirrors[uri] == document.text, "the edits give the document's text after \(message.json)")
+      try require(
+        document.views.allSatisfy { $0.selections.isValid(in: document.text) },
+        "selections are valid after \(message.json)")
+    }
+  }
+
+  private func answerEdits(of client: Connection, _ choices: inout Choices) throws {
+    for request in try mail(of: client) where request["method"] == "workspace/applyEdit" {
+      send(.response(id: request["id"] ?? .null, .success(["applied": .bool(choices.below(2) == 0)])), from: client)
+    }
+  }
+
+  private func connect(_ capabilities: JSON) -> Connection {
+    let connection = server.connect()
+    send(.request(id: 0, method: "initialize", params: ["capabilities": capabilities]), from: connection)
+    return connection
+  }
+
+  private func send(_ message: Message, from connection: Connection) {
+    var rest = (message.json.encoded + [.lf])[...]
+    while !rest.isEmpty {
+      connection.reader.fill { room in
+        let part = rest.prefix(room.count)
+        room.copyBytes(from: part)
+        rest.removeFirst(part.count)
+        return part.count
+      }
+      connection.received()
+      server.process(connection)
+    }
+  }
+
+  /// Parsing it also checks that it is JSON, and valid UTF-8.
+  private func mail(of connection: Connection) throws -> [JSON] {
+    var bytes: [UInt8] = []
+    connection.outbox.flush {
+      bytes += $0
+      return $0.count
+    }
+    return try bytes.split(separator: .lf).map { try JSON(parsing: Array($0)) }
+  }
+}

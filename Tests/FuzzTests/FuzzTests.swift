@@ -1,0 +1,25 @@
+import FuzzLaws
+import TestSupport
+import Testing
+
+/// Holds the fuzzer's laws on seeded bytes, so that `make test` checks them without libFuzzer.
+@Suite struct FuzzTests {
+  @Test(arguments: [FuzzTarget.rebase, .merge, .session]) func lawsHoldOnRandomChoices(target: FuzzTarget) throws {
+    var random = SeededRandom(seed: 1)
+    for _ in 0..<(target == .session ? 12 : 40) { try target.check((0..<1000).map { _ in UInt8(random.below(256)) }) }
+  }
+
+  @Test(arguments: [FuzzTarget.framing, .json, .script, .key, .file]) func lawsHoldOnJumbledSyntax(target: FuzzTarget)
+    throws
+  {
+    let pieces = [
+      "Content-Length: 2\r\n\r\n", "\n", "{", "}", "[", "]", ",", ":", "\"", #""method""#, #"\u00e9"#, #"\ud800"#, "1",
+      "e9",
+      "ctrl", "+", "a", "é", "#", "\u{FEFF}",
+    ]
+    var random = SeededRandom(seed: 1)
+    for round in 0..<500 {
+      try target.check(Array(random.text(pieces: random.below(8), from: pieces).utf8.dropLast(round % 2)))
+    }
+  }
+}

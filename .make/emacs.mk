@@ -3,4 +3,4 @@
 
 lint-emacs: needs-emacs ## Byte-compile the Emacs extension and run checkdoc
 	PATH="$(EDITORS_HOME)/emacs/bin:$$PATH" emacs -Q --batch -L examples/emacs -l $(CURDIR)/.ci/lint-emacs.el \
-	  examples/emacs/*.el Tests/Editors/*.el .ci/lint-emacs.el
+	  examples/emacs/*.el Tests/*/*.el .ci/lint-emacs.el

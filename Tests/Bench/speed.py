@@ -1,0 +1,111 @@
+"""Replacements, keystrokes, start-up and memory, each beside a yardstick taken in the same run."""
+
+import functools
+import itertools
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+
+import rewrites
+import texts
+from carets import peer_diff
+from link import CARETD, HELLO, URI, Link, private_daemon, request, started
+from report import Row, percentile, ratio
+
+KEYS = [request("caret/key", uri=URI, key=key) for key in ["alt+right", "ctrl+n", "backspace", "ctrl+p"]]
+KEYS.append(request("caret/command", uri=URI, command="insertText", text="k"))
+
+HARD_INPUTS: dict[str, Callable[[int], tuple[str, str]]] = {
+    "Reindented": lambda size: (texts.code(size), texts.code(size).replace("    ", "  ")),
+    "Unrelated": lambda size: (texts.noise(size, 1), texts.noise(size, 2)),
+    "Repetitive": lambda size: ("[0,1]" * (size // 5), "[0, 1]" * (size // 5 + 1)),
+    "Shuffled": lambda size: (texts.code(size), texts.shuffled_lines(texts.code(size))),
+}
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def replacing(link: Link, old: str, new: str) -> float:
+    """The best of three."""
+    message, times = request("caret/replace", uri=URI, text=new), []
+    for _ in range(3):
+        link.open(old)
+        times.append(link.timed(message))
+    if link.call("caret/text", uri=URI)["text"] != new:
+        raise RuntimeError("the replacement gave another text")
+    return min(times)
+
+
+def git_diff(old: str, new: str) -> float:
+    """The best of three."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, "old"), Path(folder, "new")]
+        for file, text in zip(files, [old, new], strict=True):
+            file.write_text(text)
+        command = ["git", "diff", "--no-index", "--unified=0", *map(str, files)]
+        return min(seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL)) for _ in range(3))
+
+
+def replacements() -> Iterator[Row]:
+    cases = list(itertools.chain(*rewrites.corpus().values()))
+    with private_daemon() as link:
+        ours = [replacing(link, case.old, case.new) for case in cases]
+        theirs = [seconds(functools.partial(peer_diff, case)) for case in cases]
+        yield ratio(f"{len(cases)} rewrites, total", sum(ours), sum(theirs), "diff-match-patch", 0.03)
+        yield ratio(f"{len(cases)} rewrites, median", median(ours), median(theirs), "diff-match-patch", 0.25)
+        pair = texts.code(10_000_000), texts.with_scattered_edits(texts.code(10_000_000))
+        yield ratio("10 MB with 100 edits", replacing(link, *pair), git_diff(*pair), "`git diff`", 0.35)
+        for name, make in HARD_INPUTS.items():
+            small, large = replacing(link, *make(500_000)), replacing(link, *make(5_000_000))
+            yield ratio(f"{name} text, 5 MB", large, small, "0.5 MB", 20)
+
+
+def keystrokes(name: str, text: str) -> Row:
+    """Each key follows a pause, as a typist's does, so that it finds the daemon asleep."""
+    with private_daemon() as link, started(["cat"]) as echo:
+        link.open(text)
+        times: dict[Link, list[float]] = {link: [], echo: []}
+        # In a text of one line, up and down would only jump to its ends.
+        for key, peer in itertools.product((KEYS if "\n" in text else KEYS[::2]) * 200, times):
+            time.sleep(0.002)
+            times[peer].append(peer.timed(key))
+    ours, theirs = percentile(times[link], 90), percentile(times[echo], 90)
+    return ratio(f"A key in {name}, 90th percentile", ours, theirs, "`cat`", 4)
+
+
+def first_answer(program: str) -> float:
+    start = time.perf_counter()
+    with started([program]) as link:
+        link.timed(request("initialize", **HELLO))
+        return time.perf_counter() - start
+
+
+def memory() -> Iterator[Row]:
+    with private_daemon() as link:
+        link.open(texts.code(50_000))
+        for key in KEYS * 100:
+            link.timed(key)
+        resident = link.megabytes()
+        yield Row(["Resident with 50 KB open", f"{resident:.1f} MB", "", "", "16 MB"], resident > 16)
+        link.open(texts.code(50_000_000))
+        link.call("caret/replace", uri=URI, text=texts.with_scattered_edits(texts.code(50_000_000)))
+        peak = link.megabytes("VmHWM")
+        yield Row(["Peak while 50 MB is replaced", f"{peak:.0f} MB", "50 MB", f"{peak / 50:.2g}", "6"], peak > 300)
+
+
+def measure() -> Iterator[Row]:
+    yield Row(["Work", "caretd", "Beside", "Ratio", "Limit"])
+    yield from replacements()
+    yield keystrokes("50 KB", texts.code(50_000))
+    yield keystrokes("50 MB", texts.code(50_000_000))
+    yield keystrokes("one 5 MB line", texts.code(5_000_000).replace("\n", " "))
+    ours, theirs = zip(*((first_answer(CARETD), first_answer("cat")) for _ in range(50)), strict=True)
+    yield ratio("Start to first answer, median", median(ours), median(theirs), "`cat`", 4)
+    yield from memory()

@@ -11,8 +11,8 @@ package enum JSON: Sendable {
   case text(ArraySlice<UInt8>)
   case array([JSON])
   case object([Member])
-  /// Bulk output that writes itself straight to bytes. Parsing never gives one.
-  case written(@Sendable (inout JSONWriter) -> Void)
+  /// Bulk output that writes itself straight to bytes. Parsing never gives one. `size` is roughly how many.
+  case written(size: Int = 0, @Sendable (inout JSONWriter) -> Void)
 
   /// An object's member; nil if there is none, or if this is no object.
   package subscript(key: String) -> JSON? {
@@ -31,6 +31,17 @@ package enum JSON: Sendable {
     var writer = JSONWriter()
     writer.write(self)
     return writer.bytes
+  }
+
+  /// Roughly the bytes of the long texts and bulk output in it.
+  package var bulk: Int {
+    switch self {
+    case .text(let bytes): bytes.count
+    case .written(let size, _): size
+    case .array(let elements): elements.reduce(0) { $0 + $1.bulk }
+    case .object(let members): members.reduce(0) { $0 + $1.value.bulk }
+    default: 0
+    }
   }
 
   package var stringValue: String? {

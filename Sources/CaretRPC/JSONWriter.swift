@@ -16,7 +16,7 @@ package struct JSONWriter {
     case .double(let number): write(number: number)
     case .string(let string): write(string: string)
     case .text(let text): text.withUnsafeBufferPointer { write(string: $0) }
-    case .written(let body): body(&self)
+    case .written(_, let body): body(&self)
     case .array(let elements):
       write(syntax: "[")
       for index in elements.indices {

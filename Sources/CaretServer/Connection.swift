@@ -31,18 +31,23 @@ package final class Connection {
   var hasInput = false
   private(set) var hasInputEnded = false
 
+  private let scheduler: Scheduler
   private let trace: Trace?
+  /// While a long message is encoded off the loop: the sending of those after it.
+  private var heldBack: [() -> Void]?
   private var isListening = true
   private var requestCount = 0
   private var answerHandlers: [Int: (Result<JSON, RPCError>) -> Void] = [:]
 
-  init(id: ClientID, trace: Trace?) { (self.id, self.trace) = (id, trace) }
+  init(id: ClientID, scheduler: Scheduler, trace: Trace?) {
+    (self.id, self.scheduler, self.trace) = (id, scheduler, trace)
+  }
 
   var encoding: PositionEncoding { client.encoding }
-  var isReady: Bool { phase != .ended && !isBusy && outbox.count < Outbox.pauseLimit }
+  var isReady: Bool { phase != .ended && !isBusy && heldBack == nil && outbox.count < Outbox.pauseLimit }
   var hasWork: Bool { isReady && hasInput }
   var wantsInput: Bool { isReady && !hasInput && !hasInputEnded }
-  var isFinished: Bool { phase == .ended && outbox.isEmpty }
+  var isFinished: Bool { phase == .ended && heldBack == nil && outbox.isEmpty }
 
   /// Bytes were put in `reader`.
   package func received(isLast: Bool = false) {
@@ -60,14 +65,14 @@ package final class Connection {
 
   func notify(_ message: ServerMessage, _ params: JSON) {
     guard phase == .running, message.reaches(client) else { return }
-    send(Message.notification(method: message.rawValue, params: params).json.encoded)
+    send(Message.notification(method: message.rawValue, params: params))
   }
 
   func request(_ message: ServerMessage, _ params: JSON, answered: @escaping (Result<JSON, RPCError>) -> Void) {
     guard phase == .running else { return }
     requestCount += 1
     answerHandlers[requestCount] = answered
-    send(Message.request(id: .int(requestCount), method: message.rawValue, params: params).json.encoded)
+    send(Message.request(id: .int(requestCount), method: message.rawValue, params: params))
   }
 
   /// Takes the client's answer to a `request`. One that answers nothing is ignored.
@@ -77,8 +82,18 @@ package final class Connection {
 
   func logError(_ message: String) { notify(.logMessage, ["type": 1, "message": .string(message)]) }
 
+  func send(_ message: Message) {
+    guard isListening else { return }
+    guard heldBack == nil else { return holdBack { self.send(message) } }
+    let json = message.json
+    guard scheduler.isWorthAThread(jsonBytes: json.bulk) else { return send(json.encoded) }
+    heldBack = []
+    scheduler.background({ json.encoded }, then: sendBeforeThoseHeldBack)
+  }
+
   func send(_ body: [UInt8]) {
     guard isListening else { return }
+    guard heldBack == nil else { return holdBack { self.send(body) } }
     guard !outbox.isOverflowing else {
       log("dropped client \(id): it is over \(Outbox.dropLimit >> 20) MiB behind in reading")
       exitStatus = 1
@@ -89,17 +104,13 @@ package final class Connection {
   }
 
   func traceArrival(_ message: JSON) { trace?.record(message.encoded, direction: "in", connection: id) }
-}
 
-/// What a client says of itself in `initialize`.
-struct ClientInfo {
-  var name: String?
-  var encoding = PositionEncoding.utf16
-  /// It declares `workspace.applyEdit` and not `experimental.caret`.
-  var isStock = false
-  /// Whether `didOpen` watches the file.
-  var watchesFiles = false
-  /// Set if it wants spelling in each document that it opens.
-  var spelling: SpellingOptions?
-  var prefersPlainHover = false
+  private func holdBack(_ sending: @escaping () -> Void) { heldBack?.append(sending) }
+
+  private func sendBeforeThoseHeldBack(_ body: [UInt8]) {
+    let later = heldBack ?? []
+    heldBack = nil
+    send(body)
+    for sending in later { sending() }
+  }
 }

@@ -13,7 +13,7 @@ extension Server {
     for _ in 0..<Self.messagesPerTurn where connection.hasWork {
       switch connection.reader.next() {
       case .success(let body)?: parse(consume body, from: connection)
-      case .failure(let error)?: connection.send(Self.response(.null, .failure(error)))
+      case .failure(let error)?: connection.send(.response(id: .null, .failure(error)))
       case nil:
         connection.hasInput = false
         if connection.hasInputEnded { connection.phase = .ended }
@@ -22,7 +22,8 @@ extension Server {
   }
 
   private func parse(_ body: consuming [UInt8], from connection: Connection) {
-    guard scheduler.isWorthAThread(cost: body.count / 8) else { return handle(Self.parse(body), from: connection) }
+    let count = body.count
+    guard scheduler.isWorthAThread(jsonBytes: count) else { return handle(Self.parse(body), from: connection) }
     let parcel = Parcel(body)
     offLoop(connection, { Self.parse(parcel.take()) }, then: { self.handle($0, from: connection) })
   }
@@ -44,13 +45,13 @@ extension Server {
 
   private func handle(_ parsed: Result<JSON, RPCError>, from connection: Connection) {
     switch parsed {
-    case .failure(let error): connection.send(Self.response(.null, .failure(error)))
+    case .failure(let error): connection.send(.response(id: .null, .failure(error)))
     case .success(let json):
       connection.traceArrival(json)
       guard case .array(let batch) = json else { return handle(json, from: connection) { $0.map(connection.send) } }
       guard (1...Self.batchLimit).contains(batch.count) else {
         return connection.send(
-          Self.response(.null, .failure(.invalidRequest("a batch must hold from 1 to \(Self.batchLimit) messages"))))
+          .response(id: .null, .failure(.invalidRequest("a batch must hold from 1 to \(Self.batchLimit) messages"))))
       }
       handle(batch: batch[...], answers: [], from: connection)
     }
@@ -62,7 +63,7 @@ extension Server {
     while connection.phase != .ended, let json = rest.popFirst() {
       var isWaiting = false
       handle(json, from: connection, isRefused: answers.count > Framing.messageLimit) { answer in
-        if let answer { answers += [UInt8(ascii: ",")] + answer }
+        if let answer { answers += [UInt8(ascii: ",")] + answer.json.encoded }
         if isWaiting { self.handle(batch: rest, answers: answers, from: connection) }
       }
       isWaiting = connection.isBusy
@@ -73,20 +74,20 @@ extension Server {
 
   /// Calls `done`, now or later, with the response if there is to be one.
   private func handle(
-    _ json: JSON, from connection: Connection, isRefused: Bool = false, done: @escaping ([UInt8]?) -> Void
+    _ json: JSON, from connection: Connection, isRefused: Bool = false, done: @escaping (Message?) -> Void
   ) {
     let message: Message
-    do { message = try Message(json) } catch { return done(Self.response(error.id, .failure(error.error))) }
+    do { message = try Message(json) } catch { return done(.response(id: error.id, .failure(error.error))) }
     switch message {
     case .response(let id, let result):
       connection.answered(id, with: result)
       done(nil)
     case .request(let id, _, _) where isRefused:
       done(
-        Self.response(
-          id, .failure(.requestFailed("the batch's answers are over the limit for a message", reason: "tooLarge"))))
+        .response(
+          id: id, .failure(.requestFailed("the batch's answers are over the limit for a message", reason: "tooLarge"))))
     case .request(let id, let name, let params):
-      call(name, params, from: connection) { done(Self.response(id, $0)) }
+      call(name, params, from: connection) { done(.response(id: id, $0)) }
     case .notification(let name, let params):
       // LSP lets a server ignore these.
       guard name == "exit" || connection.phase == .running, Self.methods[name] != nil || !name.hasPrefix("$/") else {
@@ -124,14 +125,10 @@ extension Server {
     case .now(let result):
       if !subscriptions.isEmpty { updateSubscribers() }
       done(.success(result))
-    case .later(let job) where job.cost.map(scheduler.isWorthAThread) ?? true:
+    case .later(let job) where job.cost.map(scheduler.isWorthAThread(cost:)) ?? true:
       offLoop(connection, job.work) { value in self.follow(connection, done: done) { try job.finish(value) } }
     case .later(let job): follow(connection, done: done) { try job.finish(job.work()) }
     }
-  }
-
-  private static func response(_ id: JSON, _ result: Result<JSON, RPCError>) -> [UInt8] {
-    Message.response(id: id, result).json.encoded
   }
 }
 

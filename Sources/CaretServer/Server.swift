@@ -47,7 +47,7 @@ package final class Server {
 
   package func connect() -> Connection {
     connectionCount += 1
-    let connection = Connection(id: connectionCount, trace: trace)
+    let connection = Connection(id: connectionCount, scheduler: scheduler, trace: trace)
     connections[connection.id] = connection
     return connection
   }

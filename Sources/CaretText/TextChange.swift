@@ -15,6 +15,9 @@ package struct TextChange: Sendable {
     after = map.before.applying(edits)
   }
 
+  /// The edits for a client that counts lines and characters. Beyond 50,000 of them, close ones are joined.
+  package var addressableEdits: EditList { edits.addressable(in: before, after: after, limit: 50_000) }
+
   /// Whether the text is as it was. It reads only from the first edit to the last.
   package var changesNothing: Bool {
     guard let first = edits.spans.first, let last = edits.spans.last else { return true }

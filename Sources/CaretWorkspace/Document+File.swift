@@ -10,14 +10,16 @@ extension Document {
     savedAt = revision
   }
 
+  /// Notes that an earlier text of this document was written to the file.
+  package func fileHolds(written: Snapshot) { (saved, savedAt) = (written, written.revision ?? revision) }
+
   /// What to do about the file now holding `contents`: nothing, or a replacement to prepare and hand to `commitFile`.
   package func fileChanged(to contents: ArraySlice<UInt8>) -> Replacement? {
     if saved?.text.equals(contents) == true { return nil }
     if let age = history.age(of: contents, within: revision - savedAt, before: text) {
       // An editor's save. An empty file may just as well be a writer that has yet to write.
       guard age == 0 || !contents.isEmpty else { return nil }
-      saved = Snapshot(text: history.text(age, before: text) ?? text, revision: revision - age)
-      savedAt = revision - age
+      fileHolds(written: Snapshot(text: history.text(age, before: text) ?? text, revision: revision - age))
       return nil
     }
     if contents.isEmpty && hasUnsavedChanges { return nil }

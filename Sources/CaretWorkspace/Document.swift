@@ -39,9 +39,11 @@ package final class Document {
   /// - Parameters:
   ///   - selections: for a command, its view's selections in the new text.
   ///   - recall: for a text that came whole, the maps by which vanished positions may return.
-  package func commit(_ change: TextChange, from origin: Origin, selections: SelectionSet? = nil, recall: Recall? = nil)
-    throws(WorkspaceError)
-  {
+  ///   - addressable: the change's `addressableEdits`, if they were made ahead.
+  package func commit(
+    _ change: TextChange, from origin: Origin, selections: SelectionSet? = nil, recall: Recall? = nil,
+    addressable: EditList? = nil
+  ) throws(WorkspaceError) {
     precondition(change.before.isIdentical(to: text) || change.before.count == text.count, "a change of another text")
     guard change.after.count <= documentSizeLimit else { throw .documentTooLarge }
     guard !change.changesNothing else {
@@ -50,7 +52,8 @@ package final class Document {
     }
     history.record(change)
     (text, revision) = (change.after, revision + 1)
-    for member in members { member.hear(of: change, from: origin) }
+    let edits = addressable ?? change.addressableEdits
+    for member in members { member.hear(of: change, as: edits, from: origin) }
     for member in members {
       for view in member.views { view.carry(through: change, from: origin, commanded: selections, recall: recall) }
     }

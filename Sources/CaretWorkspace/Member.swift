@@ -3,8 +3,6 @@ import CaretRebase
 /// One client's opening of a document: its buffer as far as the daemon knows it, and its views.
 package final class Member {
   package static let viewLimit = 1000
-  /// The most edits in one message. Beyond it, close edits are sent as one.
-  package static let editLimit = 50_000
 
   /// The most conflicts that are kept for sending again.
   private static let conflictLimit = 256
@@ -44,7 +42,8 @@ package final class Member {
     (self.lineEnding, stock, isOutOfSync) = (lineEnding, isStock ? StockSync() : nil, false)
     recentConflicts = []
     if !isCurrent {
-      hear(of: TextChange(from: buffer, to: document.text.bytes[...]), from: .replacement(source: "editor"))
+      let change = TextChange(from: buffer, to: document.text.bytes[...])
+      hear(of: change, as: change.addressableEdits, from: .replacement(source: "editor"))
     }
   }
 
@@ -88,8 +87,8 @@ package final class Member {
   }
 
   /// Edits as the client can apply them.
-  package func presenting(_ change: TextChange) -> EditList {
-    let edits = change.edits.addressable(in: change.before, after: change.after, limit: Self.editLimit)
+  func presenting(_ change: TextChange, as addressable: EditList? = nil) -> EditList {
+    let edits = addressable ?? change.addressableEdits
     return lineEnding.map { edits.seen(withLineEnds: $0, in: change.before) } ?? edits
   }
 
@@ -112,13 +111,13 @@ package final class Member {
     report(dropped)
   }
 
-  func hear(of change: TextChange, from origin: Origin) {
+  func hear(of change: TextChange, as addressable: EditList, from origin: Origin) {
     for index in recentConflicts.indices {
       recentConflicts[index].conflict.range = change.map.map(Selection(recentConflicts[index].conflict.range)).range
     }
     if case .editor(let editor) = origin, editor === self { return }
     guard !isReopening else { return }
-    let edits = presenting(change)
+    let edits = presenting(change, as: addressable)
     // A stock client's steps are not counted by it, and one that is in flight must stay as it was sent.
     if edits.isEmpty && stock == nil { return sync.absorb(change) }
     sync.send(change, source: origin.source)

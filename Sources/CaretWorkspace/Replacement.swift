@@ -9,6 +9,7 @@ package struct Replacement: Sendable {
     let live: Snapshot
     let merge: Merge
     let recall: Recall
+    let addressable: EditList
   }
 
   let live: Snapshot
@@ -26,7 +27,9 @@ package struct Replacement: Sendable {
     let incoming = TextChange(from: base ?? live.text, to: text)
     let merge = Merge(
       incoming, into: live.text, editedBy: base.map { edits(from: $0, to: live.text, known: typed) } ?? EditList())
-    return Prepared(incoming: incoming.after, live: live, merge: merge, recall: Recall(remembered, after: merge.change))
+    return Prepared(
+      incoming: incoming.after, live: live, merge: merge, recall: Recall(remembered, after: merge.change),
+      addressable: merge.change.addressableEdits)
   }
 }
 
@@ -44,7 +47,8 @@ extension Document {
   @discardableResult
   package func commit(_ prepared: Replacement.Prepared, source: String) throws(WorkspaceError) -> [Merge.Conflict] {
     var (change, conflicts) = (prepared.merge.change, prepared.merge.conflicts)
-    if prepared.live.revision != revision {
+    let isCurrent = prepared.live.revision == revision
+    if !isCurrent {
       let meanwhile = edits(from: prepared.live.text, to: text, known: changes(since: prepared.live))
       let again = Merge(change, into: text, editedBy: meanwhile)
       let shift = PositionMap(again.adjustments, in: change.after)
@@ -54,7 +58,7 @@ extension Document {
     }
     try commit(
       change, from: .replacement(source: source),
-      recall: prepared.live.revision == revision ? prepared.recall : Recall())
+      recall: isCurrent ? prepared.recall : Recall(), addressable: isCurrent ? prepared.addressable : nil)
     for member in members { member.report(conflicts) }
     return conflicts
   }

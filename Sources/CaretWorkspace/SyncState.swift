@@ -11,6 +11,8 @@ package struct SyncState: Sendable {
   static let byteLimit = 32 << 20
   /// How many changes on disk an editor may be behind for its reload to be recognised.
   private static let diskTextLimit = 4
+  /// A step with more bytes keeps the text that it leads to, so that no later keystroke has to apply it again.
+  private static let longestReplayed = 256 << 10
 
   /// A change that was sent, or that a stock client is owed.
   private struct Step: Sendable {
@@ -20,8 +22,9 @@ package struct SyncState: Sendable {
     var source: String
     /// What the file held, if the change came from disk.
     var diskTexts: [Rope] = []
+    var after: Rope?
 
-    var footprint: Int { edits.footprint + (map.map { $0.footprint + $0.before.count } ?? 0) }
+    var footprint: Int { edits.footprint + (map.map { $0.footprint + $0.before.count } ?? 0) + (after?.count ?? 0) }
   }
 
   /// The last that the editor sent.
@@ -45,7 +48,8 @@ package struct SyncState: Sendable {
 
   /// A change went to the editor.
   package mutating func send(_ change: TextChange, source: String) {
-    let step = Step(edits: change.edits, map: change.map.blocks.count > 1 ? change.map : nil, source: source)
+    var step = Step(edits: change.edits, map: change.map.blocks.count > 1 ? change.map : nil, source: source)
+    if change.edits.footprint > Self.longestReplayed { step.after = change.after }
     if steps.count >= Self.stepLimit || (footprint > Self.byteLimit && steps.count > 8) {
       advance(by: steps.count / 2)
     }
@@ -133,9 +137,16 @@ package struct SyncState: Sendable {
     steps.last.map { (TextChange(lacking, in: seen), $0.source) }
   }
 
+  private func text(after count: Int) -> Rope {
+    if count == steps.count { return latest }
+    let kept = steps[..<count].lastIndex { $0.after != nil }
+    let rest = steps[(kept ?? -1) + 1..<count].map(\.edits)
+    return (kept.flatMap { steps[$0].after } ?? seen).applying(.composing(rest[...]))
+  }
+
   private mutating func advance(by count: Int) {
     guard count > 0 else { return }
-    seen = count == steps.count ? latest : seen.applying(.composing(steps.prefix(count).map(\.edits)[...]))
+    seen = text(after: count)
     footprint -= steps.prefix(count).reduce(0) { $0 + $1.footprint }
     steps.removeFirst(count)
     acknowledged += count

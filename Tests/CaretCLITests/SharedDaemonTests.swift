@@ -45,6 +45,27 @@ import Testing
         == .string(String(repeating: "k", count: 50) + "top\n" + spaced))
   }
 
+  @Test func largeOpeningsAndSavesAtOnceLoseNoKey() throws {
+    let lines = String(repeating: "a line of text\n", count: 75_000)
+    try sandbox.write(Data(lines.utf8), to: "f")
+    let daemon = try RunningDaemon(in: sandbox)
+    let (peers, file) = (try (0..<3).map { _ in try Peer(of: daemon) }, JSON.string("file://\(sandbox.folder)/f"))
+    for peer in peers { try peer.send("caret/open", ["uri": file]) }
+    for peer in peers {
+      for _ in 0..<3 {
+        try peer.send("caret/command", ["uri": file, "command": "insertText", "text": "k"])
+        try peer.send("caret/save", ["uri": file])
+      }
+    }
+    for peer in peers {
+      // The long answer is not overtaken.
+      #expect(try peer.answer()["text"]?.stringValue?.hasSuffix(lines) == true)
+      for _ in 0..<6 { #expect(try peer.answer()["revision"] != nil) }
+    }
+    #expect(try peers[0].request("caret/refresh", ["uri": file])["unsaved"] == false)
+    #expect(try sandbox.text(of: "f") == "kkkkkkkkk" + lines)
+  }
+
   @Test func aStaleSocketIsReplacedAndALiveOneIsNot() throws {
     let first = try RunningDaemon(in: sandbox)
     _ = try Peer(of: first)

@@ -2,20 +2,30 @@ import CaretText
 import CaretWorkspace
 
 /// Ties an open document to its file: merges what others write there, and saves.
+///
+/// Reading, merging and writing may be done off the loop. The loop takes their results only if nothing else has looked
+/// at the file meanwhile, and never looks while a save is under way.
 final class DocumentFile {
+  /// One look at the file.
+  struct Reading: Sendable {
+    fileprivate let number: Int
+    fileprivate let result: Result<TextFile, FileError>
+  }
+
   private let document: Document
   private let path: String
   private unowned let server: Server
   private var encoding: TextFile.Encoding
   private var watch: FileWatcher.Watch?
-  /// Rises with each reading, so that a slow merge of an earlier one is dropped.
-  private var readings = 0
+  /// Rises with each reading and each save, so that a slow reading or merge from before it is dropped.
+  private var looks = 0
+  private var write: FileWrite?
 
   /// `contents` is what the file holds now, if it can be read.
-  init(_ document: Document, path: String, contents: TextFile?, server: Server) {
+  init(_ document: Document, path: String, contents: (text: Rope, encoding: TextFile.Encoding)?, server: Server) {
     (self.document, self.path, self.server) = (document, path, server)
     encoding = contents?.encoding ?? .utf8
-    if let contents { document.fileHolds(document.text.equals(contents.text) ? document.text : Rope(contents.text)) }
+    if let contents { document.fileHolds(contents.text) }
   }
 
   func startWatching() {
@@ -25,50 +35,68 @@ final class DocumentFile {
 
   func close() {
     watch.map(server.watcher.stop)
-    readings += 1
+    finishSaving()
+    looks += 1
+  }
+
+  /// Begins a reading, which any thread may carry out. Hand that to `refresh` or `save`.
+  func reader() -> @Sendable () -> Reading {
+    finishSaving()
+    looks += 1
+    return { [number = looks, path, holdsNUL] in
+      Reading(
+        number: number, result: Result { () throws(FileError) in try TextFile(reading: path, allowingNUL: holdsNUL) })
+    }
   }
 
   /// Merges any change on disk that is not yet seen. A missing file leaves the text as it is.
-  func refresh() throws {
-    guard let contents = try read(), let replacement = document.fileChanged(to: contents) else { return }
+  func refresh(from reading: Reading? = nil) throws {
+    guard let contents = try contents(of: reading), let replacement = document.fileChanged(to: contents) else { return }
     try document.commitFile(replacement.prepared())
   }
 
-  func refreshReportingFaults() { reportingFaults(refresh) }
+  func refreshReportingFaults() { reportingFaults { try refresh() } }
 
   /// An editor wrote `text` to the file, and a formatter may have rewritten that since.
   func editorSaved(_ text: Rope) throws {
-    guard let contents = try read(), document.saved?.text.equals(contents) != true else { return }
+    guard let contents = try contents(of: nil), document.saved?.text.equals(contents) != true else { return }
     document.fileHolds(text)
     if let replacement = document.fileChanged(to: contents) { try document.commitFile(replacement.prepared()) }
   }
 
-  func save() throws {
-    try refresh()
-    let (text, encoding) = (document.text, encoding)
-    try FileError.wrapping { [path] () throws(SystemError) in
-      try Disk.write(TextFile.bytes(of: text, in: encoding), to: path)
-    }
-    document.fileHolds(text)
+  /// Refreshes, and begins a save. Perform it, on any thread, and then call `finishSaving`.
+  func save(after reading: Reading) throws -> FileWrite {
+    try refresh(from: reading)
+    let write = FileWrite(document.snapshot, to: path, in: encoding)
+    (self.write, looks) = (write, looks + 1)
+    return write
+  }
+
+  /// Waits for the save that is under way, if any. Its fault is for whoever asked for it.
+  func finishSaving() {
+    guard let write else { return }
+    self.write = nil
+    if (try? write.perform()) != nil { document.fileHolds(written: write.snapshot) }
   }
 
   private func changed() {
     server.workspace.rename(document, to: FileURI.key(of: FileURI.uri(forPath: path)))
-    reportingFaults {
-      guard let contents = try read(), watch.map(server.watcher.isDisturbed) != true else { return }
-      guard let replacement = document.fileChanged(to: contents) else { return }
-      let reading = readings
-      server.scheduler.run(cost: replacement.cost, replacement.prepared) { [weak self] prepared in
-        guard let self, reading == readings else { return }
-        reportingFaults { try document.commitFile(prepared) }
+    server.scheduler.run(cost: document.text.count, reader()) { [weak self] reading in
+      guard let self, reading.number == looks, watch.map(server.watcher.isDisturbed) != true else { return }
+      reportingFaults {
+        guard let replacement = try contents(of: reading).flatMap(document.fileChanged) else { return }
+        server.scheduler.run(cost: replacement.cost, replacement.prepared) { [weak self] prepared in
+          guard let self, reading.number == looks else { return }
+          reportingFaults { try document.commitFile(prepared) }
+        }
       }
     }
   }
 
-  private func read() throws(FileError) -> ArraySlice<UInt8>? {
-    readings += 1
+  /// The text that `reading` found, or the file's text now if that is outdated. Nil if there is no file.
+  private func contents(of reading: Reading?) throws(FileError) -> ArraySlice<UInt8>? {
     do {
-      let file = try TextFile(reading: path, allowingNUL: holdsNUL)
+      let file = try (reading.flatMap { $0.number == looks ? $0 : nil } ?? reader()()).result.get()
       // ASCII says nothing of the encoding, and an empty file may be half of a write.
       let isSilent =
         file.encoding == .utf8

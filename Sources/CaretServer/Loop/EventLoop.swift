@@ -46,6 +46,7 @@ final class EventLoop {
   }
 
   private func run() -> Int32 {
+    defer { for file in server.files.values { file.finishSaving() } }
     while true {
       if let status { return status }
       turn()

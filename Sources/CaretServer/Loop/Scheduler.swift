@@ -91,6 +91,9 @@ package final class Scheduler {
 
   func isWorthAThread(cost: Int) -> Bool { isShared && cost >= Self.leastOffLoop }
 
+  /// JSON is read and written about eight times as fast as a text is diffed.
+  func isWorthAThread(jsonBytes: @autoclosure () -> Int) -> Bool { isShared && isWorthAThread(cost: jsonBytes() / 8) }
+
   func finishJobs() {
     bell?.reading.drain()
     let finished = mailbox.results.withLock { results in

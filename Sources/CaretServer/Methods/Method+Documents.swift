@@ -4,34 +4,33 @@ import CaretWorkspace
 
 extension Method {
   static let documents: [Method] = [
-    .notification("textDocument/didOpen", didOpen),
+    Method(name: "textDocument/didOpen", isRequest: false, handler: didOpen),
     Method(name: "textDocument/didChange", isRequest: false, handler: didChange),
     .notification("textDocument/didSave", didSave),
     .notification("textDocument/didClose") { $0.server.close(try $0.member()) },
-    .request("caret/open", open),
+    Method(name: "caret/open", isRequest: true, handler: open),
     .request("caret/text") { try $0.text(of: $0.acknowledgedDocument()) },
     .request("caret/refresh", refresh),
-    .request("caret/save", save),
+    Method(name: "caret/save", isRequest: true, handler: save),
   ]
 
-  private static func didOpen(_ call: Call) throws {
+  private static func didOpen(_ call: Call) throws -> Reply {
     let item = try call.params["textDocument"].object()
     let text = try item["text"].documentText()
     let client = call.connection.client
-    _ = try Opening(
+    return try Opening(
       call: call, uri: call.uri(), text: text, version: item["version"].given?.version() ?? 0,
       lineEnding: client.isStock ? LineEnding(usualIn: text) ?? .lf : nil, watches: client.watchesFiles
-    ).perform()
+    ).perform { _ in .null }
   }
 
-  private static func open(_ call: Call) throws -> JSON {
+  private static func open(_ call: Call) throws -> Reply {
     let params = call.params
-    let member = try Opening(
+    return try Opening(
       call: call, uri: call.uri(), text: params["text"].given?.documentText(),
       baseText: params["baseText"].given?.documentText(),
       version: params["version"].given?.version() ?? 0, lineEnding: params["eol"].given?.lineEnding(), watches: true
-    ).perform()
-    return call.text(of: member.document)
+    ).perform { call.text(of: $0.document) }
   }
 
   private static func didChange(_ call: Call) throws -> Reply {
@@ -83,10 +82,19 @@ extension Method {
     ]
   }
 
-  private static func save(_ call: Call) throws -> JSON {
-    let document = try call.acknowledgedDocument()
-    try call.file(of: document).save()
-    return ["revision": .int(document.revision(for: call.connection.id))]
+  private static func save(_ call: Call) throws -> Reply {
+    let (document, uri) = (try call.acknowledgedDocument(), try call.uri())
+    let file = try call.file(of: document)
+    return .after(cost: document.text.count, file.reader()) { reading in
+      guard document.isOpen else { throw RPCError.unknownDocument(uri) }
+      let write = try file.save(after: reading)
+      let revision = document.revision(for: call.connection.id)
+      // Syncing can take seconds, however short the text.
+      return .after(cost: .max, write.perform) {
+        file.finishSaving()
+        return .now(["revision": .int(revision)])
+      }
+    }
   }
 }
 

@@ -44,10 +44,9 @@ extension Method {
         let selection = change.before.selection($0, encoding).onGraphemeBoundaries(of: change.before, rounding: .right)
         return change.map.map(selection).onGraphemeBoundaries(of: change.after, rounding: .right)
       }
-      let edits = change.edits.addressable(in: change.before, after: change.after, limit: Member.editLimit)
       return [
         "selections": .selections(landed, in: change.after, encoding),
-        "edits": .edits(edits, in: change.before, encoding),
+        "edits": .edits(change.addressableEdits, in: change.before, encoding),
       ] as JSON
     } then: {
       .now($0)

@@ -4,13 +4,15 @@ import Glibc
 enum Disk {
   /// Differs once a file has been written or replaced.
   struct Stamp: Equatable {
+    let size: Int
     private let fields: [Int]
 
     /// Nil if there is no file.
     init?(_ path: String) {
       var status = stat()
       guard stat(path, &status) == 0 else { return nil }
-      fields = [Int(truncatingIfNeeded: status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
+      size = status.st_size
+      fields = [Int(truncatingIfNeeded: status.st_ino), status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
     }
   }
 

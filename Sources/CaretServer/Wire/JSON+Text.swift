@@ -34,9 +34,10 @@ extension JSON {
 
   /// LSP's `TextEdit`s. They must not split a CRLF of `text`.
   static func edits(_ edits: EditList, in text: Rope, _ encoding: PositionEncoding) -> JSON {
-    .written { writer in
+    let size = edits.footprint + 80 * edits.count
+    return .written(size: size) { writer in
       var (sweep, isFirst) = (PositionSweep(text, encoding), true)
-      writer.reserve(more: edits.footprint + 80 * edits.count)
+      writer.reserve(more: size)
       writer.write(syntax: "[")
       edits.forEachEdit { range, inserted in
         writer.write(syntax: isFirst ? #"{"range":"# : #",{"range":"#)
@@ -52,8 +53,8 @@ extension JSON {
 
   /// A whole text, with its line ends as the client sees them.
   static func document(_ text: Rope, lineEnding: LineEnding?) -> JSON {
-    if let lineEnding { return .text(lineEnding.applied(to: text.bytes[...])) }
-    return .written { writer in
+    .written(size: text.count) { writer in
+      if let lineEnding { return writer.write(.text(lineEnding.applied(to: text.bytes[...]))) }
       writer.reserve(more: text.count + text.count / 8)
       writer.write(syntax: "\"")
       text.forEachChunk(in: 0..<text.count) { writer.write(escaping: $0) }

@@ -29,7 +29,7 @@ let package = Package(
       // so a package that depends on the libraries never meets it.
       linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux], configuration: .release))]),
 
-    .target(name: "TestSupport", dependencies: ["CaretText"], path: "Tests/TestSupport"),
+    .target(name: "TestSupport", dependencies: ["CaretText", "CaretRPC"], path: "Tests/TestSupport"),
     .target(name: "FuzzLaws", dependencies: ["CaretCLI", "TestSupport"], path: "Tests/Fuzz/Laws"),
     .testTarget(name: "FuzzTests", dependencies: ["FuzzLaws"]),
     .testTarget(name: "CaretTextTests", dependencies: ["TestSupport"]),

@@ -4,10 +4,11 @@ FUZZ_TARGETS ?= framing json script key file rebase merge session
 
 .PHONY: fuzz sanitize
 
+# The compiler heeds only its last -sanitize, so one more flag names both.
 fuzz: ## Run libFuzzer with the address sanitizer on each target (FUZZ_SECONDS, FUZZ_TARGETS, FUZZ_JOBS)
 	$(call need,$(BUILD_PACKAGES) $(TEST_PACKAGES))
 	CARETD_FUZZ=1 swift build -c release --scratch-path .build/fuzz --product caret-fuzz \
-	  --sanitize=fuzzer --sanitize=address -Xswiftc -parse-as-library
+	  --sanitize=fuzzer --sanitize=address -Xswiftc -sanitize=fuzzer,address -Xswiftc -parse-as-library
 	Tests/Fuzz/run.sh .build/fuzz/release/caret-fuzz .build/fuzz $(FUZZ_SECONDS) $(FUZZ_JOBS) $(FUZZ_TARGETS)
 
 sanitize: ## Run the tests under the address sanitizer, then under the thread sanitizer

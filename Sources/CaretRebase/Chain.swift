@@ -1,12 +1,18 @@
 import CaretText
 
 extension TextChange {
-  /// The change that keeps `segments`, which must hold as `PositionMap.segments` says.
+  /// The change that keeps `segments`, which must hold as `PositionMap.segments` says. An empty one may also lie inside
+  /// another's new text, as when what parted its neighbours was deleted, and is left out then.
   ///
   /// The map gets them all. Edits cannot cross, so they leave alone only the heaviest ordered chain of blocks;
   /// `replace` adds the edit from a range of the old text to a range of the new.
   init(segments: [Segment], in before: Rope, replace: (inout EditList, Range<Int>, Range<Int>) -> Void) {
-    let blocks = Self.blocks(of: segments)
+    var (segments, order) = (segments, Self.newOrder(of: segments))
+    if let buried = order.map({ Self.buried(in: segments, order: $0) }), !buried.isEmpty {
+      segments = segments.indices.filter { !buried.contains($0) }.map { segments[$0] }
+      order = Self.newOrder(of: segments)
+    }
+    let blocks = Self.blocks(of: segments, order: order)
     var edits = EditList()
     var previous = Segment(old: 0, new: 0, length: 0)
     for block in blocks where !block.hasMoved {
@@ -15,6 +21,8 @@ extension TextChange {
         previous = segment
       }
     }
+    // The last block can be off the chain, if an empty segment shares the end of the new text with it.
+    if let last = segments.last { replace(&edits, previous.oldEnd..<last.oldEnd, previous.newEnd..<last.newEnd) }
     self.init(edits, map: PositionMap(before: before, segments: segments, blocks: blocks))
   }
 
@@ -36,15 +44,29 @@ extension TextChange {
     return TextChange(segments: segments, in: before) { $0.append($1, copying: $2, of: next.after) }
   }
 
-  private static func blocks(of segments: [Segment]) -> [PositionMap.Block] {
-    if (1..<segments.count).allSatisfy({ segments[$0 - 1].newEnd <= segments[$0].new }) {
-      return [PositionMap.Block(segments: segments.indices, rank: 0, hasMoved: false)]
-    }
+  /// The indices of `segments` in the order of the new text; nil if that is the order they have.
+  private static func newOrder(of segments: [Segment]) -> [Int]? {
+    if (1..<segments.count).allSatisfy({ segments[$0 - 1].newEnd <= segments[$0].new }) { return nil }
     // An empty segment sorts before the text that starts where it lies.
-    let inNewOrder = segments.indices.map { (segments[$0].new << 1 | min(segments[$0].length, 1)) << 32 | $0 }.sorted()
+    var keys = segments.indices.map { (segments[$0].new << 1 | min(segments[$0].length, 1)) << 32 | $0 }
+    keys.sort()
+    for index in keys.indices { keys[index] &= 0xFFFF_FFFF }
+    return keys
+  }
+
+  private static func buried(in segments: [Segment], order: [Int]) -> Set<Int> {
+    var (buried, reached) = (Set<Int>(), 0)
+    for index in order {
+      if segments[index].length == 0 && segments[index].new < reached { buried.insert(index) }
+      reached = max(reached, segments[index].newEnd)
+    }
+    return buried
+  }
+
+  private static func blocks(of segments: [Segment], order: [Int]?) -> [PositionMap.Block] {
+    guard let order else { return [PositionMap.Block(segments: segments.indices, rank: 0, hasMoved: false)] }
     var blocks: [PositionMap.Block] = []
-    for key in inNewOrder {
-      let index = key & 0xFFFF_FFFF
+    for index in order {
       if let last = blocks.last, last.segments.upperBound == index {
         blocks[last.rank].segments = last.segments.lowerBound..<index + 1
       } else {

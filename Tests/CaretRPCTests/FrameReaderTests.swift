@@ -1,4 +1,5 @@
 import CaretRPC
+import TestSupport
 import Testing
 
 @Suite struct FrameReaderTests {
@@ -7,12 +8,7 @@ import Testing
     let results = [1, 7, 1 << 20].map { step in
       var (reader, rest, found) = (FrameReader(limit: limit), ArraySlice(input.utf8), [String]())
       repeat {
-        reader.fill { room in
-          let part = rest.prefix(min(step, room.count))
-          room.copyBytes(from: part)
-          rest.removeFirst(part.count)
-          return part.count
-        }
+        reader.feed(from: &rest, limit: step)
         if rest.isEmpty { reader.end() }
         while let frame = reader.next() {
           switch frame {

@@ -48,6 +48,10 @@ import Testing
     #expect(
       merged("x\nx\nx\ny", live: "x\nx\ny", incoming: "x\nx\ny!", edits: EditList([Edit(0..<2, "")])) == ["x\nx\ny!"])
     #expect(merged("p\nq", live: "p\n\nq", incoming: "p\n\nq", edits: EditList([Edit(1..<1, "\n")])) == ["p\n\nq"])
+    #expect(
+      merged("ab\ncd", live: "cd\nab", incoming: "cd\nab", edits: EditList([Edit(0..<0, "cd\n"), Edit(2..<5, "")])) == [
+        "cd\nab"
+      ])
     #expect(merged("p\nq\n", live: "p\nnew\nmore‸\nq\n", incoming: "p\nnew\nq\n") == ["p\nnew\nmore‸\nq\n"])
     #expect(merged("p\nq\n", live: "p\nnew‸\nq\n", incoming: "p\nnew\nmore\nq\n") == ["p\nnew‸\nmore\nq\n"])
   }
@@ -63,6 +67,15 @@ import Testing
   @Test func aLineTypedAfterARemovedOneIsNoConflict() {
     let edits = EditList([Edit(5..<5, "\nnew")])
     #expect(merged("a\nbee\nc", live: "a\nbee\nnew‸\nc", incoming: "a\nc", edits: edits) == ["a\nnew‸\nc"])
+  }
+
+  @Test func aPinnedPlaceMayEndUpInsideTextThatTypingJoined() {
+    let base = Rope("\r\n\t\n\r\n \0  ). \n  今天今天\0 👩‍👧")
+    let incoming = TextChange(from: base, to: ArraySlice(" 今天今\r\n\t\n\r\n \0  ). \n 天\0 👩‍👧".utf8))
+    let edits = EditList([Edit(15..<15, "Q"), Edit(19..<22, "\r\nQ"), Edit(25..<25, " \u{FEFF}(")])
+    let merge = Merge(incoming, into: base.applying(edits), editedBy: edits)
+    expectSound(merge.change)
+    #expect(merge.change.after == incoming.after.applying(merge.adjustments))
   }
 
   @Test(arguments: 1...6) func lawsHold(seed: Int) {

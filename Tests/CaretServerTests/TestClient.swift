@@ -158,12 +158,7 @@ extension Connection {
   fileprivate func receive(_ body: [UInt8], in daemon: TestDaemon) {
     var rest = (Framing.headers.wrapping(length: body.count).head + body)[...]
     while !rest.isEmpty {
-      reader.fill { room in
-        let part = rest.prefix(room.count)
-        room.copyBytes(from: part)
-        rest.removeFirst(part.count)
-        return part.count
-      }
+      reader.feed(from: &rest)
       received()
       while hasWork { daemon.server.process(self) }
     }

@@ -36,6 +36,10 @@ package struct Merge: Sendable {
       self.init(change: incoming)
       return
     }
+    guard incoming.after != live else {
+      self.init(change: TextChange(EditList(), in: live))
+      return
+    }
     let gaps = IncomingGaps(incoming)
     self = MergeAssembly(
       gaps: gaps, live: live, regions: LiveRegion.plan(edits.narrowed(in: incoming.before), live: live, gaps: gaps)

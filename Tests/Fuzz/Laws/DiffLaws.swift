@@ -19,8 +19,15 @@ enum DiffLaws {
     let base = Rope(choices.text(most: 60))
     // The replacement never holds a Q, so each Q in the result is one that was typed.
     let edits = edits(in: base, marking: "Q", &choices)
-    let live = base.applying(edits)
     let incoming = TextChange(from: base, to: rewritten(base, &choices).bytes[...])
+    do { try check(merging: edits, with: incoming, &choices) } catch {
+      let typed = edits.map { ($0.range, String(utf8: $0.text)) }
+      throw BrokenLaw(description: "\(error), typing \(typed) while \([base.string]) became \([incoming.after.string])")
+    }
+  }
+
+  private static func check(merging edits: EditList, with incoming: TextChange, _ choices: inout Choices) throws {
+    let (base, live) = (incoming.before, incoming.before.applying(edits))
     let merge = Merge(incoming, into: live, editedBy: edits)
     let result = merge.change.after
     let typed = { (text: Rope) in text.bytes.count { $0 == UInt8(ascii: "Q") } }
@@ -33,10 +40,11 @@ enum DiffLaws {
       transforming: edits, over: incoming.composed(with: TextChange(EditList(), in: incoming.after)), live: live)
     try require(typed(transformed.change.after) == typed(live), "a transformed edit is there once")
     try require(incoming.after.applying(transformed.adjustments) == transformed.change.after, "both sides converge")
+    try checkMap(of: transformed.change, &choices)
     let idle = Merge(TextChange(EditList(), in: base), into: live, editedBy: edits)
     try require(idle.change.after == live && idle.conflicts.isEmpty, "an unchanged replacement changes nothing")
     try require(
-      Merge(TextChange(edits, in: base), into: live, editedBy: edits).change.after == live,
+      Merge(TextChange(from: base, to: live.bytes[...]), into: live, editedBy: edits).change.after == live,
       "the same change counts once")
   }
 

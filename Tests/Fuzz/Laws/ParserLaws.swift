@@ -4,6 +4,7 @@ import CaretEditing
 import CaretRPC
 import CaretServer
 import CaretText
+import TestSupport
 
 enum ParserLaws {
   /// However a stream is cut into reads, it gives the same bodies.
@@ -11,12 +12,7 @@ enum ParserLaws {
     func bodies(step: Int) -> [[UInt8]] {
       var (reader, rest, found) = (FrameReader(limit: 200), input[...], [[UInt8]]())
       repeat {
-        reader.fill { room in
-          let part = rest.prefix(min(step, room.count))
-          room.copyBytes(from: part)
-          rest.removeFirst(part.count)
-          return part.count
-        }
+        reader.feed(from: &rest, limit: step)
         if rest.isEmpty { reader.end() }
         while let frame = reader.next() { found += (try? [frame.get()]) ?? [] }
       } while !rest.isEmpty

@@ -2,6 +2,7 @@ import CaretRPC
 import CaretServer
 import CaretText
 import CaretWorkspace
+import TestSupport
 
 /// Three clients call any method on two documents, while a fourth only applies the edits that it is sent.
 final class SessionLaws {
@@ -76,12 +77,7 @@ final class SessionLaws {
   private func send(_ message: Message, from connection: Connection) {
     var rest = (message.json.encoded + [.lf])[...]
     while !rest.isEmpty {
-      connection.reader.fill { room in
-        let part = rest.prefix(room.count)
-        room.copyBytes(from: part)
-        rest.removeFirst(part.count)
-        return part.count
-      }
+      connection.reader.feed(from: &rest)
       connection.received()
       server.process(connection)
     }

@@ -7,6 +7,8 @@ import CaretText
 package struct SpellState: Sendable {
   /// With this many misspellings known, only small changes are still checked; with twice as many, nothing is.
   package static let misspellingLimit = 2_000
+  /// The most words that may be ignored, and the most in the user's own list.
+  package static let wordLimit = 100_000
   /// The bytes that one check covers, roughly. The rest waits for the next.
   static let batchSize = 32 << 10
   /// A longer paragraph is checked again only this many bytes to each side of a change.
@@ -69,10 +71,12 @@ package struct SpellState: Sendable {
     }
   }
 
-  /// Accepts a word for as long as this state lives.
-  package mutating func ignore(_ word: String) {
+  /// Accepts a word for as long as this state lives. False if too many are ignored already.
+  package mutating func ignore(_ word: String) -> Bool {
+    guard ignored.count < Self.wordLimit else { return false }
     ignored.insert(word.withStraightApostrophes)
     found = found.filter { !isAccepted($0) }
+    return true
   }
 
   /// Replaces the user's own list. An entry in lower case also accepts its capitalized form.

@@ -56,12 +56,17 @@ extension SpellState {
   @Test func acceptsIgnoredAndOwnWords() throws {
     var state = SpellState(Rope("Zorbl met quux’s frob"))
     try state.settle()
-    state.ignore("frob")
+    _ = state.ignore("frob")
     state.setOwnWords(["zorbl", "quux"])
     #expect(state.words == [])
     state.setOwnWords(["quux"])
     try state.settle()
     #expect(state.words == ["Zorbl"])
+  }
+
+  @Test func ignoredWordsAreLimited() {
+    var state = SpellState(Rope())
+    #expect((0...SpellState.wordLimit).count { state.ignore(String($0)) } == SpellState.wordLimit)
   }
 
   @Test func stopsReadingATextFullOfMistakesButStillServesTyping() throws {

@@ -248,14 +248,14 @@ Undo goes by the recorded modification time, and there is none."
              (set-buffer-modified-p nil))
             ;; The daemon merges neither an empty file into typing, nor what is not text.
             ((or (string-match-p "\\`\\'\\|\0" (cadr disk)) (caretd--text-obstacle (cadr disk))))
-            ;; The file may be newer than the merge: give that change time to arrive.
-            (t (let ((known caretd--disk))
+            ;; The file may be newer than the merge: have the daemon catch up first.
+            (t (let ((known caretd--disk) (version (caretd--doc-version doc)))
                  (caretd--request
-                  "caret/view" (caretd--params doc)
-                  (lambda (view _failure)
-                    (when (and (caretd--live-p doc) view)
+                  "caret/refresh" (caretd--params doc)
+                  (lambda (result _failure)
+                    (when (and (caretd--live-p doc) result)
                       (with-current-buffer (caretd--doc-buffer doc)
-                        (if (and (eq known caretd--disk) (caretd--current-p doc view))
+                        (if (and (eq known caretd--disk) (eql version (caretd--doc-version doc)))
                             (setq caretd--disk disk)
                           (caretd--note-disk doc))))))))))))
 

@@ -37,7 +37,9 @@ extension Method {
       throw RPCError.requestFailed(
         "spelling is off in this document: send caret/setSpelling first", reason: "spellingOff")
     }
-    spelling.state.ignore(word)
+    guard spelling.state.ignore(word) else {
+      throw WorkspaceError.tooMany("ignored words in a document", limit: SpellState.wordLimit)
+    }
     spelling.refreshSoon(after: 0)
     return .null
   }

@@ -4,15 +4,12 @@ import CaretWorkspace
 
 /// What a client asks of spelling. Whatever it leaves out stays as it is.
 struct SpellingOptions {
-  /// A longer list of the user's own words is refused.
-  private static let wordLimit = 100_000
-
   var language: String?
   var words: [String]?
 
   init(_ field: Field) throws {
     language = try field["language"].given?.string()
-    words = try field["words"].given?.elements(atMost: Self.wordLimit).map { try $0.string() }
+    words = try field["words"].given?.elements(atMost: SpellState.wordLimit).map { try $0.string() }
   }
 
   /// From `initializationOptions.spelling`: true, false or an object.

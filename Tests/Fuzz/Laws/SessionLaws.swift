@@ -54,11 +54,14 @@ final class SessionLaws {
       }
       mirrors[uri] = text.applying(EditList(edits))
     }
-    for (uri, document) in server.workspace.documents {
-      try require(mirrors[uri] == document.text, "the edits give the document's text after \(message.json)")
+    for document in server.workspace.documents.values {
       try require(
         document.views.allSatisfy { $0.selections.isValid(in: document.text) },
         "selections are valid after \(message.json)")
+    }
+    for (uri, mirror) in mirrors {
+      try require(
+        mirror == server.workspace.documents[uri]?.text, "the edits give the document's text after \(message.json)")
     }
   }
 

@@ -62,10 +62,12 @@ extension Rope {
     return withContext(around: offset) { text, start in start + Graphemes.boundary(in: text, before: offset - start) }
   }
 
-  /// `offset` if it is a boundary, else the edge of its cluster on that side.
+  /// `offset` if it is a boundary, else the edge of its cluster on that side. It also stays if that edge cannot be told
+  /// within `Graphemes.context`, so that rounding again never moves it further.
   package func graphemeBoundary(at offset: Int, rounding side: Side) -> Int {
     if isGraphemeBoundary(at: offset) { return offset }
-    return side == .left ? graphemeBoundary(before: offset) : graphemeBoundary(after: offset)
+    let edge = side == .left ? graphemeBoundary(before: offset) : graphemeBoundary(after: offset)
+    return isGraphemeBoundary(at: edge) ? edge : offset
   }
 
   /// Hands `body` the text around `offset` in one piece, and the offset where that piece starts.

@@ -33,10 +33,11 @@ package struct SelectionSet: Equatable, Sendable {
 
   /// Whether the invariants hold in `text`.
   package func isValid(in text: Rope) -> Bool {
-    all.allSatisfy {
-      $0.start >= 0 && $0.end <= text.count && text.isGraphemeBoundary(at: $0.start)
-        && text.isGraphemeBoundary(at: $0.end)
-    } && all.indices.contains(primaryIndex) && !zip(all, all.dropFirst()).contains(where: Self.collide)
+    let isRounded = { (offset: Int) in
+      [Side.left, .right].contains { text.graphemeBoundary(at: offset, rounding: $0) == offset }
+    }
+    return all.allSatisfy { $0.start >= 0 && $0.end <= text.count && isRounded($0.start) && isRounded($0.end) }
+      && all.indices.contains(primaryIndex) && !zip(all, all.dropFirst()).contains(where: Self.collide)
   }
 
   private static func collide(_ first: Selection, _ second: Selection) -> Bool {

@@ -30,4 +30,9 @@ import Testing
       #expect(set.carried(through: TextChange(EditList(), in: text)) == set)
     }
   }
+
+  @Test(arguments: ["🇯🇵", "\u{301}\u{301}\u{301}\u{301}"]) func aCaretDoesNotCreepAlongAnEndlessRow(of piece: String) {
+    let text = Rope(String(repeating: piece, count: 400))
+    #expect(SelectionSet([Selection(caret: 1600)], in: text).all == [Selection(caret: 1600)])
+  }
 }

@@ -18,7 +18,7 @@ seed() {
 fuzz() {
   local corpus=$work/corpus/$1 log=$work/$1.log edges
   [[ -d $corpus ]] || { mkdir -p "$corpus" && seed "$1" "$corpus"; }
-  if FUZZ_TARGET=$1 "$fuzzer" -max_total_time="$seconds" -max_len=2048 -timeout=120 \
+  if SWIFT_BACKTRACE=enable=no FUZZ_TARGET=$1 "$fuzzer" -max_total_time="$seconds" -max_len=2048 -timeout=120 \
     -artifact_prefix="$work/$1-" "$corpus" >"$log" 2>&1 &&
     # A build without coverage also runs to its end, but blindly.
     edges=$(grep -oP 'DONE +cov: \K\d{3,}' "$log"); then

@@ -4,6 +4,10 @@ enum DiffLaws {
   static func rebase(_ choices: inout Choices) throws {
     let old = Rope(choices.text(most: 100))
     let new = rewritten(old, &choices)
+    try describing("\([old.string]) became \([new.string])") { try check(rebasing: old, onto: new, &choices) }
+  }
+
+  private static func check(rebasing old: Rope, onto new: Rope, _ choices: inout Choices) throws {
     let change = TextChange(from: old, to: new.bytes[...])
     try require(change.after == new, "the edits give the new text")
     try checkMap(of: change, &choices)
@@ -20,9 +24,9 @@ enum DiffLaws {
     // The replacement never holds a Q, so each Q in the result is one that was typed.
     let edits = edits(in: base, marking: "Q", &choices)
     let incoming = TextChange(from: base, to: rewritten(base, &choices).bytes[...])
-    do { try check(merging: edits, with: incoming, &choices) } catch {
-      let typed = edits.map { ($0.range, String(utf8: $0.text)) }
-      throw BrokenLaw(description: "\(error), typing \(typed) while \([base.string]) became \([incoming.after.string])")
+    let typed = edits.map { ($0.range, String(utf8: $0.text)) }
+    try describing("typing \(typed) while \([base.string]) became \([incoming.after.string])") {
+      try check(merging: edits, with: incoming, &choices)
     }
   }
 

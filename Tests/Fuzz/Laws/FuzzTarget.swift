@@ -24,3 +24,8 @@ struct BrokenLaw: Error, CustomStringConvertible {
 func require(_ holds: Bool, _ law: @autoclosure () -> String) throws {
   if !holds { throw BrokenLaw(description: "broken law: \(law())") }
 }
+
+/// Adds the case, in words that a test can be written from, to a law that `check` breaks.
+func describing(_ input: @autoclosure () -> String, _ check: () throws -> Void) throws {
+  do { try check() } catch { throw BrokenLaw(description: "\(error): \(input())") }
+}

@@ -1,6 +1,5 @@
 import CHunspell
 import CaretText
-import Synchronization
 
 /// Asks hunspell about words. Any thread may call it, but none that must stay responsive: the first question loads
 /// the dictionary, and that and each list of suggestions take tens of milliseconds.
@@ -11,7 +10,7 @@ package struct Speller: Sendable {
   package static let longestWord = 100
 
   /// Dictionaries stay loaded. One lock serves all, since hunspell's instances share tables.
-  private static let engines = Mutex<[SpellingDictionary: Engine]>([:])
+  private static let engines = Locked<[SpellingDictionary: Engine]>([:])
 
   package let dictionary: SpellingDictionary
 

@@ -1,5 +1,5 @@
+import CaretLanguage
 import CaretRPC
-import Synchronization
 
 /// From a connection's bytes to its handlers, strictly in order.
 extension Server {
@@ -24,8 +24,11 @@ extension Server {
   private func parse(_ body: consuming [UInt8], from connection: Connection) {
     let count = body.count
     guard scheduler.isWorthAThread(jsonBytes: count) else { return handle(Self.parse(body), from: connection) }
-    let parcel = Parcel(body)
-    offLoop(connection, { Self.parse(parcel.take()) }, then: { self.handle($0, from: connection) })
+    // The other thread takes the only reference, so that the message is parsed in place.
+    let parcel = Locked(body)
+    offLoop(
+      connection, { Self.parse(parcel.withLock { exchange(&$0, with: []) }) },
+      then: { self.handle($0, from: connection) })
   }
 
   private static func parse(_ body: consuming [UInt8]) -> Result<JSON, RPCError> {
@@ -128,20 +131,6 @@ extension Server {
     case .later(let job) where job.cost.map(scheduler.isWorthAThread(cost:)) ?? true:
       offLoop(connection, job.work) { value in self.follow(connection, done: done) { try job.finish(value) } }
     case .later(let job): follow(connection, done: done) { try job.finish(job.work()) }
-    }
-  }
-}
-
-/// Hands a message to another thread as its only reference, so that it is parsed in place.
-private final class Parcel: Sendable {
-  private let bytes: Mutex<[UInt8]>
-
-  init(_ bytes: consuming [UInt8]) { self.bytes = Mutex(bytes) }
-
-  func take() -> [UInt8] {
-    bytes.withLock { held in
-      defer { held = [] }
-      return held
     }
   }
 }

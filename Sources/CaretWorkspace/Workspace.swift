@@ -27,6 +27,9 @@ package final class Workspace {
 
   package init() {}
 
+  /// A document and its members hold each other.
+  deinit { for document in documents.values { document.members = [] } }
+
   /// A new document at revision 0. It lives until its last member leaves. `key` must not be in use.
   package func create(key: String, text: Rope) -> Document {
     let document = Document(key: key, text: text, workspace: self)

@@ -37,8 +37,9 @@ import Testing
   }
 
   @Test func aWriteThatFailsHalfwayLeavesTheFileAndNoCopy() throws {
-    let daemon = try RunningDaemon(in: sandbox, prelude: "ulimit -f 64")
+    let daemon = try RunningDaemon(in: sandbox)
     let (peer, params) = try edit("f", in: daemon)
+    try #require(sandbox.run(["prlimit", "--pid=\(daemon.id)", "--fsize=65536"]).status == 0)
     #expect(try peer.request("caret/save", params)["message"] == "cannot save \(sandbox.folder)/f: File too large")
     #expect(try sandbox.text(of: "f") == "old\n" && !hasCopy)
     #expect(try peer.request("caret/text", params)["text"] == .string(big))

@@ -49,21 +49,22 @@ final class Peer {
 
 /// `caretd serve` on a sandbox's socket. It is killed with this value.
 final class RunningDaemon {
-  let process = Foundation.Process()
+  let id: pid_t
   private let sandbox: Sandbox
+  private var hasEnded = false
 
   /// `prelude` is shell code that runs first, and `wrapper` a command that runs the shell.
   init(in sandbox: Sandbox, prelude: String = ":", wrapper: [String] = [], flags: String = "") throws {
     self.sandbox = sandbox
     signal(SIGPIPE, SIG_IGN)
-    process.executableURL = URL(filePath: "/usr/bin/env")
-    process.arguments =
-      wrapper + ["bash", "-c", "\(prelude); exec \"$0\" serve --socket socket \(flags) 2>log", Sandbox.caretd]
-    process.currentDirectoryURL = URL(filePath: sandbox.folder)
-    try process.run()
+    id = try sandbox.spawn(wrapper + ["bash", "-c", "\(prelude); exec caretd serve \(flags) 2>log"])
   }
 
-  deinit { if process.isRunning { kill(process.processIdentifier, SIGKILL) } }
+  deinit {
+    guard !hasEnded else { return }
+    kill(id, SIGKILL)
+    id.wait()
+  }
 
   func connect() throws -> Int32 {
     var descriptor: Int32?
@@ -76,9 +77,11 @@ final class RunningDaemon {
 
   /// Waits for its end, after sending a signal if one is given.
   @discardableResult func wait(sending signal: Int32? = nil) throws -> Int32 {
-    if let signal { kill(process.processIdentifier, signal) }
-    try eventually { !process.isRunning }
-    return process.terminationStatus
+    if let signal { kill(id, signal) }
+    var end = siginfo_t()
+    try eventually { waitid(P_PID, id_t(id), &end, WEXITED | WNOHANG | WNOWAIT) == 0 && end.si_signo != 0 }
+    hasEnded = true
+    return id.wait()
   }
 }
 

@@ -31,7 +31,10 @@ final class Sandbox {
 
   func write(_ data: Data, to name: String) throws { try data.write(to: URL(filePath: "\(folder)/\(name)")) }
 
-  func data(of name: String) throws -> Data { try Data(contentsOf: URL(filePath: "\(folder)/\(name)")) }
+  /// `Data(contentsOf:)` leaks on an empty file, which fails the address sanitizer.
+  func data(of name: String) throws -> Data {
+    try FileHandle(forReadingFrom: URL(filePath: "\(folder)/\(name)")).readToEnd() ?? Data()
+  }
 
   func text(of name: String) throws -> String { String(decoding: try data(of: name), as: UTF8.self) }
 
@@ -55,7 +58,7 @@ final class Sandbox {
   }
 
   /// Starts a process in the folder.
-  private func spawn(_ arguments: [String]) throws -> pid_t {
+  func spawn(_ arguments: [String]) throws -> pid_t {
     var environment = ProcessInfo.processInfo.environment
     environment["PATH"] = "\(URL(filePath: Self.caretd).deletingLastPathComponent().path):\(environment["PATH"] ?? "")"
     environment["CARETD_SOCKET"] = "\(folder)/socket"
@@ -71,7 +74,7 @@ final class Sandbox {
 
 extension pid_t {
   /// The exit status, or minus the signal that ended the process.
-  fileprivate func wait() -> Int32 {
+  @discardableResult func wait() -> Int32 {
     var status: Int32 = 0
     while waitpid(self, &status, 0) < 0 && errno == EINTR {}
     return status & 0x7F == 0 ? status >> 8 : -(status & 0x7F)

@@ -1,12 +1,12 @@
+import CaretLanguage
 import CaretWorkspace
-import Synchronization
 
 /// The writing of one text to a file. It happens once, on whichever thread asks for it first.
 final class FileWrite: Sendable {
   let snapshot: Snapshot
   private let path: String
   private let encoding: TextFile.Encoding
-  private let outcome = Mutex<Result<Void, SystemError>?>(nil)
+  private let outcome = Locked<Result<Void, SystemError>?>(nil)
 
   init(_ snapshot: Snapshot, to path: String, in encoding: TextFile.Encoding) {
     (self.snapshot, self.path, self.encoding) = (snapshot, path, encoding)

@@ -1,5 +1,5 @@
+import CaretLanguage
 import CaretText
-import Synchronization
 
 /// The loop's timers, and its way to have long work done on another thread.
 package final class Scheduler {
@@ -12,18 +12,14 @@ package final class Scheduler {
     package func cancel() { action = nil }
   }
 
-  /// What threads have finished, by job.
-  private final class Mailbox: Sendable {
-    let results = Mutex<[(job: Int, value: any Sendable)]>([])
-  }
-
   /// Work on fewer bytes than this is done in place: it takes about a millisecond.
   private static let leastOffLoop = 128 << 10
 
   private let clock: () -> Int
   /// The latest first.
   private var timers: [Timer] = []
-  private let mailbox = Mailbox()
+  /// What threads have finished.
+  private let mailbox = Locked<[(job: Int, value: any Sendable)]>([])
   private var continuations: [Int: (any Sendable) -> Void] = [:]
   private var jobCount = 0
   /// Without it there are no threads, and all work is done in place.
@@ -75,7 +71,7 @@ package final class Scheduler {
     guard let bell = bell?.writing,
       Process.detach({
         let value = work()
-        mailbox.results.withLock { $0.append((job, value)) }
+        mailbox.withLock { $0.append((job, value)) }
         try? bell.writeAll([0])
       })
     else { return finish(work()) }
@@ -96,10 +92,7 @@ package final class Scheduler {
 
   func finishJobs() {
     bell?.reading.drain()
-    let finished = mailbox.results.withLock { results in
-      defer { results = [] }
-      return results
-    }
+    let finished = mailbox.withLock { exchange(&$0, with: []) }
     for (job, value) in finished { continuations.removeValue(forKey: job)?(value) }
   }
 }

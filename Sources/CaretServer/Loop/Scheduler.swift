@@ -32,6 +32,9 @@ package final class Scheduler {
 
   init() throws(SystemError) { (clock, bell) = ({ Process.now }, try Descriptor.makePipe()) }
 
+  /// An action may hold what holds its timer.
+  deinit { for timer in timers { timer.cancel() } }
+
   package var now: Int { clock() }
 
   /// Readable when `finishJobs` has work.

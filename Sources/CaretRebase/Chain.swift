@@ -6,7 +6,9 @@ extension TextChange {
   ///
   /// The map gets them all. Edits cannot cross, so they leave alone only the heaviest ordered chain of blocks;
   /// `replace` adds the edit from a range of the old text to a range of the new.
-  init(segments: [Segment], in before: Rope, replace: (inout EditList, Range<Int>, Range<Int>) -> Void) {
+  init(
+    segments: [Segment], in before: Rope, after: Rope? = nil, replace: (inout EditList, Range<Int>, Range<Int>) -> Void
+  ) {
     var (segments, order) = (segments, Self.newOrder(of: segments))
     if let buried = order.map({ Self.buried(in: segments, order: $0) }), !buried.isEmpty {
       segments = segments.indices.filter { !buried.contains($0) }.map { segments[$0] }
@@ -14,6 +16,7 @@ extension TextChange {
     }
     let blocks = Self.blocks(of: segments, order: order)
     var edits = EditList()
+    edits.reserve(edits: segments.count)
     var previous = Segment(old: 0, new: 0, length: 0)
     for block in blocks where !block.hasMoved {
       for segment in segments[block.segments] {
@@ -23,7 +26,13 @@ extension TextChange {
     }
     // The last block can be off the chain, if an empty segment shares the end of the new text with it.
     if let last = segments.last { replace(&edits, previous.oldEnd..<last.oldEnd, previous.newEnd..<last.newEnd) }
-    self.init(edits, map: PositionMap(before: before, segments: segments, blocks: blocks))
+    self.init(edits, map: PositionMap(before: before, segments: segments, blocks: blocks), after: after)
+  }
+
+  /// The same, between two texts that are both at hand.
+  init(segments: [Segment], from before: Rope, to after: Rope) {
+    var reader = RopeReader(after)
+    self.init(segments: segments, in: before, after: after) { reader.copy($2, over: $1, into: &$0) }
   }
 
   /// One change that does what this one and then `next` do, and that still knows what moved.
@@ -41,7 +50,7 @@ extension TextChange {
       }
     }
     segments.append(Segment(old: before.count, new: next.after.count, length: 0))
-    return TextChange(segments: segments, in: before) { $0.append($1, copying: $2, of: next.after) }
+    return TextChange(segments: segments, from: before, to: next.after)
   }
 
   /// The indices of `segments` in the order of the new text; nil if that is the order they have.

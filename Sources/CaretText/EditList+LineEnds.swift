@@ -3,7 +3,7 @@ extension EditList {
   /// The same change by edits that neither split a CRLF of `before` nor make one of two halves. Beyond `limit` edits,
   /// the closest are joined along with the text between them, so that no answer is many times its document.
   package func addressable(in before: Rope, after: Rope, limit: Int) -> EditList {
-    var (old, new) = (ByteReader(before), ByteReader(after))
+    var (old, new) = (RopeReader(before), RopeReader(after))
     let joinedGap = widestGapToJoin(limit: limit)
     var ranges: [(old: Range<Int>, new: Range<Int>)] = []
     ranges.reserveCapacity(Swift.min(count, limit))
@@ -23,6 +23,7 @@ extension EditList {
     }
     guard isAltered || ranges.count < count else { return self }
     var result = EditList()
+    result.reserve(bytes: ranges.reduce(0) { $0 + $1.new.count })
     for range in ranges { result.append(range.old, copying: range.new, of: after) }
     return isAltered ? result.addressable(in: before, after: after, limit: .max) : result
   }
@@ -64,22 +65,5 @@ extension LineEnding {
     if document.byte(at: edit.range.lowerBound - 1) == .cr && (text.first ?? next) == .lf { text = [.lf] + text }
     if text.last == .cr && next == .lf { text.append(.lf) }
     return Edit(edit.range, text: text)
-  }
-}
-
-/// Reads single bytes of a rope, quickly when they lie close together.
-private struct ByteReader {
-  private let text: Rope
-  private var chunk: (start: Int, bytes: [UInt8]) = (0, [])
-
-  init(_ text: Rope) { self.text = text }
-
-  mutating func splitsCRLF(at offset: Int) -> Bool {
-    offset > 0 && offset < text.count && byte(at: offset - 1) == .cr && byte(at: offset) == .lf
-  }
-
-  private mutating func byte(at offset: Int) -> UInt8 {
-    if offset < chunk.start || offset >= chunk.start + chunk.bytes.count { chunk = text.chunk(at: offset) }
-    return chunk.bytes[offset - chunk.start]
   }
 }

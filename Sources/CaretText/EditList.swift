@@ -35,6 +35,11 @@ package struct EditList: Equatable, Sendable {
   /// Roughly the bytes that this list keeps alive.
   package var footprint: Int { pool.count + spans.count * MemoryLayout<Span>.stride }
 
+  package mutating func reserve(edits: Int = 0, bytes: Int = 0) {
+    spans.reserveCapacity(edits)
+    pool.reserveCapacity(bytes)
+  }
+
   /// Adds an edit at or after the end of the last one.
   package mutating func append(_ range: Range<Int>, view text: ByteView) {
     if range.isEmpty && text.isEmpty { return }

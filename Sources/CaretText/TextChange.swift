@@ -9,10 +9,11 @@ package struct TextChange: Sendable {
   /// A change whose edits are known.
   package init(_ edits: EditList, in before: Rope) { self.init(edits, map: PositionMap(edits, in: before)) }
 
-  package init(_ edits: EditList, map: PositionMap) {
+  /// `after` is the text that the edits give, if that is at hand.
+  package init(_ edits: EditList, map: PositionMap, after: Rope? = nil) {
     self.edits = edits
     self.map = map
-    after = map.before.applying(edits)
+    self.after = after ?? map.before.applying(edits)
   }
 
   /// The edits for a client that counts lines and characters. Beyond 50,000 of them, close ones are joined.

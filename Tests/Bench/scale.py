@@ -25,7 +25,7 @@ def many_selections() -> Iterator[Row]:
         link.open(text)
         times = {
             "set them": link.timed(request("caret/setSelections", uri=URI, selections=carets)),
-            "reindent the text": link.timed(request("caret/replace", uri=URI, text=text.replace("    ", "\t"))),
+            "reindent the text": link.timed(request("caret/replace", uri=URI, text=texts.reindented(text))),
             "type a letter": median(link.timed(typed(URI)) for _ in range(20)),
             "move a word": median(link.timed(request("caret/key", uri=URI, key="alt+right")) for _ in range(3)),
         }
@@ -83,14 +83,15 @@ def many_clients() -> Iterator[Row]:
         for work, message in {
             "opens 50 MB": request("caret/open", uri=uri),
             "replaces it, with 100 edits": request("caret/replace", uri=uri, text=edited),
-            "replaces it, reindented": request("caret/replace", uri=uri, text=edited.replace("    ", "\t")),
+            "replaces it, reindented": request("caret/replace", uri=uri, text=texts.reindented(edited)),
             "reads it": request("caret/text", uri=uri),
             "saves it": request("caret/save", uri=uri),
         }.items():
             yield Row([f"{name} while another {work}", typing_beside(typist, "untitled:0", worker, message)])
-        base = typist.call("caret/open", uri=uri)["text"]
-        message = request("caret/replace", uri=uri, text=texts.with_scattered_edits(base), baseText=base)
-        yield Row([f"{name} in the very 50 MB that another replaces", typing_beside(typist, uri, worker, message)])
+        for work, rewrite in {"with 100 edits": texts.with_scattered_edits, "and reindented": texts.reindented}.items():
+            base = typist.call("caret/open", uri=uri)["text"]
+            message = request("caret/replace", uri=uri, text=rewrite(base), baseText=base)
+            yield Row([f"{name} in that same 50 MB, replaced {work}", typing_beside(typist, uri, worker, message)])
 
 
 def measure() -> Iterator[Row]:

@@ -19,7 +19,7 @@ KEYS = [request("caret/key", uri=URI, key=key) for key in ["alt+right", "ctrl+n"
 KEYS.append(request("caret/command", uri=URI, command="insertText", text="k"))
 
 HARD_INPUTS: dict[str, Callable[[int], tuple[str, str]]] = {
-    "Reindented": lambda size: (texts.code(size), texts.code(size).replace("    ", "  ")),
+    "Reindented": lambda size: (texts.code(size), texts.reindented(texts.code(size))),
     "Unrelated": lambda size: (texts.noise(size, 1), texts.noise(size, 2)),
     "Repetitive": lambda size: ("[0,1]" * (size // 5), "[0, 1]" * (size // 5 + 1)),
     "Shuffled": lambda size: (texts.code(size), texts.shuffled_lines(texts.code(size))),

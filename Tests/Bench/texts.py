@@ -28,6 +28,11 @@ def with_scattered_edits(text: str, count: int = 100) -> str:
     return parts[0] + "".join(f"edit{n}()\n{part[3:]}" for n, part in enumerate(parts[1:]))
 
 
+def reindented(text: str) -> str:
+    """From spaces to tabs, or back."""
+    return text.replace("    ", "\t") if text.count("    ") > text.count("\t") else text.replace("\t", "    ")
+
+
 def noise(size: int, seed: int) -> str:
     letters = bytes(b"etaoin \n"[byte % 8] for byte in range(256))
     return random.Random(seed).randbytes(size).translate(letters).decode()

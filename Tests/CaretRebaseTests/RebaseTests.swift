@@ -135,6 +135,7 @@ func expectSound(_ change: TextChange, at source: SourceLocation = #_sourceLocat
   }
   let byNew = segments.sorted { ($0.new, $0.length) < ($1.new, $1.length) }
   #expect(same, sourceLocation: source)
+  #expect(change.before.applying(change.edits) == change.after, sourceLocation: source)
   #expect(zip(segments, segments.dropFirst()).allSatisfy { $0.oldEnd <= $1.old }, sourceLocation: source)
   #expect(zip(byNew, byNew.dropFirst()).allSatisfy { $0.newEnd <= $1.new }, sourceLocation: source)
 }

@@ -35,9 +35,7 @@ struct MergeAssembly {
 
   func merge() -> Merge {
     let result = gaps.change.after.applying(edits)
-    let change = TextChange(segments: segments(resultCount: result.count), in: live) { edits, old, new in
-      edits.append(old, copying: new, of: result)
-    }
+    let change = TextChange(segments: segments(resultCount: result.count), from: live, to: result)
     return Merge(change: change, conflicts: conflicts, adjustments: edits)
   }
 
@@ -81,6 +79,7 @@ struct MergeAssembly {
 
   private func segments(resultCount: Int) -> [Segment] {
     var segments = [Segment(old: 0, new: 0, length: 0)]
+    segments.reserveCapacity(gaps.segments.count + 2 * regions.count + 1)
     func keep(_ segment: Segment) {
       let last = segments.count - 1
       if segments[last].oldEnd == segment.old && segments[last].newEnd == segment.new {
@@ -91,10 +90,11 @@ struct MergeAssembly {
     }
     // The base between two regions is live text, a fixed distance away.
     var (next, from, distance) = (0, 0, 0)
+    let incoming = gaps.segments
     for index in 0...regions.count {
       let until = index < regions.count ? regions[index].base.lowerBound : gaps.base.count
-      while next < gaps.segments.count, gaps.segments[next].old < until {
-        let segment = gaps.segments[next]
+      while next < incoming.count, incoming[next].old < until {
+        let segment = incoming[next]
         let part = (segment.old..<segment.oldEnd).clamped(to: from..<until)
         if !part.isEmpty || segment.old > from {
           let new = inResult(segment.new + part.lowerBound - segment.old)

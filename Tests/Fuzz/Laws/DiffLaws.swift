@@ -54,6 +54,7 @@ enum DiffLaws {
 
   private static func checkMap(of change: TextChange, _ choices: inout Choices) throws {
     let (old, new, segments) = (change.before, change.after, change.map.segments)
+    try require(old.applying(change.edits) == new, "the edits lead to the text after")
     try require(
       segments.allSatisfy { old.bytes(in: $0.old..<$0.oldEnd) == new.bytes(in: $0.new..<$0.newEnd) },
       "a segment is the same in both texts")

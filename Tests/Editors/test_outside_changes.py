@@ -100,6 +100,13 @@ def test_view_does_not_jump(stage: Stage, name: str) -> None:
     )
 
 
+def test_file_that_fits_on_screen_is_not_scrolled(stage: Stage, name: str) -> None:
+    editor = stories.stale_write_over_typing(stage, name)
+    editor.until_text(MERGED)
+    editor.type("!")
+    assert editor.until("the key", lambda state: "!" + CURSOR_WORD in state.text).top_line == 0
+
+
 def test_crlf_emoji_and_an_awkward_name(stage: Stage, name: str) -> None:
     old = "first 👩‍👩‍👧 line\nsay: 🎉 é 日本 done\nlast\n"
     new = "zero 🌍\nfirst 👩‍👩‍👧 row\nsay: 🎉 é 日本 finished\nlast\n"

@@ -56,13 +56,6 @@ def test_keys_stay_together_while_their_function_moves_to_and_fro(stage: Stage) 
     editor.until_text(TIDY.replace(CURSOR_WORD, keys + CURSOR_WORD))
 
 
-def test_file_that_fits_on_screen_is_not_scrolled(stage: Stage) -> None:
-    editor = stories.stale_write_over_typing(stage, "vscode")
-    editor.until_text(MERGED)
-    editor.type("!")
-    assert editor.until("the key", lambda state: "!" + CURSOR_WORD in state.text).top_line == 0
-
-
 def test_revert_file_takes_the_typing_away(stage: Stage) -> None:
     editor = stories.stale_write_over_typing(stage, "vscode")
     assert isinstance(editor, Driver)

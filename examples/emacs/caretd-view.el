@@ -143,7 +143,13 @@ The symbol `point' stands for the point of a buffer that is not selected."
   (pcase-dolist (`(,window . ,view) (caretd--doc-views doc))
     (unless (caretd--view-moved view)
       (setf (caretd--view-moved view) t
-            (caretd--view-row view) (and window (caretd--row window))))))
+            (caretd--view-row view) (and window (not (caretd--shows-all-p window)) (caretd--row window))))))
+
+(defun caretd--shows-all-p (window)
+  "Return non-nil if all of the buffer fits in WINDOW, which then need not scroll."
+  (save-excursion
+    (goto-char (window-start window))
+    (and (bobp) (< (vertical-motion (window-body-height window) window) (window-body-height window)))))
 
 (defun caretd--row (window)
   "Return the row of point in WINDOW, or nil if it is out of sight."

@@ -8,7 +8,7 @@ from driver import PATIENCE, ROOT, Editor, State, program, wait_for
 from terminal import Terminal
 
 SETTINGS = """\
-(setq inhibit-startup-screen t make-backup-files nil auto-save-default nil native-comp-jit-compilation nil
+(setq inhibit-startup-screen t make-backup-files nil auto-save-default nil
       mode-require-final-newline nil suggest-key-bindings nil python-indent-guess-indent-offset nil
       xterm-extra-capabilities nil)
 (electric-indent-mode -1)
@@ -35,7 +35,9 @@ class Driver(Editor):
         init = self.setup.home / "init.el"
         init.write_text(f";; -*- lexical-binding: t -*-\n{SETTINGS}{self.configuration()}\n")
         loads = ["-l", str(ROOT / "Tests/Editors/emacs_probe.el"), "-l", str(init)]
-        command = [program("emacs", "emacs"), "-nw", "-Q", *loads, str(self.setup.file)]
+        # A compiler that Emacs starts in the background would outlive the test.
+        no_compiler = ["--eval", "(setq native-comp-jit-compilation nil)"]
+        command = [program("emacs", "emacs"), "-nw", "-Q", *no_compiler, *loads, str(self.setup.file)]
         terminal = self.terminal = Terminal(command, self.setup.environment, self.setup.file.parent)
         started = (self.setup.home / "ready").exists
         wait_for(lambda: started() or terminal.printed(), lambda seen: seen is True, "Emacs to start", 3 * PATIENCE)

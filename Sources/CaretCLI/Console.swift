@@ -30,7 +30,12 @@ enum Console {
 
   /// The text of a file in any encoding that the daemon reads. `-` is standard input, and a pipe will do.
   static func readText(_ path: String) throws -> ArraySlice<UInt8> {
-    try Failure.naming(name(of: path)) {
+    // A regular file's size is known, so one that is too large is refused unread.
+    var status = stat()
+    if path != "-", stat(path, &status) == 0, status.st_mode & S_IFMT == S_IFREG {
+      return try TextFile(reading: path).text
+    }
+    return try Failure.naming(name(of: path)) {
       let source = path == "-" ? Descriptor(STDIN_FILENO) : try Descriptor(reading: path)
       defer { if path != "-" { source.close() } }
       var bytes: [UInt8] = []

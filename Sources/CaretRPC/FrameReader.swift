@@ -11,6 +11,8 @@ package struct FrameReader: Sendable {
   }
 
   private static let readSize = 64 << 10
+  /// Room for a line doubles up to this size, and then takes the limit in one step, so that two huge buffers never meet.
+  private static let largestDoubling = 64 << 20
   /// A longer header line is an error, and is skipped.
   private static let headerLimit = 8 << 10
 
@@ -94,9 +96,16 @@ package struct FrameReader: Sendable {
     return .failure(framing == .lines ? tooLarge : .invalidRequest("a header is over \(Self.headerLimit) bytes long"))
   }
 
-  private func frame(ofLine line: Range<Int>) -> Result<[UInt8], RPCError>? {
+  private mutating func frame(ofLine line: Range<Int>) -> Result<[UInt8], RPCError>? {
     if buffer[line].allSatisfy({ $0 <= 0x20 }) { return nil }
-    return line.count > limit ? .failure(tooLarge) : .success(Array(buffer[line]))
+    guard line.count <= limit else { return .failure(tooLarge) }
+    guard line.lowerBound == 0 && line.count > max(Self.readSize, unread.count) else {
+      return .success(Array(buffer[line]))
+    }
+    // A long line takes the buffer with it.
+    var whole = moveUnread(toBufferOf: unread.count + Self.readSize)
+    whole.removeLast(whole.count - line.count)
+    return .success(whole)
   }
 
   private mutating func frame(afterHeader line: Range<Int>) -> Result<[UInt8], RPCError>? {
@@ -137,9 +146,17 @@ package struct FrameReader: Sendable {
   private mutating func makeRoom() {
     if unread.isEmpty && buffer.count == Self.readSize { unread = 0..<0 }
     guard unread.isEmpty ? buffer.count != Self.readSize : unread.upperBound == buffer.count else { return }
-    var fresh = Self.uninitialized(max(Self.readSize, min(unread.count * 2, max(limit, unread.count) + Self.readSize)))
+    let most = max(limit, unread.count) + Self.readSize
+    let size = unread.count * 2 > Self.largestDoubling ? most : min(unread.count * 2, most)
+    moveUnread(toBufferOf: max(Self.readSize, size))
+  }
+
+  /// Gives the old buffer.
+  @discardableResult private mutating func moveUnread(toBufferOf size: Int) -> [UInt8] {
+    var fresh = Self.uninitialized(size)
     fresh.replaceSubrange(0..<unread.count, with: buffer[unread])
-    (buffer, unread) = (fresh, 0..<unread.count)
+    unread = 0..<unread.count
+    return exchange(&buffer, with: fresh)
   }
 
   /// Pages that no byte has arrived for stay untouched, so announcing a long message costs no memory.

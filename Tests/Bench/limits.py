@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from link import URI, caret, framed, private_daemon, request
+from link import CARETD, URI, Link, caret, framed, private_daemon, request, started
 from report import Row, duration
 
 MIB = 1 << 20
 CAP = 512 * MIB
+CAPPED = ["prlimit", f"--as={CAP}"]
 MOST_SECONDS = 2
 
 
@@ -38,11 +39,26 @@ def too_much(folder: str) -> dict[str, Callable[[], bytes]]:
     }
 
 
+def endless_line() -> Row:
+    """The other framing announces no length, so the daemon must hold a line until it passes the limit."""
+    with started([*CAPPED, CARETD]) as link:
+        message = b"[" + b" " * (300 * MIB)
+        start = time.perf_counter()
+        link.send(message)
+        if "error" not in json.loads(link.reader.readline()):
+            raise RuntimeError("not refused: a long line")
+        return refusal("A message of 300 MiB as one line", time.perf_counter() - start, link)
+
+
+def refusal(name: str, seconds: float, link: Link) -> Row:
+    return Row([name, duration(seconds), f"{link.megabytes('VmHWM'):.0f} MB"], seconds > MOST_SECONDS)
+
+
 def measure() -> Iterator[Row]:
     yield Row([f"Input, with {CAP // MIB} MiB of address space", "Refused in", "Peak resident"])
     with tempfile.TemporaryDirectory() as folder:
         for name, make in too_much(folder).items():
-            with private_daemon(["prlimit", f"--as={CAP}"]) as link:
+            with private_daemon(CAPPED) as link:
                 link.open("kept")
                 message = make()
                 start = time.perf_counter()
@@ -51,4 +67,5 @@ def measure() -> Iterator[Row]:
                 seconds = time.perf_counter() - start
                 if "error" not in answer or link.call("caret/text", uri=URI)["text"] != "kept":
                     raise RuntimeError(f"not refused: {name}")
-                yield Row([name, duration(seconds), f"{link.megabytes('VmHWM'):.0f} MB"], seconds > MOST_SECONDS)
+                yield refusal(name, seconds, link)
+    yield endless_line()

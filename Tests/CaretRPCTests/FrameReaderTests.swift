@@ -47,8 +47,9 @@ import Testing
     #expect(frames("hello") == ["-32700"])
   }
 
-  @Test func aLineLongerThanOneReadArrivesWhole() {
-    let line = "[" + String(repeating: "1", count: 70_000)
-    #expect(frames("\(line)\n[]", limit: 1 << 20) == [line, "[]"])
+  @Test func linesLongerThanOneReadKeepTheirNeighbours() {
+    let long = "[" + String(repeating: "1", count: 70_000)
+    let lines = [long, "{}", long + "2", long + "3"]
+    #expect(frames(lines.joined(separator: "\n"), limit: 1 << 20) == lines)
   }
 }

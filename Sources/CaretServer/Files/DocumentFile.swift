@@ -1,3 +1,4 @@
+import CaretRPC
 import CaretText
 import CaretWorkspace
 
@@ -7,9 +8,9 @@ import CaretWorkspace
 /// at the file meanwhile, and never looks while a save is under way.
 final class DocumentFile {
   /// One look at the file.
-  struct Reading: Sendable {
-    fileprivate let number: Int
-    fileprivate let result: Result<TextFile, FileError>
+  private struct Reading: Sendable {
+    let number: Int
+    let result: Result<TextFile, FileError>
   }
 
   private let document: Document
@@ -39,23 +40,27 @@ final class DocumentFile {
     looks += 1
   }
 
-  /// Begins a reading, which any thread may carry out. Hand that to `refresh` or `save`.
-  func reader() -> @Sendable () -> Reading {
-    finishSaving()
-    looks += 1
-    return { [number = looks, path, holdsNUL] in
-      Reading(
-        number: number, result: Result { () throws(FileError) in try TextFile(reading: path, allowingNUL: holdsNUL) })
-    }
-  }
-
   /// Merges any change on disk that is not yet seen. A missing file leaves the text as it is.
-  func refresh(from reading: Reading? = nil) throws {
-    guard let contents = try contents(of: reading), let replacement = document.fileChanged(to: contents) else { return }
+  func refresh() throws {
+    guard let replacement = try contents(of: nil).flatMap(document.fileChanged) else { return }
     try document.commitFile(replacement.prepared())
   }
 
-  func refreshReportingFaults() { reportingFaults { try refresh() } }
+  /// The same for a handler, with the long work off the loop. `next` follows, unless the document has closed by then.
+  func refresh(then next: @escaping () throws -> Reply) -> Reply {
+    .after(cost: document.text.count, reader()) { [self] reading in
+      try requireOpen()
+      guard let replacement = try contents(of: reading).flatMap(document.fileChanged) else { return try next() }
+      let look = looks
+      return .after(cost: replacement.cost, replacement.prepared) { [self] prepared in
+        try requireOpen()
+        if look == looks { try document.commitFile(prepared) } else { try refresh() }
+        return try next()
+      }
+    }
+  }
+
+  func refreshReportingFaults() { reportingFaults(refresh) }
 
   /// An editor wrote `text` to the file, and a formatter may have rewritten that since.
   func editorSaved(_ text: Rope) throws {
@@ -64,9 +69,8 @@ final class DocumentFile {
     if let replacement = document.fileChanged(to: contents) { try document.commitFile(replacement.prepared()) }
   }
 
-  /// Refreshes, and begins a save. Perform it, on any thread, and then call `finishSaving`.
-  func save(after reading: Reading) throws -> FileWrite {
-    try refresh(from: reading)
+  /// Begins a save, right after a refresh. Perform it, on any thread, and then call `finishSaving`.
+  func beginSaving() -> FileWrite {
     let write = FileWrite(document.snapshot, to: path, in: encoding)
     (self.write, looks) = (write, looks + 1)
     return write
@@ -90,6 +94,20 @@ final class DocumentFile {
           reportingFaults { try document.commitFile(prepared) }
         }
       }
+    }
+  }
+
+  private func requireOpen() throws(RPCError) {
+    guard document.isOpen else { throw .unknownDocument(document.key) }
+  }
+
+  /// Begins a reading, which any thread may carry out.
+  private func reader() -> @Sendable () -> Reading {
+    finishSaving()
+    looks += 1
+    return { [number = looks, path, holdsNUL] in
+      let result = Result { () throws(FileError) in try TextFile(reading: path, allowingNUL: holdsNUL) }
+      return Reading(number: number, result: result)
     }
   }
 

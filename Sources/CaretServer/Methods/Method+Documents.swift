@@ -10,7 +10,7 @@ extension Method {
     .notification("textDocument/didClose") { $0.server.close(try $0.member()) },
     Method(name: "caret/open", isRequest: true, handler: open),
     .request("caret/text") { try $0.text(of: $0.acknowledgedDocument()) },
-    .request("caret/refresh", refresh),
+    Method(name: "caret/refresh", isRequest: true, handler: refresh),
     Method(name: "caret/save", isRequest: true, handler: save),
   ]
 
@@ -72,22 +72,22 @@ extension Method {
     try call.server.file(of: member.document)?.editorSaved(call.viewpoint(of: member).text)
   }
 
-  private static func refresh(_ call: Call) throws -> JSON {
+  private static func refresh(_ call: Call) throws -> Reply {
     let document = try call.acknowledgedDocument()
-    try call.file(of: document).refresh()
-    let lineEnding = call.member(of: document)?.lineEnding
-    return [
-      "revision": .int(document.revision(for: call.connection.id)), "unsaved": .bool(document.hasUnsavedChanges),
-      "baseText": document.saved.map { .document($0.text, lineEnding: lineEnding) } ?? .null,
-    ]
+    return try call.file(of: document).refresh {
+      let lineEnding = call.member(of: document)?.lineEnding
+      return .now([
+        "revision": .int(document.revision(for: call.connection.id)), "unsaved": .bool(document.hasUnsavedChanges),
+        "baseText": document.saved.map { .document($0.text, lineEnding: lineEnding) } ?? .null,
+      ])
+    }
   }
 
   private static func save(_ call: Call) throws -> Reply {
-    let (document, uri) = (try call.acknowledgedDocument(), try call.uri())
+    let document = try call.acknowledgedDocument()
     let file = try call.file(of: document)
-    return .after(cost: document.text.count, file.reader()) { reading in
-      guard document.isOpen else { throw RPCError.unknownDocument(uri) }
-      let write = try file.save(after: reading)
+    return file.refresh {
+      let write = file.beginSaving()
       let revision = document.revision(for: call.connection.id)
       // Syncing can take seconds, however short the text.
       return .after(cost: .max, write.perform) {

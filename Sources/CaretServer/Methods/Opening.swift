@@ -67,11 +67,12 @@ struct Opening {
     let base =
       try baseText.map { Snapshot(text: Rope(try adopted($0, lineEnding.flatMap { _ in document.lineEnding }))) }
       ?? document.saved
+    let isEqual = document.text.equals(text)
     let conflicts =
-      try document.text.equals(text)
+      try isEqual
       ? [] : base.map { try document.commit(document.replacement(with: text, from: $0).prepared(), source: "editor") }
     old?.isReopening = false
-    let member = enter(document, buffer: Rope(text))
+    let member = enter(document, buffer: isEqual ? document.text : Rope(text))
     if let conflicts {
       member.report(conflicts)
     } else {

@@ -35,7 +35,7 @@ class Driver(Editor):
         init = self.setup.home / "init.el"
         init.write_text(f";; -*- lexical-binding: t -*-\n{SETTINGS}{self.configuration()}\n")
         loads = ["-l", str(ROOT / "Tests/Editors/emacs_probe.el"), "-l", str(init)]
-        # A compiler that Emacs starts in the background would outlive the test.
+        # A compiler that Emacs starts in the background would only slow the test.
         no_compiler = ["--eval", "(setq native-comp-jit-compilation nil)"]
         command = [program("emacs", "emacs"), "-nw", "-Q", *no_compiler, *loads, str(self.setup.file)]
         terminal = self.terminal = Terminal(command, self.setup.environment, self.setup.file.parent)

@@ -52,7 +52,11 @@ class Terminal:
         return ESCAPE_SEQUENCE.sub("", self._output[since:].decode(errors="replace"))
 
     def close(self) -> None:
-        """Kills the program and its process group."""
+        """Kills the program, its process group and its children, which Emacs puts in groups of their own."""
+        with contextlib.suppress(OSError):
+            for child in Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children").read_text().split():
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(int(child), signal.SIGKILL)
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.kill()

@@ -42,8 +42,7 @@ final class DocumentFile {
 
   /// Merges any change on disk that is not yet seen. A missing file leaves the text as it is.
   func refresh() throws {
-    guard let replacement = try contents(of: nil).flatMap(document.fileChanged) else { return }
-    try document.commitFile(replacement.prepared())
+    if let contents = try contents(of: nil) { try merge(contents) }
   }
 
   /// The same for a handler, with the long work off the loop. `next` follows, unless the document has closed by then.
@@ -66,7 +65,7 @@ final class DocumentFile {
   func editorSaved(_ text: Rope) throws {
     guard let contents = try contents(of: nil), document.saved?.text.equals(contents) != true else { return }
     document.fileHolds(text)
-    if let replacement = document.fileChanged(to: contents) { try document.commitFile(replacement.prepared()) }
+    try merge(contents)
   }
 
   /// Begins a save, right after a refresh. Perform it, on any thread, and then call `finishSaving`.
@@ -95,6 +94,10 @@ final class DocumentFile {
         }
       }
     }
+  }
+
+  private func merge(_ contents: ArraySlice<UInt8>) throws {
+    if let replacement = document.fileChanged(to: contents) { try document.commitFile(replacement.prepared()) }
   }
 
   private func requireOpen() throws(RPCError) {

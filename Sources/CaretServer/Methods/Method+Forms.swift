@@ -1,5 +1,6 @@
 import CaretLayout
 import CaretRPC
+import CaretWorkspace
 
 /// The view that a form's field shows, as its client names it.
 struct FieldName: Equatable {
@@ -40,7 +41,7 @@ extension Method {
     }
     if call.connection.forms[name] == nil {
       guard call.connection.forms.count < formLimit else {
-        throw RPCError.requestFailed("there may be at most \(formLimit) forms on a connection", reason: "tooLarge")
+        throw WorkspaceError.tooMany("forms on a connection", limit: formLimit)
       }
       call.connection.forms[name] = Form()
     }

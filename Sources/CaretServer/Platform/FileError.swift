@@ -1,3 +1,4 @@
+import CaretText
 import Glibc
 
 /// Why a file could not be read or written as text.
@@ -10,7 +11,7 @@ package enum FileError: Error, CustomStringConvertible {
     switch self {
     case .io(let error): error.description
     case .notText(let name): "\(name) is not text"
-    case .tooLarge(let name): "\(name) is over the limit of 128 MiB for a document"
+    case .tooLarge(let name): "\(name) is over the limit of \(documentSizeLimit >> 20) MiB for a document"
     }
   }
 

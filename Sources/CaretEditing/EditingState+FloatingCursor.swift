@@ -14,7 +14,7 @@ package struct FloatingCursor: Sendable {
   /// The selections before it began.
   var saved: UndoStep.Cursors
 
-  mutating func carry(through map: PositionMap) { saved = saved.map(map.map) }
+  mutating func carry(through change: TextChange) { saved = saved.map(change.carry) }
 }
 
 extension EditingState {

@@ -32,9 +32,9 @@ struct Drag: Sendable {
   /// The selections before the press.
   var saved: UndoStep.Cursors
 
-  mutating func carry(through map: PositionMap) {
-    held = map.map(held)
-    saved = saved.map(map.map)
+  mutating func carry(through change: TextChange) {
+    held = change.carry(held)
+    saved = saved.map(change.carry)
   }
 }
 

@@ -67,15 +67,15 @@ package struct EditingState: Sendable {
     if author == .ownEditor { sequel = Sequel() }
     undoHistory.note(change)
     redoHistory.note(change)
-    mark = mark?.map(change.map.map)
-    sequel.drag?.carry(through: change.map)
-    sequel.floating?.carry(through: change.map)
-    for index in sequel.yanked.indices { sequel.yanked[index].carry(through: change.map) }
-    for index in sequel.composition.indices { sequel.composition[index].carry(through: change.map) }
+    mark = mark?.map(change.carry)
+    sequel.drag?.carry(through: change)
+    sequel.floating?.carry(through: change)
+    for index in sequel.yanked.indices { sequel.yanked[index].carry(through: change) }
+    for index in sequel.composition.indices { sequel.composition[index].carry(through: change) }
     // Goals only need to stay in the order of their selections.
     guard sequel.goals.count > 1 else { return }
-    for index in sequel.goals.indices { sequel.goals[index].selection = change.map.map(sequel.goals[index].selection) }
-    if change.map.blocks.count > 1 { sequel.goals.sort { $0.selection.start < $1.selection.start } }
+    for index in sequel.goals.indices { sequel.goals[index].selection = change.carry(sequel.goals[index].selection) }
+    if change.map.hasMoves { sequel.goals.sort { $0.selection.start < $1.selection.start } }
   }
 
   /// Makes any change of the context's text as one undo step. The selections follow it unless `selections` are given.
@@ -103,7 +103,7 @@ package struct EditingState: Sendable {
       return outcome
     }
     // Text typed at the mark goes after it.
-    mark = mark?.map { $0.isEmpty ? Selection(caret: change.map.map($0.active, sticking: .left)) : change.map.map($0) }
+    mark = mark?.map { $0.isEmpty ? Selection(caret: change.map.map($0.active, sticking: .left)) : change.carry($0) }
     guard isUndoable else { return outcome }
     let step = UndoStep(
       inverse: change.edits.inverted(in: change.before), in: change.after, before: .init(draft.context.selections),

@@ -13,10 +13,9 @@ struct TrackedText: Sendable {
   /// At least one. A replacement goes in place of the first.
   var ranges: [Range<Int>] { parts.isEmpty ? [place..<place] : parts }
 
-  mutating func carry(through map: PositionMap) {
-    let survivors = Survivors(map)
-    place = map.land(caret: parts.last?.upperBound ?? place).selection.active
-    parts = parts.flatMap(survivors.parts).map { $0.new..<$0.newEnd }
+  mutating func carry(through change: TextChange) {
+    place = change.land(caret: parts.last?.upperBound ?? place).selection.active
+    parts = parts.flatMap(change.map.parts).map { $0.new..<$0.newEnd }
   }
 }
 

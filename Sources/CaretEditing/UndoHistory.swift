@@ -15,7 +15,7 @@ struct UndoHistory: Sendable {
     /// For the other history, oldest first.
     fileprivate(set) var opposites: [UndoStep] = []
     fileprivate var remaining: Int
-    fileprivate var drift: Survivors?
+    fileprivate var drift: PositionMap?
   }
 
   private var steps: [UndoStep] = []
@@ -23,7 +23,7 @@ struct UndoHistory: Sendable {
   private var settledBytes = 0
 
   mutating func note(_ change: TextChange) {
-    if !steps.isEmpty { steps[steps.count - 1].drift.append(Survivors(change.map)) }
+    if !steps.isEmpty { steps[steps.count - 1].drift.append(change.map) }
   }
 
   /// Adds a step, as part of the newest if it `joinsPrevious`. `text` is the text that its change made.

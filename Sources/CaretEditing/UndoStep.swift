@@ -14,7 +14,7 @@ struct UndoStep: Sendable {
     /// Those that the change left, in the current text.
     var left: Cursors
     /// What others did, as it leads from the earlier text to the result; nil if they did nothing.
-    var drift: Survivors?
+    var drift: PositionMap?
   }
 
   /// Selections that need not hold the invariants of a `SelectionSet`.
@@ -64,15 +64,15 @@ struct UndoStep: Sendable {
     var actions: [(range: Range<Int>, insertion: Int?)] = []
     for (index, edit) in inverse.enumerated() {
       let parts = drift.parts(of: edit.range)
-      let place = parts.first?.new ?? drift.map(edit.range.lowerBound, sticking: sides[index])
+      let place = parts.first?.new ?? drift.follow(edit.range.lowerBound, sticking: sides[index])
       actions.append((place..<place, index))
       actions += parts.map { ($0.new..<$0.newEnd, nil) }
     }
     actions.sort { ($0.range.lowerBound, $0.insertion ?? .max) < ($1.range.lowerBound, $1.insertion ?? .max) }
 
-    let kept = Survivors(inverse)
+    let kept = PositionMap(inverse)
     var returned = inverse.indices.map {
-      Survivors.Segment(old: kept.segments[$0].newEnd, new: 0, length: inverse[$0].text.count)
+      PositionMap.Segment(old: kept.segments[$0].newEnd, new: 0, length: inverse[$0].text.count)
     }
     var (edits, done) = (EditList(), 0)
     for (range, insertion) in actions {
@@ -81,21 +81,38 @@ struct UndoStep: Sendable {
       if let insertion { returned[insertion].new = start + edits.growth }
       edits.append(start..<done, text: insertion.map { inverse[$0].text } ?? [])
     }
-    let untouched = kept.reversed.composed(with: drift).composed(with: Survivors(edits))
-    let total = Survivors(unsorted: untouched.segments + returned)
+    let untouched = kept.reversed.composed(with: drift).composed(with: PositionMap(edits))
+    let total = PositionMap(
+      keeping: untouched.segments + returned, oldLength: untouched.oldLength, newLength: untouched.newLength)
     let restored = before.map { selection in
       let index = returned.partitionPoint { $0.oldEnd >= selection.active }
       guard selection.isEmpty, index < returned.count, returned[index].old <= selection.active else {
-        return total.map(selection)
+        return total.follow(selection)
       }
       return Selection(caret: returned[index].new + selection.active - returned[index].old)
     }
-    return Reversal(edits: edits, restored: restored, left: after.map(drift.map), drift: total)
+    return Reversal(edits: edits, restored: restored, left: after.map(drift.follow), drift: total)
   }
 
   /// Text returns to the line that it came from, and there to a word rather than a blank.
   private static func side(of range: Range<Int>, in text: Rope) -> Side {
     let (left, right) = (text.characterClass(before: range.lowerBound), text.characterClass(at: range.upperBound))
     return left == .lineBreak || (left == .blank && !right.isWhitespace) ? .right : .left
+  }
+}
+
+extension PositionMap {
+  /// Where `offset` goes with the byte on that `side`; failing that, with the other; failing that, it follows the last
+  /// text before it that survives.
+  fileprivate func follow(_ offset: Int, sticking side: Side) -> Int {
+    let left = image(ofByte: offset - 1).map { $0 + 1 }
+    let right = image(ofByte: offset)
+    return (side == .left ? left ?? right : right ?? left) ?? segments[segmentIndex(at: offset)].newEnd
+  }
+
+  /// The ends of a selection stick inward.
+  fileprivate func follow(_ selection: Selection) -> Selection {
+    let end = follow(selection.end, sticking: .left)
+    return selection.covering((selection.isEmpty ? end : min(end, follow(selection.start, sticking: .right)))..<end)
   }
 }

@@ -50,7 +50,7 @@ extension Display {
     let pins = [old.offset, old.saved].map { offset -> Pin? in
       guard let offset else { return nil }
       guard old.shows(caret, at: offset) else { return topPin(at: offset.y / cell.height, through: change) }
-      let survives = change.map.land(caret: oldCaret).isIntact
+      let survives = change.land(caret: oldCaret).isIntact
       return Pin(row: (caret.y / cell.height).wholeCount, side: caretSide, offset: newCaret, survives: survives)
     }
     followRows(change)
@@ -92,7 +92,7 @@ extension Display {
     earlier.followRows(back)
     earlier.scroller = Scroller(frame: viewport.frame, offset: Point(y: viewport.scrollTop))
     if let obstruction { earlier.scroller?.obstruct(with: obstruction) }
-    let oldCaret = back.after.graphemeBoundary(at: back.map.land(caret: caret).selection.active, rounding: .left)
+    let oldCaret = back.after.graphemeBoundary(at: back.land(caret: caret).selection.active, rounding: .left)
     let change = TextChange(inverse.inverted(in: text), in: back.after)
     _ = earlier.carry(through: change, oldCaret: oldCaret, newCaret: caret, isOwn: false)
     return earlier.scroller?.offset.y ?? viewport.scrollTop

@@ -32,7 +32,7 @@ public struct Rebase: Sendable {
   public func map(_ selection: Selection) -> Selection {
     let inside = Selection(
       anchor: change.before.scalarStart(at: selection.anchor), active: change.before.scalarStart(at: selection.active))
-    return change.map.map(inside).onGraphemeBoundaries(of: change.after, rounding: .right)
+    return change.carry(inside).onGraphemeBoundaries(of: change.after, rounding: .right)
   }
 
   /// Where a range of the old string lies in the new string.

@@ -5,17 +5,17 @@ package struct Recall: Sendable {
   /// Each costs a diff. Positions that remember yet another text wait for a later replacement.
   static let mostTexts = 3
 
-  private var maps: [PositionMap] = []
+  private var changes: [TextChange] = []
 
   package init() {}
 
   init(_ texts: [Rope], after change: TextChange) {
     guard !texts.isEmpty, change.edits.contains(where: { !$0.text.isEmpty }) else { return }
     let text = change.after.bytes[...]
-    maps = texts.map { TextChange(from: $0, to: text).map }
+    changes = texts.map { TextChange(from: $0, to: text) }
   }
 
-  func map(from text: Rope) -> PositionMap? { maps.first { $0.before.isIdentical(to: text) } }
+  func change(from text: Rope) -> TextChange? { changes.first { $0.before.isIdentical(to: text) } }
 }
 
 /// Selections that follow their text, and return to it if it vanishes and comes back.
@@ -46,7 +46,7 @@ struct Anchored {
     var lost = 0
     let landed = set.all.map { selection in
       if pushing && selection.isEmpty { return Selection(caret: change.map.map(selection.active, sticking: .right)) }
-      let landing = change.map.land(selection)
+      let landing = change.land(selection)
       if !landing.isIntact { lost += 1 }
       return landing.selection
     }
@@ -65,7 +65,7 @@ struct Anchored {
       return true
     }
     guard let recall else { return false }
-    let landings = recall.map(from: kept.text).map { kept.selections.all.map($0.land) }
+    let landings = recall.change(from: kept.text).map { kept.selections.all.map($0.land) }
     let lost = landings?.count { !$0.isIntact } ?? kept.lost
     let hasReturned = lost < kept.lost
     (kept.lost, kept.age) = (lost, kept.age + 1)

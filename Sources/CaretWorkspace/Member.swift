@@ -113,7 +113,7 @@ package final class Member {
 
   func hear(of change: TextChange, as addressable: EditList, from origin: Origin) {
     for index in recentConflicts.indices {
-      recentConflicts[index].conflict.range = change.map.map(Selection(recentConflicts[index].conflict.range)).range
+      recentConflicts[index].conflict.range = change.carry(Selection(recentConflicts[index].conflict.range)).range
     }
     if case .editor(let editor) = origin, editor === self { return }
     guard !isReopening else { return }
@@ -140,6 +140,6 @@ package struct Viewpoint {
   /// Where selections of `text` lie in the document's present text.
   package func catchUp(_ selections: [Selection]) -> [Selection] {
     if isCurrent { return selections }
-    return sync?.catchUp(selections) ?? selections.map(TextChange(from: text, to: current.bytes[...]).map.map)
+    return sync?.catchUp(selections) ?? selections.map(TextChange(from: text, to: current.bytes[...]).carry)
   }
 }

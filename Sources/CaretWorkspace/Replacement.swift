@@ -51,8 +51,8 @@ extension Document {
     if !isCurrent {
       let meanwhile = edits(from: prepared.live.text, to: text, known: changes(since: prepared.live))
       let again = Merge(change, into: text, editedBy: meanwhile)
-      let shift = PositionMap(again.adjustments, in: change.after)
-      for index in conflicts.indices { conflicts[index].range = shift.map(Selection(conflicts[index].range)).range }
+      let shift = TextChange(again.adjustments, in: change.after)
+      for index in conflicts.indices { conflicts[index].range = shift.carry(Selection(conflicts[index].range)).range }
       change = again.change
       conflicts = (conflicts + again.conflicts).sorted { $0.range.lowerBound < $1.range.lowerBound }
     }

@@ -24,7 +24,7 @@ package struct SyncState: Sendable {
     var diskTexts: [Rope] = []
     var after: Rope?
 
-    var footprint: Int { edits.footprint + (map.map { $0.footprint + $0.before.count } ?? 0) + (after?.count ?? 0) }
+    var footprint: Int { edits.footprint + (map?.footprint ?? 0) + (after?.count ?? 0) }
   }
 
   /// The last that the editor sent.
@@ -48,7 +48,7 @@ package struct SyncState: Sendable {
 
   /// A change went to the editor.
   package mutating func send(_ change: TextChange, source: String) {
-    var step = Step(edits: change.edits, map: change.map.blocks.count > 1 ? change.map : nil, source: source)
+    var step = Step(edits: change.edits, map: change.map.hasMoves ? change.map : nil, source: source)
     if change.edits.footprint > Self.longestReplayed { step.after = change.after }
     if steps.count >= Self.stepLimit || (footprint > Self.byteLimit && steps.count > 8) {
       advance(by: steps.count / 2)
@@ -85,7 +85,9 @@ package struct SyncState: Sendable {
 
   /// Where selections in `seen` lie in the document's text.
   package func catchUp(_ selections: [Selection]) -> [Selection] {
-    selections.map((movingChange?.map ?? PositionMap(lacking, in: seen)).map)
+    selections.map(
+      (movingChange ?? TextChange(lacking, map: PositionMap(lacking, oldLength: seen.count), in: seen, after: latest))
+        .carry)
   }
 
   /// All that the editor lacks, if text moved in it. Edits alone would leave a keystroke where that text used to be.
@@ -98,7 +100,7 @@ package struct SyncState: Sendable {
         continue
       }
       if !plain.isEmpty { change = change.composed(with: TextChange(.composing(plain[...]), in: change.after)) }
-      (change, plain) = (change.composed(with: TextChange(step.edits, map: map)), [])
+      (change, plain) = (change.composed(with: TextChange(step.edits, map: map, in: change.after)), [])
     }
     return plain.isEmpty ? change : change.composed(with: TextChange(.composing(plain[...]), in: change.after))
   }

@@ -68,9 +68,8 @@ struct Editor {
       .init(old: 0, new: 0, length: 0), .init(old: 0, new: end - offset, length: offset),
       .init(old: offset, new: 0, length: end - offset), .init(old: end, new: end, length: 0),
     ]
-    let blocks = [0, 2, 1, 3].enumerated().map { PositionMap.Block(segments: $0..<$0 + 1, rank: $1, hasMoved: $0 == 1) }
     let edits = EditList([Edit(0..<offset, ""), Edit(end..<end, text.string(in: 0..<offset))])
-    receive(TextChange(edits, map: PositionMap(before: text, segments: segments, blocks: blocks)))
+    receive(TextChange(edits, map: PositionMap(segments), in: text))
   }
 
   func expect(_ expected: String, sourceLocation: SourceLocation = #_sourceLocation) {

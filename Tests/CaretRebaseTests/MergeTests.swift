@@ -9,7 +9,7 @@ import Testing
     let typed = edits ?? TextChange(from: Rope(base), to: ArraySlice(picture.text.utf8)).edits
     let merge = Merge(TextChange(from: Rope(base), to: ArraySlice(incoming.utf8)), into: picture.rope, editedBy: typed)
     let result = merge.change.after
-    return [Picture(result, picture.selections.map(merge.change.map.map)).drawing]
+    return [Picture(result, picture.selections.map(merge.change.carry)).drawing]
       + merge.conflicts.map { "\(result.string(in: $0.range))|\(String(utf8: $0.base))|\(String(utf8: $0.incoming))" }
   }
 

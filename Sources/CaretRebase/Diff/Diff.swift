@@ -7,7 +7,7 @@ extension TextChange {
   package init(from before: Rope, to text: ArraySlice<UInt8>) {
     self = before.bytes.withUnsafeBufferPointer { old in
       text.withUnsafeBufferPointer { new in
-        TextChange(segments: Self.survivors(old, new), in: before) { edits, oldRange, newRange in
+        TextChange(map: PositionMap(Self.survivors(old, new)), in: before) { edits, oldRange, newRange in
           edits.append(oldRange, view: new.view(newRange))
         }
       }

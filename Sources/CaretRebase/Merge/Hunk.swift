@@ -38,7 +38,7 @@ struct Hunk {
   /// line is part of that line. Elsewhere it stays where a caret would.
   var side: Side {
     if isAtLineStart { return endsWithLineBreak ? .left : .right }
-    return startsWithLineBreak ? .left : PositionMap.side(ofCaret: old.lowerBound, in: base)
+    return startsWithLineBreak ? .left : base.side(ofCaret: old.lowerBound)
   }
 
   /// The part of the base in which a pure insertion or deletion could lie as well, giving the same text.

@@ -35,7 +35,7 @@ struct MergeAssembly {
 
   func merge() -> Merge {
     let result = gaps.change.after.applying(edits)
-    let change = TextChange(segments: segments(resultCount: result.count), from: live, to: result)
+    let change = TextChange(map: PositionMap(segments(resultCount: result.count)), from: live, to: result)
     return Merge(change: change, conflicts: conflicts, adjustments: edits)
   }
 

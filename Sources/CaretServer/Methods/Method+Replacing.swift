@@ -42,7 +42,7 @@ extension Method {
       let change = TextChange(from: Rope(old), to: new)
       let landed = pairs.map {
         let selection = change.before.selection($0, encoding).onGraphemeBoundaries(of: change.before, rounding: .right)
-        return change.map.map(selection).onGraphemeBoundaries(of: change.after, rounding: .right)
+        return change.carry(selection).onGraphemeBoundaries(of: change.after, rounding: .right)
       }
       return [
         "selections": .selections(landed, in: change.after, encoding),

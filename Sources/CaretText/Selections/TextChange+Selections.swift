@@ -1,4 +1,4 @@
-extension PositionMap {
+extension TextChange {
   /// A selection over more blocks than this is judged by the ones at its ends, so that no mapping is quadratic.
   private static let mostBlocksWeighed = 256
 
@@ -7,8 +7,8 @@ extension PositionMap {
   package func land(_ selection: Selection) -> Landing {
     if selection.isEmpty { return land(caret: selection.active) }
     let range = selection.range
-    if range.count == before.count && blocks.count > 1, let last = segments.last {
-      return Landing(selection: selection.covering(0..<last.newEnd), isIntact: true)
+    if range.count == before.count && map.hasMoves {
+      return Landing(selection: selection.covering(0..<after.count), isIntact: true)
     }
     let parts = parts(of: range)
     guard !parts.isEmpty else {
@@ -17,35 +17,37 @@ extension PositionMap {
     let kept = keptParts(parts)
     let start = kept.lazy.map(\.new.lowerBound).min() ?? 0
     let end = kept.lazy.map(\.new.upperBound).max() ?? 0
-    let isIntact = kept.count == parts.count && survives(range.lowerBound) && survives(range.upperBound - 1)
+    let isIntact = kept.count == parts.count && map.survives(range.lowerBound) && map.survives(range.upperBound - 1)
     return Landing(selection: selection.covering(start..<end), isIntact: isIntact)
   }
 
+  package func carry(_ selection: Selection) -> Selection { land(selection).selection }
+
   /// What one block holds of a range.
   private struct Part {
-    var block: Block
+    var block: PositionMap.Block
     var new: Range<Int>
     var isWholeBlock: Bool
   }
 
   private func parts(of range: Range<Int>) -> [Part] {
-    let first = segments.partitionPoint { $0.oldEnd > range.lowerBound }
-    let end = segments.partitionPoint { $0.old >= range.upperBound }
+    let first = map.segments.partitionPoint { $0.oldEnd > range.lowerBound }
+    let end = map.segments.partitionPoint { $0.old >= range.upperBound }
     guard first < end else { return [] }
-    let covered = blockIndex(ofSegment: first)..<blockIndex(ofSegment: end - 1) + 1
+    let covered = map.blockIndex(ofSegment: first)..<map.blockIndex(ofSegment: end - 1) + 1
     let half = Self.mostBlocksWeighed / 2
     let weighed = covered.count > 2 * half ? Array(covered.prefix(half)) + covered.suffix(half) : Array(covered)
     return weighed.compactMap { index in
-      let block = blocks[index]
-      let inside = segments[block.segments.clamped(to: first..<end)]
+      let block = map.blocks[index]
+      let inside = map.segments[block.segments.clamped(to: first..<end)]
       guard let head = inside.first(where: { $0.length > 0 }), let tail = inside.last(where: { $0.length > 0 }) else {
         return nil
       }
       let start = head.new + max(0, range.lowerBound - head.old)
       let stop = tail.newEnd - max(0, tail.oldEnd - range.upperBound)
       let isWhole =
-        range.lowerBound <= segments[block.segments.lowerBound].old
-        && segments[block.segments.upperBound - 1].oldEnd <= range.upperBound
+        range.lowerBound <= map.segments[block.segments.lowerBound].old
+        && map.segments[block.segments.upperBound - 1].oldEnd <= range.upperBound
       return Part(block: block, new: start..<stop, isWholeBlock: isWhole)
     }
   }

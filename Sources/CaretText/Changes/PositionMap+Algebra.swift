@@ -1,0 +1,37 @@
+extension PositionMap {
+  /// The map that keeps `parts`, which may come in any order but must be disjoint in both texts.
+  package init(keeping parts: [Segment], oldLength: Int, newLength: Int) {
+    let sorted = parts.filter { $0.length > 0 }.sorted { $0.old < $1.old }
+    self.init([Segment(old: 0, new: 0, length: 0)] + sorted + [Segment(old: oldLength, new: newLength, length: 0)])
+  }
+
+  /// From the new text to the old.
+  package var reversed: PositionMap {
+    PositionMap(
+      keeping: segments.map { Segment(old: $0.new, new: $0.old, length: $0.length) }, oldLength: newLength,
+      newLength: oldLength)
+  }
+
+  /// One map that does what this one and then `next` do, and that still knows what moved.
+  package func composed(with next: PositionMap) -> PositionMap {
+    var result = [Segment(old: 0, new: 0, length: 0)]
+    for segment in segments {
+      next.forEachPart(of: segment.new..<segment.newEnd) { part in
+        result.keep(Segment(old: segment.old + part.old - segment.new, new: part.new, length: part.length))
+      }
+    }
+    result.keep(Segment(old: oldLength, new: next.newLength, length: 0))
+    return PositionMap(result)
+  }
+}
+
+extension [PositionMap.Segment] {
+  /// Adds a segment, as part of the last one if it continues that in both texts.
+  package mutating func keep(_ segment: Element) {
+    if let last, last.oldEnd == segment.old, last.newEnd == segment.new {
+      self[count - 1].length += segment.length
+    } else {
+      append(segment)
+    }
+  }
+}

@@ -97,7 +97,7 @@ extension Draft {
 
   /// A selection that starts at the start of a line keeps it; any other end stays with the text after it.
   private mutating func applyCarryingSelections(_ edits: EditList) throws(EditingError) {
-    let map = PositionMap(edits)
+    let map = PositionMap(edits, oldLength: text.count)
     try apply(edits)
     selections = selections.map {
       $0.covering(map.map($0.start, sticking: $0.isEmpty ? .right : .left)..<map.map($0.end, sticking: .right))

@@ -70,7 +70,7 @@ struct UndoStep: Sendable {
     }
     actions.sort { ($0.range.lowerBound, $0.insertion ?? .max) < ($1.range.lowerBound, $1.insertion ?? .max) }
 
-    let kept = PositionMap(inverse)
+    let kept = PositionMap(inverse, oldLength: drift.oldLength)
     var returned = inverse.indices.map {
       PositionMap.Segment(old: kept.segments[$0].newEnd, new: 0, length: inverse[$0].text.count)
     }
@@ -81,7 +81,7 @@ struct UndoStep: Sendable {
       if let insertion { returned[insertion].new = start + edits.growth }
       edits.append(start..<done, text: insertion.map { inverse[$0].text } ?? [])
     }
-    let untouched = kept.reversed.composed(with: drift).composed(with: PositionMap(edits))
+    let untouched = kept.reversed.composed(with: drift).composed(with: PositionMap(edits, oldLength: drift.newLength))
     let total = PositionMap(
       keeping: untouched.segments + returned, oldLength: untouched.oldLength, newLength: untouched.newLength)
     let restored = before.map { selection in

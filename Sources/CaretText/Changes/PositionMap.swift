@@ -40,8 +40,8 @@ package struct PositionMap: Sendable {
     self.blocks = blocks
   }
 
-  /// The map of known edits, in which nothing moves. With no `oldLength` it runs on past the end of any text.
-  package init(_ edits: EditList, oldLength: Int? = nil) {
+  /// The map of known edits, in which nothing moves.
+  package init(_ edits: EditList, oldLength: Int) {
     var segments: [Segment] = []
     segments.reserveCapacity(edits.count + 1)
     var (old, new) = (0, 0)
@@ -50,7 +50,7 @@ package struct PositionMap: Sendable {
       new += span.start - old + span.text.count
       old = span.end
     }
-    segments.append(Segment(old: old, new: new, length: oldLength.map { $0 - old } ?? documentSizeLimit))
+    segments.append(Segment(old: old, new: new, length: oldLength - old))
     self.init(segments: segments, blocks: [Block(segments: segments.indices, rank: 0, hasMoved: false)])
   }
 

@@ -18,10 +18,14 @@ let package = Package(
     .target(name: "CaretLayout", dependencies: ["CaretText", "CICU"]),
     .target(name: "CaretEditing", dependencies: ["CaretText", "CaretLayout", "CICU"]),
     .target(name: "CaretWorkspace", dependencies: ["CaretRebase", "CaretLayout", "CaretEditing"]),
-    .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CHunspell"]),
+    .target(name: "CaretSystem"),
+    .target(name: "CaretStorage", dependencies: ["CaretText", "CaretSystem"]),
+    .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CaretSystem", "CHunspell"]),
     .target(name: "CaretRPC", dependencies: ["CJansson"]),
-    .target(name: "CaretServer", dependencies: ["CaretRPC", "CaretWorkspace", "CaretLanguage"]),
-    .target(name: "CaretCLI", dependencies: ["CaretServer"]),
+    .target(name: "CaretServer", dependencies: ["CaretRPC", "CaretWorkspace", "CaretLanguage", "CaretStorage"]),
+    .target(name: "CaretClient", dependencies: ["CaretRPC", "CaretStorage"]),
+    .target(name: "CaretScript", dependencies: ["CaretClient", "CaretServer"]),
+    .target(name: "CaretCLI", dependencies: ["CaretClient", "CaretScript", "CaretServer"]),
 
     .executableTarget(
       name: "caretd", dependencies: ["CaretCLI"],
@@ -30,7 +34,7 @@ let package = Package(
       linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux], configuration: .release))]),
 
     .target(name: "TestSupport", dependencies: ["CaretText", "CaretRPC"], path: "Tests/TestSupport"),
-    .target(name: "FuzzLaws", dependencies: ["CaretCLI", "TestSupport"], path: "Tests/Fuzz/Laws"),
+    .target(name: "FuzzLaws", dependencies: ["CaretScript", "TestSupport"], path: "Tests/Fuzz/Laws"),
     .testTarget(name: "FuzzTests", dependencies: ["FuzzLaws"]),
     .testTarget(name: "CaretTextTests", dependencies: ["TestSupport"]),
     .testTarget(name: "CaretRPCTests", dependencies: ["CaretRPC", "TestSupport"]),

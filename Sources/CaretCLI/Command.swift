@@ -1,3 +1,5 @@
+import CaretClient
+
 /// What caretd can be asked to do. The parser and `--help` read this table; tests hold the manuals to it.
 package enum Command: String, CaseIterable, Sendable {
   /// What runs when no command is named.

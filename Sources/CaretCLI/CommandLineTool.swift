@@ -1,3 +1,4 @@
+import CaretClient
 import CaretServer
 
 package enum CommandLineTool {
@@ -22,11 +23,11 @@ package enum CommandLineTool {
 
   private static func perform(_ invocation: Invocation) throws -> Int32 {
     switch invocation.command {
-    case .stdio: try Daemon.serveStdio(trace: invocation[.trace])
+    case .stdio: try Daemon.serveStdio(trace: invocation.path(.trace))
     case .serve:
       try Daemon.serve(
-        socket: invocation[.socket], idleSeconds: invocation.seconds(.idleTimeout), trace: invocation[.trace])
-    case .connect: try Daemon.bridge(socket: invocation[.socket])
+        socket: invocation.path(.socket), idleSeconds: invocation.seconds(.idleTimeout), trace: invocation.path(.trace))
+    case .connect: try Bridge.run(socket: invocation.path(.socket))
     case .run: try RunCommand.perform(invocation)
     case .rebase: try RebaseCommand.perform(invocation)
     case .text: try FileCommands.text(invocation)

@@ -1,12 +1,13 @@
+import CaretClient
 import CaretRPC
-import CaretServer
+import CaretStorage
+import CaretSystem
 import CaretText
-import Glibc
 
 /// The standard streams, and the files that a command line names as input.
 enum Console {
-  private static let output = Descriptor(STDOUT_FILENO)
-  private static let isTerminal = isatty(STDOUT_FILENO) == 1
+  private static let output = Descriptor.standardOutput
+  private static let isTerminal = output.isTerminal
 
   static var style: Style {
     let refusesColour = Process.variable("NO_COLOR") != nil || Process.variable("TERM") == "dumb"
@@ -25,18 +26,17 @@ enum Console {
   }
 
   static func complain(_ message: String) {
-    try? Descriptor(STDERR_FILENO).writeAll(Array("caretd: \(Style.harmless(message, keeping: ["\n"]))\n".utf8))
+    try? Descriptor.standardError.writeAll(Array("caretd: \(Style.harmless(message, keeping: ["\n"]))\n".utf8))
   }
 
   /// The text of a file in any encoding that the daemon reads. `-` is standard input, and a pipe will do.
-  static func readText(_ path: String) throws -> ArraySlice<UInt8> {
+  static func readText(_ path: FilePath) throws -> ArraySlice<UInt8> {
     // A regular file's size is known, so one that is too large is refused unread.
-    var status = stat()
-    if path != "-", stat(path, &status) == 0, status.st_mode & S_IFMT == S_IFREG {
+    if path != "-", (try? FileStatus(of: path).kind) == .file {
       return try TextFile(reading: path).text
     }
     return try Failure.naming(name(of: path)) {
-      let source = path == "-" ? Descriptor(STDIN_FILENO) : try Descriptor(reading: path)
+      let source = path == "-" ? Descriptor.standardInput : try Descriptor(opening: path, for: .reading)
       defer { if path != "-" { source.close() } }
       var bytes: [UInt8] = []
       while try source.read(appendingTo: &bytes) {}
@@ -44,5 +44,17 @@ enum Console {
     }
   }
 
-  static func name(of path: String) -> String { path == "-" ? "standard input" : path }
+  static func name(of path: FilePath) -> String { path == "-" ? "standard input" : path.description }
+}
+
+extension Descriptor {
+  /// Waits for some bytes and appends them. False means the end. Input that no message could carry is refused.
+  func read(appendingTo bytes: inout [UInt8]) throws -> Bool {
+    let piece = try readSome()
+    guard bytes.count + piece.count <= Framing.messageLimit else {
+      throw Failure("over the limit of \(Framing.messageLimit >> 20) MiB")
+    }
+    bytes += piece
+    return !piece.isEmpty
+  }
 }

@@ -1,5 +1,7 @@
+import CaretClient
 import CaretRPC
-import CaretServer
+import CaretStorage
+import CaretSystem
 import CaretText
 
 /// `caretd text`, `replace` and `filter`.
@@ -7,7 +9,7 @@ enum FileCommands {
   private static let byteOrderMark = Array("\u{FEFF}".utf8)
 
   static func text(_ invocation: Invocation) throws -> Int32 {
-    var file = try LiveFile(invocation)
+    var file = liveFile(invocation)
     let reading = try file.read()
     if invocation.has(.json) {
       try Console.print(json: identity(of: file, at: reading.revision).adding(["text": .text(reading.text)]))
@@ -19,11 +21,11 @@ enum FileCommands {
 
   static func replace(_ invocation: Invocation) throws -> Int32 {
     guard invocation[.base] != "-" else { throw Failure("--base needs a file: standard input holds the new text") }
-    var file = try LiveFile(invocation)
+    var file = liveFile(invocation)
     // Read before the input is, so that what is typed while the writer upstream works is kept.
     let atStart = try file.read()
     let text = try Console.readText("-")
-    let base = try invocation[.base].map { LiveFile.Reading(text: try Console.readText($0)) } ?? atStart
+    let base = try invocation.path(.base).map { LiveFile.Reading(text: try Console.readText($0)) } ?? atStart
     if !invocation.has(.force) {
       try Failure.naming("\(file.path) is unchanged") {
         guard !text.isEmpty || base.text.isEmpty else { throw Failure("standard input is empty; --force empties it") }
@@ -34,11 +36,11 @@ enum FileCommands {
   }
 
   static func filter(_ invocation: Invocation) throws -> Int32 {
-    var file = try LiveFile(invocation)
-    let command = Array(invocation.operands.dropFirst())
+    var file = liveFile(invocation)
+    let command = Array(invocation.paths.dropFirst())
     let base = try file.read()
     let text = try Failure.naming("\(file.path) is unchanged: \(command[0])") {
-      var output = try Subprocess.output(of: command, input: base.text)[...]
+      var output = try Formatter.output(of: command, input: base.text)[...]
       if output.starts(with: byteOrderMark) && !base.text.starts(with: byteOrderMark) {
         output.removeFirst(byteOrderMark.count)
       }
@@ -51,8 +53,12 @@ enum FileCommands {
     return try merge(text, madeFrom: base, into: &file, invocation)
   }
 
+  private static func liveFile(_ invocation: Invocation) -> LiveFile {
+    LiveFile(invocation.paths[0], socket: invocation.path(.socket), source: invocation.command.rawValue)
+  }
+
   /// With no base given, a text that lacks what was typed may be a rewrite of the saved file, or may be meant.
-  private static func requireTyping(of live: ArraySlice<UInt8>, at path: String, in text: ArraySlice<UInt8>) throws {
+  private static func requireTyping(of live: ArraySlice<UInt8>, at path: FilePath, in text: ArraySlice<UInt8>) throws {
     let saved = (try? TextFile(reading: path).text) ?? []
     guard let word = UnsavedTyping.word(in: live, since: saved, missingFrom: text) else { return }
     throw Failure(
@@ -81,9 +87,9 @@ enum FileCommands {
   }
 
   private static func describe(_ conflict: Field) throws -> String {
-    let start = try conflict["range"]["start"].position()
+    let start = conflict["range"]["start"]
+    let place = "\(try start["line"].integer() + 1):\(try start["character"].integer() + 1)"
     let sides = try ["base", "incoming"].map { RPCError.quoted(String(utf8: try conflict[$0].text())) }
-    return
-      "\(start.line + 1):\(start.character + 1): conflict: kept the text here; not applied: \(sides[0]) -> \(sides[1])"
+    return "\(place): conflict: kept the text here; not applied: \(sides[0]) -> \(sides[1])"
   }
 }

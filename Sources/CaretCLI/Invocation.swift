@@ -1,4 +1,6 @@
+import CaretClient
 import CaretRPC
+import CaretSystem
 
 /// A command line that has been checked against its command's options and operands.
 package struct Invocation {
@@ -43,6 +45,11 @@ package struct Invocation {
   package subscript(option: Option) -> String? { values[option] }
 
   package func has(_ option: Option) -> Bool { values[option] != nil }
+
+  func path(_ option: Option) -> FilePath? { values[option].map { FilePath($0) } }
+
+  /// The operands, as names of files.
+  var paths: [FilePath] { operands.map { FilePath($0) } }
 
   func seconds(_ option: Option) throws(Failure) -> Int? {
     guard let value = values[option] else { return nil }

@@ -1,4 +1,5 @@
 import CHunspell
+import CaretSystem
 import CaretText
 
 /// Asks hunspell about words. Any thread may call it, but none that must stay responsive: the first question loads
@@ -47,7 +48,7 @@ private final class Engine: @unchecked Sendable {
   private var verdicts: [[UInt8]: Bool] = [:]
 
   init(_ dictionary: SpellingDictionary) {
-    handle = Hunspell_create(dictionary.affixPath, dictionary.wordsPath)
+    handle = Hunspell_create(dictionary.affixPath.cString, dictionary.wordsPath.cString)
     let name = Hunspell_get_dic_encoding(handle).map { String(cString: $0) } ?? "UTF-8"
     let encoding = ["microsoft-cp1251": "CP1251", "TIS620-2533": "TIS-620"][name] ?? name
     (encoder, decoder) = (Converter(from: "UTF-8", to: encoding), Converter(from: encoding, to: "UTF-8"))

@@ -1,3 +1,5 @@
+import CaretSystem
+
 /// An installed hunspell dictionary. Finding one reads none of it.
 package struct SpellingDictionary: Hashable, Sendable {
   package static let defaultLanguage = "en_US"
@@ -8,29 +10,30 @@ package struct SpellingDictionary: Hashable, Sendable {
 
   /// The name of its files, such as `en_US`.
   package let language: String
-  let folder: String
+  let folder: FilePath
 
-  var affixPath: String { "\(folder)/\(language).aff" }
-  var wordsPath: String { "\(folder)/\(language).dic" }
+  var affixPath: FilePath { folder.appending(FilePath(language + ".aff")) }
+  var wordsPath: FilePath { folder.appending(FilePath(language + ".dic")) }
 
   /// Those in `DICPATH` if it is set, as for hunspell itself; then the user's and the system's.
-  package static var standardFolders: [String] {
-    let chosen = Host.variable("DICPATH")?.split(separator: ":").map(String.init) ?? []
-    let own = Host.variable("HOME").map { ["\($0)/.local/share/hunspell"] } ?? []
-    return chosen + own + ["/usr/local/share/hunspell", "/usr/share/hunspell", "/usr/share/myspell"]
+  package static var standardFolders: [FilePath] {
+    let chosen = Process.path(inVariable: "DICPATH")?.bytes.split(separator: UInt8(ascii: ":")) ?? []
+    let own = Process.path(inVariable: "HOME").map { [$0.appending(".local/share/hunspell")] } ?? []
+    let system: [FilePath] = ["/usr/local/share/hunspell", "/usr/share/hunspell", "/usr/share/myspell"]
+    return chosen.map(FilePath.init(bytes:)) + own + system
   }
 
-  package static func installed(in folders: [String] = standardFolders) -> [SpellingDictionary] {
+  package static func installed(in folders: [FilePath] = standardFolders) -> [SpellingDictionary] {
     folders.flatMap { folder in
-      Host.names(in: folder).filter { $0.hasSuffix(".dic") }
+      FileSystem.names(in: folder).map(\.description).filter { $0.hasSuffix(".dic") }
         .map { SpellingDictionary(language: String($0.dropLast(4)), folder: folder) }
-        .filter { Host.isReadable($0.affixPath) && Host.isReadable($0.wordsPath) }
+        .filter { FileSystem.isReadable($0.affixPath) && FileSystem.isReadable($0.wordsPath) }
     }
   }
 
   /// Takes `en_US`, `en-us` or just `en`. The name is only ever compared with those of installed files, and never
   /// becomes part of a path.
-  package static func find(_ language: String, in folders: [String] = standardFolders) throws(LanguageError) -> Self {
+  package static func find(_ language: String, in folders: [FilePath] = standardFolders) throws(LanguageError) -> Self {
     guard language.utf8.count <= longestName,
       language.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_" || $0 == "-") }),
       case let wanted = parts(of: language), let base = wanted.first

@@ -1,3 +1,4 @@
+import CaretSystem
 import CaretText
 
 /// Definitions of English words, read from WordNet's database files at each question. Nothing is loaded or kept.
@@ -24,10 +25,12 @@ package struct WordNet: Sendable {
     package var senses: [Sense]
   }
 
-  private let folder: String
+  private let folder: FilePath
 
   /// By default `WNSEARCHDIR`, as for WordNet's own tools, else Debian's folder.
-  package init(folder: String? = nil) { self.folder = folder ?? Host.variable("WNSEARCHDIR") ?? "/usr/share/wordnet" }
+  package init(folder: FilePath? = nil) {
+    self.folder = folder ?? Process.path(inVariable: "WNSEARCHDIR") ?? "/usr/share/wordnet"
+  }
 
   /// The entries of a word or phrase and of what it is an inflection of, the most used first.
   package func entries(for phrase: String) throws(LanguageError) -> [Entry] {
@@ -44,8 +47,8 @@ package struct WordNet: Sendable {
   private func entries(key: String) throws(LanguageError) -> [Entry] {
     var found: [(entry: Entry, uses: Int)] = []
     for part in PartOfSpeech.allCases {
-      guard let index = DataFile("\(folder)/index.\(part.fileName)"),
-        let data = DataFile("\(folder)/data.\(part.fileName)")
+      guard let index = dataFile("index.\(part.fileName)"),
+        let data = dataFile("data.\(part.fileName)")
       else { throw .missingWordNet }
       // The licence at the top of each file is a run of lines with an empty first field.
       for lemma in lemmas(of: key, as: part) where !lemma.isEmpty {
@@ -63,9 +66,11 @@ package struct WordNet: Sendable {
     return found.sorted { $0.uses > $1.uses }.map(\.entry)
   }
 
+  private func dataFile(_ name: String) -> DataFile? { DataFile(folder.appending(FilePath(name))) }
+
   /// Candidates: the word itself, then its listed irregular bases or else what regular endings leave.
   private func lemmas(of key: String, as part: PartOfSpeech) -> [String] {
-    var bases = DataFile("\(folder)/\(part.fileName).exc")?.records(for: key).flatMap { $0.map(String.init) } ?? []
+    var bases = dataFile("\(part.fileName).exc")?.records(for: key).flatMap { $0.map(String.init) } ?? []
     if bases.isEmpty && !key.hasSuffix("ss") {
       bases = part.endings.filter { key.hasSuffix($0.key) }.map { key.dropLast($0.key.count) + $0.value }
         .filter { $0.count > (part == .noun ? 2 : 1) }

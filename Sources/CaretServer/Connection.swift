@@ -1,5 +1,6 @@
 import CaretLayout
 import CaretRPC
+import CaretSystem
 import CaretText
 import CaretWorkspace
 

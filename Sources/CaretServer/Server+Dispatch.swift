@@ -1,5 +1,5 @@
-import CaretLanguage
 import CaretRPC
+import CaretSystem
 
 /// From a connection's bytes to its handlers, strictly in order.
 extension Server {

@@ -1,4 +1,6 @@
 import CaretRPC
+import CaretStorage
+import CaretSystem
 import CaretWorkspace
 
 /// The daemon without its descriptors: connections feed it bytes, and it fills their outboxes.

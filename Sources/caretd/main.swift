@@ -1,4 +1,4 @@
 import CaretCLI
-import Glibc
+import CaretSystem
 
-exit(CommandLineTool.run(Array(CommandLine.arguments.dropFirst())))
+Process.exit(CommandLineTool.run(Array(CommandLine.arguments.dropFirst())))

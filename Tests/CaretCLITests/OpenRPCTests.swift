@@ -1,6 +1,8 @@
-import CaretCLI
 import CaretRPC
+import CaretScript
 import CaretServer
+import CaretStorage
+import CaretSystem
 import Foundation
 import Testing
 
@@ -53,8 +55,8 @@ import Testing
   @Test(arguments: try sessions())
   func anExamplePassesAndItsTrafficFitsTheSchemas(name: String) throws {
     let path = Self.sessionFolder + name
-    let read = { (path: String) in try TextFile(reading: path).text }
-    let steps = try Script(read(path), name: name, folder: Self.sessionFolder, read: read).steps
+    let read = { (path: FilePath) in try TextFile(reading: path).text }
+    let steps = try Script(read(FilePath(path)), name: name, folder: FilePath(Self.sessionFolder), read: read).steps
     #expect(steps.contains { $0.expectedResult != nil || $0.expectedPicture != nil })
     let (played, shown) = (try Sandbox().caretd("run", path), try Sandbox().caretd("run", "--show", path))
     #expect(played.status == 0 && played.errors.isEmpty, "\(played.errors)")

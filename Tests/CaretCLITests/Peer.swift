@@ -1,5 +1,5 @@
 import CaretRPC
-import CaretServer
+import CaretSystem
 import Foundation
 import Testing
 
@@ -69,7 +69,7 @@ final class RunningDaemon {
   func connect() throws -> Int32 {
     var descriptor: Int32?
     try eventually {
-      descriptor = try SharedSocket.connect(to: sandbox.folder + "/socket")
+      descriptor = try SharedSocket.connect(to: FilePath(sandbox.folder + "/socket"))?.number
       return descriptor != nil
     }
     return try #require(descriptor)

@@ -1,5 +1,5 @@
-import CaretCLI
 import CaretRPC
+import CaretScript
 import Foundation
 import Testing
 

@@ -1,4 +1,5 @@
 import CaretLanguage
+import CaretSystem
 import CaretText
 import Foundation
 import Testing
@@ -54,7 +55,7 @@ func englishSpeller() throws -> Speller { Speller(try SpellingDictionary.find("e
     for (name, content) in ["sv_SE.aff": "SET ISO8859-1\nTRY åö\n", "sv_SE.dic": "2\nsmörgås\nbåt\n"] {
       try #require(content.data(using: .isoLatin1)).write(to: folder.appendingPathComponent(name))
     }
-    let speller = Speller(try SpellingDictionary.find("sv", in: [folder.path]))
+    let speller = Speller(try SpellingDictionary.find("sv", in: [FilePath(folder.path)]))
     #expect(!speller.isLoaded)
     #expect(speller.isCorrect("smörgås") && !speller.isCorrect("smorgås") && speller.isCorrect("слово"))
     #expect(speller.suggestions(for: "smorgås") == ["smörgås"])

@@ -1,4 +1,6 @@
 import CaretRPC
+import CaretStorage
+import CaretSystem
 import CaretText
 import Foundation
 import Testing
@@ -9,7 +11,7 @@ import Testing
   let client = TestClient()
   let folder = NSTemporaryDirectory() + "caretd-test-" + UUID().uuidString
   var path: String { folder + "/sub/my é.txt" }
-  var uri: JSON { .string(FileURI.uri(forPath: path)) }
+  var uri: JSON { .string(FileURI.uri(forPath: FilePath(path))) }
 
   init() throws { try FileManager.default.createDirectory(atPath: folder + "/sub", withIntermediateDirectories: true) }
   deinit { try? FileManager.default.removeItem(atPath: folder) }
@@ -63,7 +65,7 @@ import Testing
     #expect(try picture() == "‸two\n")
     try write("two!\n", to: folder + "/second")
     #expect(try picture() == "‸two!\n")
-    #expect(try client.text(.string(FileURI.uri(forPath: folder + "/second"))) == "two!\n")
+    #expect(try client.text(.string(FileURI.uri(forPath: FilePath(folder + "/second")))) == "two!\n")
   }
 
   @Test func aSlowWriterIsAwaitedAndTypingSurvives() throws {
@@ -149,7 +151,7 @@ import Testing
     }
     #expect(try bytes(at: folder + "/real") == original)
     #expect(try FileManager.default.attributesOfItem(atPath: folder + "/real")[.posixPermissions] as? Int == 0o750)
-    #expect(Path.linkTarget(path) == folder + "/real")
+    #expect(FilePath(path).linkTarget == FilePath(folder + "/real"))
   }
 
   @Test func aSaveMergesWhatItHasNotSeenAndKeepsHardLinks() throws {
@@ -181,7 +183,7 @@ import Testing
     try write("", to: folder + "/huge")
     #expect(truncate(folder + "/huge", documentSizeLimit + 100) == 0)
     let reasons = [path, folder, folder + "/pipe", "/dev/zero", folder + "/none", folder + "/huge"].map {
-      client.failure("caret/open", ["uri": .string(FileURI.uri(forPath: $0))])?.data?["reason"]
+      client.failure("caret/open", ["uri": .string(FileURI.uri(forPath: FilePath($0)))])?.data?["reason"]
     }
     #expect(reasons == ["notText", "io", "io", "io", "io", "tooLarge"])
   }

@@ -1,4 +1,5 @@
 import CaretRPC
+import CaretSystem
 import CaretText
 import TestSupport
 import Testing

@@ -1,4 +1,6 @@
 import CaretRPC
+import CaretStorage
+import CaretSystem
 import CaretText
 import CaretWorkspace
 
@@ -14,7 +16,7 @@ final class DocumentFile {
   }
 
   private let document: Document
-  private let path: String
+  private let path: FilePath
   private unowned let server: Server
   private var encoding: TextFile.Encoding
   private var watch: FileWatcher.Watch?
@@ -23,7 +25,7 @@ final class DocumentFile {
   private var write: FileWrite?
 
   /// `contents` is what the file holds now, if it can be read.
-  init(_ document: Document, path: String, contents: (text: Rope, encoding: TextFile.Encoding)?, server: Server) {
+  init(_ document: Document, path: FilePath, contents: (text: Rope, encoding: TextFile.Encoding)?, server: Server) {
     (self.document, self.path, self.server) = (document, path, server)
     encoding = contents?.encoding ?? .utf8
     if let contents { document.fileHolds(contents.text) }
@@ -70,7 +72,7 @@ final class DocumentFile {
 
   /// Begins a save, right after a refresh. Perform it, on any thread, and then call `finishSaving`.
   func beginSaving() -> FileWrite {
-    let write = FileWrite(document.snapshot, to: path, in: encoding)
+    let write = FileWrite(document.text, revision: document.revision, to: path, in: encoding)
     (self.write, looks) = (write, looks + 1)
     return write
   }
@@ -79,7 +81,9 @@ final class DocumentFile {
   func finishSaving() {
     guard let write else { return }
     self.write = nil
-    if (try? write.perform()) != nil { document.fileHolds(written: write.snapshot) }
+    if (try? write.perform()) != nil {
+      document.fileHolds(written: Snapshot(text: write.text, revision: write.revision))
+    }
   }
 
   private func changed() {

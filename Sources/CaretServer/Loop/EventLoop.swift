@@ -1,4 +1,4 @@
-import Glibc
+import CaretSystem
 
 /// The one thread that owns the server: it waits on descriptors and timers, and never blocks on a client.
 final class EventLoop {
@@ -6,6 +6,15 @@ final class EventLoop {
   static let clientLimit = 1000
   /// How long accepting rests after it fails, as it does when descriptors run out.
   private static let acceptPause = 250
+
+  /// The places in the wait list.
+  private enum Entry {
+    static let stopSignal = 0
+    static let finishedJobs = 1
+    static let fileEvents = 2
+    static let newClients = 3
+    static let firstClient = 4
+  }
 
   private struct Link {
     let connection: Connection
@@ -22,11 +31,11 @@ final class EventLoop {
   private var isAccepting = true
   private var lastAcceptFault: Int32?
   private var status: Int32?
-  private var entries: [pollfd] = []
+  private var waitList = WaitList()
 
-  init(trace: String?) throws(SystemError) {
-    Process.ignoreWriteSignals()
-    stopSignal = try Process.catchStopSignals()
+  init(trace: FilePath?) throws(SystemError) {
+    Signals.ignoreFailedWrites()
+    stopSignal = try Signals.catchStopRequests()
     server = Server(scheduler: try Scheduler(), trace: try trace.map(Trace.init))
   }
 
@@ -38,7 +47,8 @@ final class EventLoop {
 
   /// Serves all who come, until there has been nobody for `idleSeconds` (0: for ever).
   func run(socket: SharedSocket, idleSeconds: Int) -> Int32 {
-    (self.socket, self.idleSeconds) = (socket, idleSeconds)
+    self.socket = socket
+    self.idleSeconds = idleSeconds
     server.scheduler.isShared = true
     defer { socket.remove() }
     restartIdleTimer()
@@ -54,37 +64,32 @@ final class EventLoop {
   }
 
   private func turn() {
-    let services = [
-      stopSignal, server.scheduler.descriptor, server.watcher.descriptor, isAccepting ? socket?.listener : nil,
-    ]
-    // One entry a descriptor, since poll refuses more entries than the process may have descriptors.
-    entries.removeAll(keepingCapacity: true)
-    for service in services { wait(on: service, for: POLLIN) }
+    // One entry a descriptor, since the system refuses more entries than the process may have descriptors.
+    waitList.removeAll()
+    waitList.add(stopSignal, reading: true)
+    waitList.add(server.scheduler.descriptor, reading: true)
+    waitList.add(server.watcher.descriptor, reading: true)
+    waitList.add(socket?.listener, reading: isAccepting)
     for link in links {
-      let writing = link.connection.outbox.isEmpty ? 0 : POLLOUT
-      wait(on: link.input, for: (link.connection.wantsInput ? POLLIN : 0) | (socket == nil ? 0 : writing))
-      if socket == nil { wait(on: link.output, for: writing) }
+      let hasOutput = !link.connection.outbox.isEmpty
+      waitList.add(link.input, reading: link.connection.wantsInput, writing: socket != nil && hasOutput)
+      if socket == nil { waitList.add(link.output, writing: hasOutput) }
     }
-    let timeout = links.contains(where: \.connection.hasWork) ? 0 : server.scheduler.timeout ?? -1
-    poll(&entries, nfds_t(entries.count), Int32(clamping: timeout))
+    try? waitList.wait(milliseconds: links.contains(where: \.connection.hasWork) ? 0 : server.scheduler.timeout)
 
     // Clients come first, so that a keystroke is known before the file that was saved after it.
     for (index, link) in links.enumerated() {
-      if link.connection.wantsInput && entries[services.count + index].revents & ~Int16(POLLOUT) != 0 { read(link) }
+      if link.connection.wantsInput && waitList.canRead(Entry.firstClient + index) { read(link) }
       server.process(link.connection)
       flush(link)
     }
-    if entries[1].revents != 0 { server.scheduler.finishJobs() }
-    if entries[2].revents != 0 { server.watcher.readEvents() }
-    if entries[3].revents != 0 { accept() }
+    if waitList.canRead(Entry.finishedJobs) { server.scheduler.finishJobs() }
+    if waitList.canRead(Entry.fileEvents) { server.watcher.readEvents() }
+    if waitList.canRead(Entry.newClients) { accept() }
     server.scheduler.fireDueTimers()
     links.forEach(flush)
     if links.contains(where: \.connection.isFinished) { closeFinished() }
-    if entries[0].revents != 0 { stopOnSignal() }
-  }
-
-  private func wait(on descriptor: Descriptor?, for events: Int32) {
-    entries.append(pollfd(fd: events == 0 ? -1 : descriptor?.number ?? -1, events: Int16(events), revents: 0))
+    if waitList.canRead(Entry.stopSignal) { stopOnSignal() }
   }
 
   private func read(_ link: Link) {
@@ -134,7 +139,8 @@ final class EventLoop {
       }
     } catch {
       if error.code != lastAcceptFault { log("\(error); new clients wait until another leaves") }
-      (isAccepting, lastAcceptFault) = (false, error.code)
+      isAccepting = false
+      lastAcceptFault = error.code
       server.scheduler.after(milliseconds: Self.acceptPause) { [unowned self] in isAccepting = true }
     }
     restartIdleTimer()

@@ -31,7 +31,8 @@ package struct Outbox {
         try write(UnsafeRawBufferPointer(rest))
       }
       guard let taken else { return }
-      (written, count) = (written + taken, count - taken)
+      written += taken
+      count -= taken
       guard written == chunk.count else { continue }
       chunks.removeFirst()
       written = 0

@@ -1,13 +1,13 @@
 import CaretRPC
-import Glibc
+import CaretSystem
 
 /// A log of all traffic, one JSON object a line: `connection`, `direction` (`in` or `out`) and `message`.
 /// It holds the users' text, so only its owner may read a new one.
 final class Trace {
   private var file: Descriptor?
 
-  init(path: String) throws(SystemError) {
-    file = try Descriptor(open(path, O_WRONLY | O_CREAT | O_APPEND, 0o600), orFailTo: "write the trace \(path)")
+  init(path: FilePath) throws(SystemError) {
+    file = try Descriptor(opening: path, for: .appending(permissions: 0o600), orFailTo: "write the trace \(path)")
   }
 
   func record(_ message: [UInt8], direction: String, connection: Int) {

@@ -1,5 +1,7 @@
 import CaretRPC
 import CaretRebase
+import CaretStorage
+import CaretSystem
 import CaretWorkspace
 
 /// One client's opening of a document. It never overwrites: a text that differs from the document's is merged in.
@@ -40,7 +42,7 @@ struct Opening {
     }
   }
 
-  private func create(_ key: String, path: String?, from first: FirstText) -> Member {
+  private func create(_ key: String, path: FilePath?, from first: FirstText) -> Member {
     let document = server.workspace.create(key: key, text: first.text)
     let member = enter(document, buffer: document.text)
     guard let path else { return member }
@@ -100,7 +102,8 @@ private struct FirstText: Sendable {
   let text: Rope
   let base: Rope?
 
-  init(uri: String, path: String?, text: ArraySlice<UInt8>?, baseText: ArraySlice<UInt8>?, adoptsLineEnds: Bool) throws
+  init(uri: String, path: FilePath?, text: ArraySlice<UInt8>?, baseText: ArraySlice<UInt8>?, adoptsLineEnds: Bool)
+    throws
   {
     stamp = path.flatMap(Disk.Stamp.init)
     let contents =

@@ -1,4 +1,5 @@
 import CaretRPC
+import CaretStorage
 import CaretText
 import CaretWorkspace
 

@@ -1,5 +1,6 @@
 import CaretLanguage
 import CaretRPC
+import CaretSystem
 import CaretText
 import CaretWorkspace
 

@@ -1,8 +1,9 @@
 import CJansson
-import CaretCLI
+import CaretClient
 import CaretEditing
 import CaretRPC
-import CaretServer
+import CaretScript
+import CaretStorage
 import CaretText
 import TestSupport
 
@@ -53,7 +54,7 @@ enum ParserLaws {
   static func script(_ input: [UInt8]) throws {
     guard let file = try? TextFile(decoding: input) else { return }
     do {
-      let lines = try Script(file.text, name: "fuzz", folder: "/") { ArraySlice($0.utf8) }.steps.map(\.line)
+      let lines = try Script(file.text, name: "fuzz", folder: "/") { ArraySlice($0.bytes) }.steps.map(\.line)
       try require(lines == lines.sorted(), "steps are in order")
     } catch let failure as Failure {
       try require("\(failure)".contains("fuzz:"), "a refusal names its line: \(failure)")

@@ -1,5 +1,6 @@
 import CaretRPC
 import CaretServer
+import CaretSystem
 import CaretText
 import CaretWorkspace
 import TestSupport

@@ -1,0 +1,37 @@
+import CaretSystem
+
+/// Joins stdin and stdout to the shared daemon.
+package enum Bridge {
+  /// A daemon that has not come up by then is started again: it may have met one that was just ending.
+  private static let startPatience = Duration.milliseconds(500)
+  private static let mostStarts = 20
+
+  /// Starts the daemon if need be, and gives the exit status when it ends the connection.
+  /// No `socket` means the user's default.
+  package static func run(socket: FilePath?) throws -> Int32 {
+    Signals.ignoreFailedWrites()
+    let path = try SharedSocket.path(socket)
+    let daemon = try SharedSocket.connect(to: path) ?? startDaemon(at: path)
+    let isForwarding = Threads.start {
+      try? copy(from: .standardInput, to: daemon)
+      daemon.endOutput()
+    }
+    guard isForwarding else { throw Failure("cannot start a thread") }
+    try? copy(from: daemon, to: .standardOutput)
+    guard try SharedSocket.connect(to: path) != nil else { throw Failure("the daemon at \(path) has gone") }
+    return ExitStatus.success
+  }
+
+  private static func startDaemon(at path: FilePath) throws -> Descriptor {
+    for _ in 0..<mostStarts {
+      try SharedSocket.openLock(for: path).close()
+      try Subprocess.startDetachedCaretd(["serve", "--socket", path])
+      if let daemon = try retrying(for: startPatience, { try SharedSocket.connect(to: path) }) { return daemon }
+    }
+    throw Failure("no daemon came up at \(path); run `caretd serve` to see why")
+  }
+
+  private static func copy(from source: Descriptor, to sink: Descriptor) throws(SystemError) {
+    while case let bytes = try source.readSome(), !bytes.isEmpty { try sink.writeAll(bytes) }
+  }
+}

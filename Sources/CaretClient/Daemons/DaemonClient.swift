@@ -1,0 +1,110 @@
+import CaretRPC
+import CaretSystem
+
+/// A blocking connection to a daemon.
+package final class DaemonClient {
+  private let socket: Descriptor
+  /// The daemon, if it is this connection's own.
+  private let child: Subprocess?
+  private var reader = FrameReader()
+  private var arrived: ArraySlice<Message> = []
+  private var hasEnded = false
+  private var lastID = 0
+
+  private init(socket: Descriptor, child: Subprocess?) {
+    self.socket = socket
+    self.child = child
+    socket.setBlocking(false)
+    Signals.ignoreFailedWrites()
+  }
+
+  deinit {
+    socket.close()
+    child?.wait()
+  }
+
+  /// Nil if no daemon listens there. No path means the user's default.
+  package static func shared(at path: FilePath?) throws -> DaemonClient? {
+    try SharedSocket.connect(to: path).map { DaemonClient(socket: $0, child: nil) }
+  }
+
+  /// Starts a daemon that ends with the connection.
+  static func startingPrivateDaemon(arguments: [Subprocess.Argument] = []) throws -> DaemonClient {
+    let (ours, theirs) = try Descriptor.makeSocketPair()
+    defer { theirs.close() }
+    return DaemonClient(socket: ours, child: try Subprocess.caretd(arguments, on: theirs))
+  }
+
+  /// Shakes hands as an extension does, so that changes come as `caret/…` notifications.
+  package func initialize(name: String, positionEncodings: [JSON] = []) throws {
+    let capabilities: JSON = [
+      "general": ["positionEncodings": .array(positionEncodings)], "experimental": ["caret": [:]],
+    ]
+    try request("initialize", ["clientInfo": ["name": .string(name)], "capabilities": capabilities])
+    try send(.notification(method: "initialized", params: [:]))
+  }
+
+  /// Reads while it writes, so that neither side waits for the other however long the message.
+  package func send(_ message: Message) throws {
+    let body = message.json.encoded
+    guard body.count <= Framing.messageLimit else {
+      throw Failure("the message is over the limit of \(Framing.messageLimit >> 20) MiB")
+    }
+    let (head, tail) = Framing.headers.wrapping(length: body.count)
+    var unsent = (head + body + tail)[...]
+    while !unsent.isEmpty {
+      let ready = try Descriptor.wait(toRead: socket, toWrite: socket)
+      if ready.canRead { try readSome() }
+      if ready.canWrite, try !socket.writeSome(of: &unsent) { throw Self.closed }
+      if hasEnded && !unsent.isEmpty { throw Self.closed }
+    }
+  }
+
+  /// The next message; nil if none has come by `deadline`.
+  package func receive(by deadline: ContinuousClock.Instant? = nil) throws -> Message? {
+    while arrived.isEmpty {
+      if hasEnded { throw Self.closed }
+      if try Descriptor.wait(toRead: socket, timeout: deadline.map { $0 - .now }).canRead {
+        try readSome()
+      } else if let deadline, deadline <= .now {
+        return nil
+      }
+    }
+    return arrived.popFirst()
+  }
+
+  /// Sends a request and waits for its outcome. All that the daemon sends before that goes to `heard`.
+  package func exchange(_ method: String, _ params: JSON?, id: JSON? = nil, heard: (Message) throws -> Void = { _ in })
+    throws
+    -> Result<JSON, RPCError>
+  {
+    lastID += 1
+    try send(.request(id: id ?? .int(lastID), method: method, params: params))
+    // Only one request is ever unanswered, and a daemon that could not read it answers with a null id.
+    while let message = try receive() {
+      if case .response(_, let outcome) = message { return outcome }
+      try heard(message)
+    }
+    throw Self.closed
+  }
+
+  @discardableResult package func request(_ method: String, _ params: JSON) throws -> Field {
+    Field(try exchange(method, params).get())
+  }
+
+  private static let closed = Failure("the daemon closed the connection")
+
+  private func readSome() throws {
+    try reader.fill { room throws(SystemError) in
+      let count = try socket.read(into: room)
+      hasEnded = count == 0
+      return count ?? 0
+    }
+    while let frame = reader.next() { arrived.append(try Message(JSON(parsing: frame.get()))) }
+  }
+}
+
+extension RPCError {
+  /// Why a well-formed request failed.
+  package var reason: String? { data?["reason"]?.stringValue }
+}

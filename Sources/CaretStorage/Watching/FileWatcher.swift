@@ -1,0 +1,147 @@
+import CaretSystem
+
+/// Says when a file has changed and its writer is done, however the writer goes about it.
+///
+/// It watches every folder on the way to the file, so it also sees a link or a parent folder being replaced. A file
+/// that inotify cannot watch is polled.
+package final class FileWatcher {
+  /// One watched path.
+  package final class Watch {
+    let path: FilePath
+    fileprivate let changed: () -> Void
+    fileprivate var places: [Place] = []
+    fileprivate var timer: Scheduler.Timer?
+    /// When the oldest event came that is not yet reported.
+    fileprivate var waitingSince: Int?
+    /// When polling: the file as it was a period ago, and as it was last reported.
+    fileprivate var polled: (latest: Disk.Stamp?, reported: Disk.Stamp?)?
+
+    fileprivate init(path: FilePath, changed: @escaping () -> Void) {
+      self.path = path
+      self.changed = changed
+    }
+  }
+
+  fileprivate struct Place: Hashable {
+    var folder: Int32
+    var name: FilePath
+  }
+
+  /// All in milliseconds. How long a file that is still open must be quiet:
+  package static let quiet = 1000
+  /// The pause after a writer closes, in which a burst of writes becomes one change:
+  package static let settle = 10
+  /// How long a burst can put off a report:
+  private static let patience = 250
+  /// A polled file is reported once it has been the same for one period:
+  package static let pollPeriod = 500
+
+  private let scheduler: Scheduler
+  private let makeInotify: () -> Inotify?
+  private var inotify: Inotify?
+  private var watches: [Int32: [FilePath: [Watch]]] = [:]
+
+  package init(scheduler: Scheduler, makeInotify: @escaping () -> Inotify? = { try? Inotify() }) {
+    self.scheduler = scheduler
+    self.makeInotify = makeInotify
+  }
+
+  deinit { inotify?.descriptor.close() }
+
+  /// Readable when `readEvents` has work.
+  package var descriptor: Descriptor? { inotify?.descriptor }
+
+  package func watch(_ path: FilePath, changed: @escaping () -> Void) -> Watch {
+    let watch = Watch(path: path, changed: changed)
+    place(watch)
+    return watch
+  }
+
+  package func stop(_ watch: Watch) {
+    watch.timer?.cancel()
+    move(watch, to: [])
+  }
+
+  /// Whether a writer has touched the file since it was reported, so that what was just read may be half of something.
+  package func isDisturbed(_ watch: Watch) -> Bool {
+    readEvents()
+    return watch.waitingSince != nil
+  }
+
+  package func readEvents() { inotify?.events().forEach(handle) }
+
+  package func handle(_ event: Inotify.Event) {
+    let folders = event.change == .overflow ? Array(watches.values) : watches[event.watch].map { [$0] } ?? []
+    for watch in folders.flatMap({ event.name.bytes.isEmpty ? $0.values.flatMap(\.self) : $0[event.name] ?? [] }) {
+      switch event.change {
+      case .writing: report(watch, after: Self.quiet)
+      case .written:
+        report(watch, after: scheduler.now - (watch.waitingSince ?? scheduler.now) > Self.patience ? 0 : Self.settle)
+      case .created, .movedIn, .removed, .overflow:
+        let place = Place(folder: event.watch, name: event.name)
+        self.place(watch)
+        // A new file has yet to be written; a new link or folder may hold all that it ever will.
+        let isNewFile = event.change == .created && watch.places.last == place
+        report(watch, after: isNewFile ? Self.quiet : Self.settle)
+      }
+    }
+  }
+
+  private func report(_ watch: Watch, after delay: Int) {
+    watch.waitingSince = watch.waitingSince ?? scheduler.now
+    watch.timer?.cancel()
+    watch.timer = scheduler.after(milliseconds: delay) { [unowned self] in
+      watch.waitingSince = nil
+      if watch.polled != nil { poll(watch) }
+      watch.changed()
+    }
+  }
+
+  private func place(_ watch: Watch) {
+    inotify = inotify ?? makeInotify()
+    let entries = watch.path.entriesOnTheWay
+    var places: [Place] = []
+    var isCovered = inotify != nil
+    for entry in entries {
+      do {
+        guard let folder = try inotify?.watch(entry.folder, writes: entry == entries.last) else { break }
+        places.append(Place(folder: folder, name: entry.name))
+      } catch {
+        // A folder that is missing is watched for by its parent.
+        isCovered = isCovered && error.isMissingFile
+      }
+    }
+    move(watch, to: places)
+    if isCovered {
+      watch.polled = nil
+    } else if watch.polled == nil {
+      let stamp = Disk.Stamp(watch.path)
+      watch.polled = (stamp, stamp)
+      poll(watch)
+    }
+  }
+
+  private func poll(_ watch: Watch) {
+    watch.timer?.cancel()
+    watch.timer = scheduler.after(milliseconds: Self.pollPeriod) { [unowned self] in
+      guard let (latest, reported) = watch.polled else { return }
+      let stamp = Disk.Stamp(watch.path)
+      watch.polled = (stamp, stamp == latest ? stamp : reported)
+      poll(watch)
+      if stamp == latest && stamp != reported { watch.changed() }
+    }
+  }
+
+  private func move(_ watch: Watch, to places: [Place]) {
+    for place in watch.places {
+      let others = watches[place.folder]?[place.name]?.filter { $0 !== watch } ?? []
+      watches[place.folder]?[place.name] = others.isEmpty ? nil : others
+    }
+    for place in Set(places) { watches[place.folder, default: [:]][place.name, default: []].append(watch) }
+    for place in watch.places where watches[place.folder]?.isEmpty == true {
+      watches[place.folder] = nil
+      inotify?.unwatch(place.folder)
+    }
+    watch.places = places
+  }
+}

@@ -1,0 +1,71 @@
+import Glibc
+
+/// Tells what happens to the entries of watched folders.
+package struct Inotify {
+  package enum Change {
+    /// A writer has the file open.
+    case writing
+    /// Its writer closed it.
+    case written
+    case created
+    case movedIn
+    /// The entry went, or the folder itself if `name` has no bytes.
+    case removed
+    /// Events were lost, so anything may have happened.
+    case overflow
+  }
+
+  package struct Event {
+    package var watch: Int32
+    package var name: FilePath
+    package var change: Change
+
+    package init(watch: Int32, name: FilePath, change: Change) {
+      self.watch = watch
+      self.name = name
+      self.change = change
+    }
+  }
+
+  package let descriptor: Descriptor
+
+  package init() throws(SystemError) {
+    descriptor = try Descriptor(inotify_init1(Int32(IN_NONBLOCK)), orFailTo: "watch files")
+  }
+
+  /// Watching a folder again gives the same number. Without `writes`, only entries that come and go are reported.
+  package func watch(_ folder: FilePath, writes: Bool) throws(SystemError) -> Int32 {
+    let entries = IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_ONLYDIR | IN_MASK_ADD | IN_EXCL_UNLINK
+    let watch = inotify_add_watch(
+      descriptor.number, folder.cString, UInt32(entries | (writes ? IN_MODIFY | IN_CLOSE_WRITE : 0)))
+    guard watch >= 0 else { throw SystemError("watch \(folder)") }
+    return watch
+  }
+
+  package func unwatch(_ watch: Int32) { inotify_rm_watch(descriptor.number, watch) }
+
+  /// What has happened since the last call, as far as one read holds it.
+  package func events() -> [Event] {
+    withUnsafeTemporaryAllocation(byteCount: 64 << 10, alignment: 8) { room in
+      let count = (try? descriptor.read(into: room)) ?? 0
+      var events: [Event] = []
+      var offset = 0
+      while offset < count {
+        let header = room.loadUnaligned(fromByteOffset: offset, as: inotify_event.self)
+        let start = offset + MemoryLayout<inotify_event>.size
+        offset = start + Int(header.len)
+        let name = FilePath(bytes: room[start..<offset].prefix { $0 != 0 })
+        events.append(Event(watch: header.wd, name: name, change: Self.change(Int32(truncatingIfNeeded: header.mask))))
+      }
+      return events
+    }
+  }
+
+  private static func change(_ mask: Int32) -> Change {
+    let changes: [(Int32, Change)] = [
+      (IN_MODIFY, .writing), (IN_CLOSE_WRITE, .written), (IN_CREATE, .created), (IN_MOVED_TO, .movedIn),
+      (IN_Q_OVERFLOW, .overflow),
+    ]
+    return changes.first { mask & $0.0 != 0 }?.1 ?? .removed
+  }
+}

@@ -1,0 +1,19 @@
+import Glibc
+
+/// This process.
+package enum Process {
+  package static var user: UInt32 { geteuid() }
+
+  /// Nil if it is unset or empty.
+  package static func variable(_ name: String) -> String? { path(inVariable: name)?.description }
+
+  /// Nil if it is unset or empty.
+  package static func path(inVariable name: String) -> FilePath? {
+    getenv(name).flatMap { $0.pointee == 0 ? nil : FilePath(cString: $0) }
+  }
+
+  /// Stops keeping the folder that the process was started in busy.
+  package static func leaveWorkingFolder() { _ = chdir("/") }
+
+  package static func exit(_ status: Int32) -> Never { Glibc.exit(status) }
+}

@@ -1,0 +1,93 @@
+import Glibc
+
+/// A child process. It shares this one's environment.
+package struct Subprocess {
+  /// One word of a command line. Like a path, it is bytes.
+  package typealias Argument = FilePath
+
+  package enum Streams {
+    /// Those of this process, but for the ones given.
+    case shared(input: Descriptor? = nil, output: Descriptor? = nil)
+    /// None: the child has a session of its own, with no terminal.
+    case detached
+  }
+
+  private let id: pid_t
+
+  /// Looks `program` up in PATH unless it has a slash. No shell is involved.
+  ///
+  /// - Parameter name: what the child takes itself to be called, if not `program`.
+  package init(_ program: FilePath, named name: Argument? = nil, arguments: [Argument], streams: Streams)
+    throws(SystemError)
+  {
+    var actions = posix_spawn_file_actions_t()
+    var attributes = posix_spawnattr_t()
+    posix_spawn_file_actions_init(&actions)
+    posix_spawnattr_init(&attributes)
+    let words = ([name ?? program] + arguments).map { strdup($0.cString) }
+    defer {
+      posix_spawn_file_actions_destroy(&actions)
+      posix_spawnattr_destroy(&attributes)
+      for word in words { free(word) }
+    }
+
+    var flags = POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK
+    switch streams {
+    case .shared(let input, let output):
+      if let input { posix_spawn_file_actions_adddup2(&actions, input.number, STDIN_FILENO) }
+      if let output { posix_spawn_file_actions_adddup2(&actions, output.number, STDOUT_FILENO) }
+    case .detached:
+      for number: Int32 in 0...2 { posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0) }
+      flags |= Self.newSessionFlag
+    }
+    // The child should not inherit what this process blocks or ignores.
+    var blocked = Signals.set(of: [])
+    var restored = Signals.set(of: Signals.ofFailedWrites)
+    posix_spawnattr_setsigmask(&attributes, &blocked)
+    posix_spawnattr_setsigdefault(&attributes, &restored)
+    posix_spawnattr_setflags(&attributes, Int16(flags))
+
+    var id: pid_t = 0
+    let code = posix_spawnp(&id, program.cString, &actions, &attributes, words + [nil], environ)
+    guard code == 0 else { throw SystemError("start", code: code) }
+    self.id = id
+  }
+
+  /// Starts this very program again, with `stream` as its input and output.
+  package static func caretd(_ arguments: [Argument], on stream: Descriptor? = nil) throws(SystemError) -> Subprocess {
+    try Subprocess(
+      Process.ownProgram, named: "caretd", arguments: arguments, streams: .shared(input: stream, output: stream))
+  }
+
+  /// Starts this program again, to outlive this process. From then on, no child can be waited for.
+  package static func startDetachedCaretd(_ arguments: [Argument]) throws(SystemError) {
+    // By its real path, so that a list of processes shows its name.
+    guard let program = Process.ownProgram.resolved else { throw SystemError("find this program") }
+    signal(SIGCHLD, SIG_IGN)
+    do {
+      _ = try Subprocess(program, arguments: arguments, streams: .detached)
+    } catch {
+      throw error.reworded(as: "start \(program)")
+    }
+  }
+
+  /// Waits for the end, and says what was wrong with it, if anything.
+  @discardableResult package func wait() -> String? {
+    var status: Int32 = 0
+    while waitpid(id, &status, 0) < 0 {
+      if errno != EINTR { return SystemError("wait").description }
+    }
+    if status == 0 { return nil }
+    return status & 0x7F == 0 ? "exited with status \(status >> 8 & 0xFF)" : "was killed by signal \(status & 0x7F)"
+  }
+
+  /// Asks the child to end, unless it has been waited for.
+  package func stop() { send(SIGTERM) }
+
+  /// Ends the child without asking, unless it has been waited for.
+  package func kill() { send(SIGKILL) }
+
+  private func send(_ signal: Int32) {
+    if waitpid(id, nil, WNOHANG) == 0 { Glibc.kill(id, signal) }
+  }
+}

@@ -1,0 +1,99 @@
+import Glibc
+
+/// The Unix socket of a user's shared daemon. Only that user may be at either end.
+package struct SharedSocket {
+  let path: FilePath
+  package let listener: Descriptor
+
+  /// A blocking connection to the daemon at `socket` (nil: the default); nil if none runs there.
+  package static func connect(to socket: FilePath?) throws(SystemError) -> Descriptor? {
+    let path = try path(socket)
+    let peer = try makeSocket()
+    do throws(SystemError) {
+      try withAddress(path, action: "connect to \(path)") { Glibc.connect(peer.number, $0, $1) }
+      guard peer.peerUser == Process.user else {
+        throw SystemError(message: "the daemon at \(path) belongs to another user")
+      }
+      return peer
+    } catch {
+      peer.close()
+      guard error.code == ENOENT || error.code == ECONNREFUSED else { throw error }
+      return nil
+    }
+  }
+
+  /// `socket`, else $CARETD_SOCKET, else one in a folder that only the user can enter, which is made if need be.
+  package static func path(_ socket: FilePath?) throws(SystemError) -> FilePath {
+    if let given = socket ?? Process.path(inVariable: "CARETD_SOCKET") { return given.absolute }
+    let folder =
+      Process.path(inVariable: "XDG_RUNTIME_DIR")?.appending("caretd") ?? FilePath("/tmp/caretd-\(Process.user)")
+    try FileSystem.makePrivateFolder(folder)
+    return folder.appending("socket")
+  }
+
+  /// Takes the socket, replacing a stale one. A lock beside it, held until the process ends, admits one daemon.
+  package init(listeningAt socket: FilePath?) throws(SystemError) {
+    let path = try Self.path(socket)
+    let lock = try Self.openLock(for: path)
+    guard (try? lock.tryLock()) == true else {
+      throw SystemError(message: "a daemon already serves \(path)")
+    }
+    guard try Self.connect(to: path) == nil else { throw SystemError(message: "another program serves \(path)") }
+    FileSystem.removeFile(path)
+    let listener = try Self.makeSocket()
+    let mask = umask(0o177)
+    defer { umask(mask) }
+    try Self.withAddress(path, action: "listen at \(path)") {
+      bind(listener.number, $0, $1) == 0 ? listen(listener.number, SOMAXCONN) : -1
+    }
+    listener.setBlocking(false)
+    self.path = path
+    self.listener = listener
+  }
+
+  /// Fails, with the reason, if no daemon could listen at `path`. The caller closes the lock file.
+  package static func openLock(for path: FilePath) throws(SystemError) -> Descriptor {
+    if let status = try? FileStatus(of: path, followingLink: false), status.kind != .socket {
+      throw SystemError(message: "\(path) exists and is not a socket")
+    }
+    return try Descriptor(opening: path.adding(suffix: ".lock"), for: .locking, orFailTo: "create \(path).lock")
+  }
+
+  /// The next waiting client, which never blocks; nil if there is none.
+  package func accept() throws(SystemError) -> Descriptor? {
+    while true {
+      let number = Glibc.accept(listener.number, nil, nil)
+      if number < 0 && [EAGAIN, EINTR, ECONNABORTED].contains(errno) { return nil }
+      let peer = try Descriptor(number, orFailTo: "accept a client")
+      if peer.peerUser == Process.user {
+        peer.setBlocking(false)
+        return peer
+      }
+      log("refused a client of another user")
+      peer.close()
+    }
+  }
+
+  package func remove() { FileSystem.removeFile(path) }
+
+  private static func makeSocket() throws(SystemError) -> Descriptor {
+    try Descriptor(socket(AF_UNIX, Int32(SOCK_STREAM.rawValue), 0), orFailTo: "create a socket")
+  }
+
+  private static func withAddress(
+    _ path: FilePath, action: String, _ call: (UnsafePointer<sockaddr>, socklen_t) -> Int32
+  )
+    throws(SystemError)
+  {
+    var address = sockaddr_un()
+    address.sun_family = sa_family_t(AF_UNIX)
+    guard path.bytes.count < MemoryLayout.size(ofValue: address.sun_path) else {
+      throw SystemError(action, code: ENAMETOOLONG)
+    }
+    withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: path.bytes) }
+    let status = withUnsafePointer(to: address) { pointer in
+      pointer.withMemoryRebound(to: sockaddr.self, capacity: 1) { call($0, socklen_t(MemoryLayout<sockaddr_un>.size)) }
+    }
+    guard status == 0 else { throw SystemError(action) }
+  }
+}

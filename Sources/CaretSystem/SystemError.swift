@@ -1,0 +1,36 @@
+import Glibc
+
+/// A failed system call, or a like fault, in words for a person.
+package struct SystemError: Error, CustomStringConvertible, Sendable {
+  package let description: String
+  /// The `errno`, or 0.
+  package let code: Int32
+
+  /// "cannot `action`: " and the system's reason.
+  init(_ action: @autoclosure () -> String, code: Int32 = errno) {
+    description = "cannot \(action()): \(String(cString: strerror(code)))"
+    self.code = code
+  }
+
+  package init(message: String) {
+    description = message
+    code = 0
+  }
+
+  /// A folder stands where `action` needs a file.
+  package static func isFolder(_ action: String) -> SystemError { SystemError(action, code: EISDIR) }
+
+  /// The same reason, as the failure of the larger `action` that the call was part of.
+  package func reworded(as action: String) -> SystemError { code == 0 ? self : SystemError(action, code: code) }
+
+  /// The name that was asked for is not in its folder, or a folder on the way is missing.
+  package var isNoSuchName: Bool { code == ENOENT }
+
+  /// The same, or a file stands where a folder on the way should be.
+  package var isMissingFile: Bool { code == ENOENT || code == ENOTDIR }
+}
+
+/// Throws unless a call that gives 0 or -1 succeeded.
+func check(_ result: Int32, orFailTo action: @autoclosure () -> String) throws(SystemError) {
+  guard result == 0 else { throw SystemError(action()) }
+}

@@ -43,15 +43,15 @@ private final class Engine: @unchecked Sendable {
   private static let mostVerdicts = 50_000
 
   private let handle: OpaquePointer?
-  private let encoder: Converter
-  private let decoder: Converter
+  private let charset: Charset
   private var verdicts: [[UInt8]: Bool] = [:]
 
   init(_ dictionary: SpellingDictionary) {
     handle = Hunspell_create(dictionary.affixPath.cString, dictionary.wordsPath.cString)
     let name = Hunspell_get_dic_encoding(handle).map { String(cString: $0) } ?? "UTF-8"
-    let encoding = ["microsoft-cp1251": "CP1251", "TIS620-2533": "TIS-620"][name] ?? name
-    (encoder, decoder) = (Converter(from: "UTF-8", to: encoding), Converter(from: encoding, to: "UTF-8"))
+    let named = Charset(["microsoft-cp1251": "CP1251", "TIS620-2533": "TIS-620"][name] ?? name)
+    // A dictionary in an unknown charset is given each word as it is.
+    charset = named.isKnown ? named : .utf8
   }
 
   deinit { Hunspell_destroy(handle) }
@@ -74,40 +74,15 @@ private final class Engine: @unchecked Sendable {
     return UnsafeBufferPointer(start: list, count: Int(count)).compactMap { entry in
       guard let entry else { return nil }
       let length = (0...).first { entry[$0] == 0 } ?? 0
-      return decoder.convert((0..<length).map { UInt8(truncatingIfNeeded: entry[$0]) }).map { String(utf8: $0) }
+      return try? String(utf8: charset.decode(ArraySlice(UnsafeRawBufferPointer(start: entry, count: length))))
     }
   }
 
   /// A C string. Eight-bit encodings have only the straight apostrophe.
   private func encoded(_ word: String) -> [CChar]? {
-    let bytes = encoder.convert(Array(word.utf8)) ?? encoder.convert(Array(word.withStraightApostrophes.utf8))
+    let encode = { (word: String) in try? self.charset.encode(ArraySlice(word.utf8)) }
+    let bytes = encode(word) ?? encode(word.withStraightApostrophes)
     return bytes.map { $0.map { CChar(truncatingIfNeeded: $0) } + [0] }
-  }
-}
-
-/// Changes the encoding of a word. Between equal or unknown encodings it changes nothing.
-private final class Converter {
-  private let descriptor: iconv_t?
-
-  init(from source: String, to target: String) {
-    let opened = source == target ? nil : iconv_open(target, source)
-    descriptor = opened == iconv_t(bitPattern: -1) ? nil : opened
-  }
-
-  deinit { if let descriptor { iconv_close(descriptor) } }
-
-  func convert(_ bytes: [UInt8]) -> [UInt8]? {
-    guard let descriptor else { return bytes }
-    var input = bytes.map { CChar(truncatingIfNeeded: $0) }
-    var output = [CChar](repeating: 0, count: bytes.count * 4)
-    var (unread, room) = (input.count, output.count)
-    let status = input.withUnsafeMutableBufferPointer { input in
-      output.withUnsafeMutableBufferPointer { output in
-        var (from, to) = (input.baseAddress, output.baseAddress)
-        return iconv(descriptor, &from, &unread, &to, &room)
-      }
-    }
-    return status < 0 ? nil : output.dropLast(room).map { UInt8(truncatingIfNeeded: $0) }
   }
 }
 

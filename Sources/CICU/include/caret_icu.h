@@ -1,9 +1,11 @@
 // The parts of ICU that caretd uses. ICU's names are versioned macros and its headers clash with Foundation's
-// copy, so this header includes none of them. All text is valid UTF-8, and all offsets count bytes.
+// copy, so this header includes none of them. Text is valid UTF-8 unless a charset is named, and all offsets
+// count bytes.
 #ifndef CARET_ICU_H
 #define CARET_ICU_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define CARET_ENUM __attribute__((enum_extensibility(closed)))
@@ -69,5 +71,23 @@ uint32_t caret_scalar_compose(uint32_t first, uint32_t second);
 
 // Writes the full, language-neutral upper or lower case of `text` and returns its length; -1 if it does not fit.
 int32_t caret_change_case(bool upper, const uint8_t *text, int32_t length, uint8_t *result, int32_t capacity);
+
+typedef enum CARET_ENUM {
+  CaretConversionDone,
+  CaretConversionNeedsRoom,
+  CaretConversionUnknownName,
+  CaretConversionMalformed,
+  CaretConversionUnfit,
+} CaretConversionOutcome;
+
+typedef struct {
+  CaretConversionOutcome outcome;
+  size_t count;   // the bytes written
+  uint32_t unfit; // the scalar that the target charset lacks
+} CaretConversion;
+
+// Converts a whole text between two charsets, and stops at the first thing that it cannot convert exactly.
+CaretConversion caret_convert(const char *from, const char *to, const uint8_t *input, size_t length, uint8_t *output,
+                              size_t capacity);
 
 #endif

@@ -6,138 +6,102 @@ import CaretWorkspace
 
 /// Ties an open document to its file: merges what others write there, and saves.
 ///
-/// Reading, merging and writing may be done off the loop. The loop takes their results only if nothing else has looked
-/// at the file meanwhile, and never looks while a save is under way.
+/// Every change on disk takes the same steps, in `merge`. Its callers differ only in who runs them: a handler's
+/// dispatcher, the scheduler, or the caller itself.
 final class DocumentFile {
-  /// One look at the file.
-  private struct Reading: Sendable {
-    let number: Int
-    let result: Result<TextFile, FileError>
-  }
-
   private let document: Document
-  private let path: FilePath
+  private let file: TrackedFile
   private unowned let server: Server
-  private var encoding: TextFile.Encoding
-  private var watch: FileWatcher.Watch?
-  /// Rises with each reading and each save, so that a slow reading or merge from before it is dropped.
-  private var looks = 0
-  private var write: FileWrite?
 
   /// `contents` is what the file holds now, if it can be read.
-  init(_ document: Document, path: FilePath, contents: (text: Rope, encoding: TextFile.Encoding)?, server: Server) {
-    (self.document, self.path, self.server) = (document, path, server)
-    encoding = contents?.encoding ?? .utf8
+  init(_ document: Document, path: FilePath, contents: (text: Rope, encoding: FileEncoding)?, server: Server) {
+    self.document = document
+    self.server = server
+    file = TrackedFile(path, encoding: contents?.encoding ?? .utf8, watcher: server.watcher)
     if let contents { document.fileHolds(contents.text) }
   }
 
-  func startWatching() {
-    guard watch == nil else { return }
-    watch = server.watcher.watch(path) { [weak self] in self?.changed() }
-  }
+  func startWatching() { file.startWatching { [weak self] in self?.changed() } }
 
   func close() {
-    watch.map(server.watcher.stop)
     finishSaving()
-    looks += 1
+    file.close()
   }
 
-  /// Merges any change on disk that is not yet seen. A missing file leaves the text as it is.
-  func refresh() throws {
-    if let contents = try contents(of: nil) { try merge(contents) }
-  }
+  /// Merges any change on disk that is not yet seen, with the long work off the loop. A missing file leaves the text as
+  /// it is. `next` follows, unless the document has closed by then.
+  func refresh(then next: @escaping () throws -> Reply) -> Reply { readAndMerge(for: .request, then: next) }
 
-  /// The same for a handler, with the long work off the loop. `next` follows, unless the document has closed by then.
-  func refresh(then next: @escaping () throws -> Reply) -> Reply {
-    .after(cost: document.text.count, reader()) { [self] reading in
-      try requireOpen()
-      guard let replacement = try contents(of: reading).flatMap(document.fileChanged) else { return try next() }
-      let look = looks
-      return .after(cost: replacement.cost, replacement.prepared) { [self] prepared in
-        try requireOpen()
-        if look == looks { try document.commitFile(prepared) } else { try refresh() }
-        return try next()
-      }
-    }
-  }
-
-  func refreshReportingFaults() { reportingFaults(refresh) }
+  /// The same, at once.
+  func refreshReportingFaults() { reportingFaults { try runInPlace(readAndMerge(for: .request)) } }
 
   /// An editor wrote `text` to the file, and a formatter may have rewritten that since.
   func editorSaved(_ text: Rope) throws {
-    guard let contents = try contents(of: nil), document.saved?.text.equals(contents) != true else { return }
-    document.fileHolds(text)
-    try merge(contents)
+    let check = beginCheck(for: .request)
+    if let found = try? check.perform().get(), document.saved?.text.equals(found.text) != true {
+      document.fileHolds(text)
+    }
+    try runInPlace(merge(check) { .now(.null) })
   }
 
   /// Begins a save, right after a refresh. Perform it, on any thread, and then call `finishSaving`.
-  func beginSaving() -> FileWrite {
-    let write = FileWrite(document.text, revision: document.revision, to: path, in: encoding)
-    (self.write, looks) = (write, looks + 1)
-    return write
-  }
+  func beginSaving() -> FileWrite { file.beginSaving(document.text, revision: document.revision) }
 
-  /// Waits for the save that is under way, if any. Its fault is for whoever asked for it.
+  /// Waits for the save that is under way, if any.
   func finishSaving() {
-    guard let write else { return }
-    self.write = nil
-    if (try? write.perform()) != nil {
-      document.fileHolds(written: Snapshot(text: write.text, revision: write.revision))
-    }
+    guard let write = file.finishSaving() else { return }
+    document.fileHolds(written: Snapshot(text: write.text, revision: write.revision))
   }
 
   private func changed() {
-    server.workspace.rename(document, to: FileURI.key(of: FileURI.uri(forPath: path)))
-    server.scheduler.run(cost: document.text.count, reader()) { [weak self] reading in
-      guard let self, reading.number == looks, watch.map(server.watcher.isDisturbed) != true else { return }
-      reportingFaults {
-        guard let replacement = try contents(of: reading).flatMap(document.fileChanged) else { return }
-        server.scheduler.run(cost: replacement.cost, replacement.prepared) { [weak self] prepared in
-          guard let self, reading.number == looks else { return }
-          reportingFaults { try document.commitFile(prepared) }
-        }
-      }
-    }
+    server.workspace.rename(document, to: FileURI.key(of: FileURI.uri(forPath: file.path)))
+    runOnScheduler { readAndMerge(for: .change) }
   }
 
-  private func merge(_ contents: ArraySlice<UInt8>) throws {
-    if let replacement = document.fileChanged(to: contents) { try document.commitFile(replacement.prepared()) }
-  }
-
-  private func requireOpen() throws(RPCError) {
-    guard document.isOpen else { throw .unknownDocument(document.key) }
-  }
-
-  /// Begins a reading, which any thread may carry out.
-  private func reader() -> @Sendable () -> Reading {
+  private func beginCheck(for reason: FileCheck.Reason) -> FileCheck {
     finishSaving()
-    looks += 1
-    return { [number = looks, path, holdsNUL] in
-      let result = Result { () throws(FileError) in try TextFile(reading: path, allowingNUL: holdsNUL) }
-      return Reading(number: number, result: result)
+    // A client may put a NUL in a text. The file that it is saved to has not turned binary then.
+    let holdsNUL = TextFile.looksBinary(document.text) || document.saved.map { TextFile.looksBinary($0.text) } == true
+    return file.beginCheck(for: reason, allowingNUL: holdsNUL)
+  }
+
+  private func readAndMerge(for reason: FileCheck.Reason, then next: @escaping () throws -> Reply = { .now(.null) })
+    -> Reply
+  {
+    let check = beginCheck(for: reason)
+    return .after(cost: document.text.count, check.perform) { [self] _ in try merge(check, then: next) }
+  }
+
+  /// Brings what a check has read into the document. What is outdated is done again on the loop, where nothing can
+  /// outdate it a second time.
+  private func merge(_ check: FileCheck, then next: @escaping () throws -> Reply) throws -> Reply {
+    switch file.endStep(of: check) {
+    case .take: break
+    case .drop: return .now(.null)
+    case .checkAgain: return try merge(beginCheck(for: .request), then: next)
+    case .fail: throw RPCError.unknownDocument(document.key)
+    }
+    guard let replacement = try file.takeText(of: check).flatMap(document.fileChanged) else { return try next() }
+    file.beginMerging(check)
+    return .after(cost: replacement.cost, replacement.prepared) { [self] prepared in
+      switch file.endStep(of: check) {
+      case .take: try document.commitFile(prepared)
+      case .drop: return .now(.null)
+      case .checkAgain: try runInPlace(readAndMerge(for: .request))
+      case .fail: throw RPCError.unknownDocument(document.key)
+      }
+      return try next()
     }
   }
 
-  /// The text that `reading` found, or the file's text now if that is outdated. Nil if there is no file.
-  private func contents(of reading: Reading?) throws(FileError) -> ArraySlice<UInt8>? {
-    do {
-      let file = try (reading.flatMap { $0.number == looks ? $0 : nil } ?? reader()()).result.get()
-      // ASCII says nothing of the encoding, and an empty file may be half of a write.
-      let isSilent =
-        file.encoding == .utf8
-        && (file.text.isEmpty || (encoding == .windows1252 && file.text.allSatisfy { $0 < 0x80 }))
-      if !isSilent { encoding = file.encoding }
-      return file.text
-    } catch {
-      guard error.isMissingFile else { throw error }
-      return nil
-    }
+  private func runInPlace(_ steps: Reply) throws {
+    if case .later(let job) = steps { try runInPlace(job.finish(job.work())) }
   }
 
-  /// A client may put a NUL in a text. The file that it is saved to has not turned binary then.
-  private var holdsNUL: Bool {
-    [document.text, document.saved?.text].contains { text in
-      text.map { $0.bytes(in: 0..<min($0.count, TextFile.sniffed)).contains(0) } ?? false
+  private func runOnScheduler(_ steps: () throws -> Reply) {
+    reportingFaults {
+      guard case .later(let job) = try steps() else { return }
+      server.scheduler.run(cost: job.cost ?? .max, job.work) { value in self.runOnScheduler { try job.finish(value) } }
     }
   }
 

@@ -98,7 +98,7 @@ struct Opening {
 private struct FirstText: Sendable {
   /// From before the file was read.
   let stamp: Disk.Stamp?
-  let file: (text: Rope, encoding: TextFile.Encoding)?
+  let file: (text: Rope, encoding: FileEncoding)?
   let text: Rope
   let base: Rope?
 

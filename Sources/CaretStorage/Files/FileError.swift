@@ -15,7 +15,7 @@ package enum FileError: Error, CustomStringConvertible {
     }
   }
 
-  package var isMissingFile: Bool {
+  var isMissingFile: Bool {
     guard case .io(let error) = self else { return false }
     return error.isMissingFile
   }

@@ -5,10 +5,16 @@ import CaretSystem
 /// It watches every folder on the way to the file, so it also sees a link or a parent folder being replaced. A file
 /// that inotify cannot watch is polled.
 package final class FileWatcher {
+  package enum Report {
+    /// The file may be half written until the next report. A polled file gives no such warning.
+    case writerStarted
+    case writerFinished
+  }
+
   /// One watched path.
   package final class Watch {
     let path: FilePath
-    fileprivate let changed: () -> Void
+    fileprivate let notify: (Report) -> Void
     fileprivate var places: [Place] = []
     fileprivate var timer: Scheduler.Timer?
     /// When the oldest event came that is not yet reported.
@@ -16,9 +22,9 @@ package final class FileWatcher {
     /// When polling: the file as it was a period ago, and as it was last reported.
     fileprivate var polled: (latest: Disk.Stamp?, reported: Disk.Stamp?)?
 
-    fileprivate init(path: FilePath, changed: @escaping () -> Void) {
+    fileprivate init(path: FilePath, notify: @escaping (Report) -> Void) {
       self.path = path
-      self.changed = changed
+      self.notify = notify
     }
   }
 
@@ -51,8 +57,8 @@ package final class FileWatcher {
   /// Readable when `readEvents` has work.
   package var descriptor: Descriptor? { inotify?.descriptor }
 
-  package func watch(_ path: FilePath, changed: @escaping () -> Void) -> Watch {
-    let watch = Watch(path: path, changed: changed)
+  package func watch(_ path: FilePath, notify: @escaping (Report) -> Void) -> Watch {
+    let watch = Watch(path: path, notify: notify)
     place(watch)
     return watch
   }
@@ -62,38 +68,36 @@ package final class FileWatcher {
     move(watch, to: [])
   }
 
-  /// Whether a writer has touched the file since it was reported, so that what was just read may be half of something.
-  package func isDisturbed(_ watch: Watch) -> Bool {
-    readEvents()
-    return watch.waitingSince != nil
-  }
-
   package func readEvents() { inotify?.events().forEach(handle) }
 
   package func handle(_ event: Inotify.Event) {
     let folders = event.change == .overflow ? Array(watches.values) : watches[event.watch].map { [$0] } ?? []
     for watch in folders.flatMap({ event.name.bytes.isEmpty ? $0.values.flatMap(\.self) : $0[event.name] ?? [] }) {
       switch event.change {
-      case .writing: report(watch, after: Self.quiet)
+      case .writing: reportFinished(watch, after: Self.quiet)
       case .written:
-        report(watch, after: scheduler.now - (watch.waitingSince ?? scheduler.now) > Self.patience ? 0 : Self.settle)
+        let waited = scheduler.now - (watch.waitingSince ?? scheduler.now)
+        reportFinished(watch, after: waited > Self.patience ? 0 : Self.settle)
       case .created, .movedIn, .removed, .overflow:
         let place = Place(folder: event.watch, name: event.name)
         self.place(watch)
         // A new file has yet to be written; a new link or folder may hold all that it ever will.
         let isNewFile = event.change == .created && watch.places.last == place
-        report(watch, after: isNewFile ? Self.quiet : Self.settle)
+        reportFinished(watch, after: isNewFile ? Self.quiet : Self.settle)
       }
     }
   }
 
-  private func report(_ watch: Watch, after delay: Int) {
-    watch.waitingSince = watch.waitingSince ?? scheduler.now
+  private func reportFinished(_ watch: Watch, after delay: Int) {
+    if watch.waitingSince == nil {
+      watch.waitingSince = scheduler.now
+      watch.notify(.writerStarted)
+    }
     watch.timer?.cancel()
     watch.timer = scheduler.after(milliseconds: delay) { [unowned self] in
       watch.waitingSince = nil
       if watch.polled != nil { poll(watch) }
-      watch.changed()
+      watch.notify(.writerFinished)
     }
   }
 
@@ -128,7 +132,7 @@ package final class FileWatcher {
       let stamp = Disk.Stamp(watch.path)
       watch.polled = (stamp, stamp == latest ? stamp : reported)
       poll(watch)
-      if stamp == latest && stamp != reported { watch.changed() }
+      if stamp == latest && stamp != reported { watch.notify(.writerFinished) }
     }
   }
 

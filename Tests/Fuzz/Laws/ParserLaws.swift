@@ -71,6 +71,6 @@ enum ParserLaws {
   static func file(_ input: [UInt8]) throws {
     guard let file = try? TextFile(decoding: input) else { return }
     try require(String(validating: file.text, as: UTF8.self) != nil, "the text is UTF-8")
-    try require(try TextFile.bytes(of: Rope(file.text), in: file.encoding) == input, "saving changes nothing")
+    try require(try file.encoding.bytes(of: Rope(file.text)) == input, "saving changes nothing")
   }
 }

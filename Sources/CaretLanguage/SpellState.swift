@@ -39,7 +39,10 @@ package struct SpellState: Sendable {
   private var ignored: Set<String> = []
   private var ownWords: Set<String> = []
 
-  package init(_ text: Rope) { (self.text, stale) = (text, [0..<text.count]) }
+  package init(_ text: Rope) {
+    self.text = text
+    stale = [0..<text.count]
+  }
 
   /// Ascending, without the words being typed.
   package var misspellings: [Range<Int>] { typing.isEmpty ? found : found.filter { !isBeingTyped($0) } }
@@ -88,13 +91,19 @@ package struct SpellState: Sendable {
   }
 
   /// Forgets all results, a running check's too, as for another dictionary.
-  package mutating func restart() { (found, stale, running) = ([], [0..<text.count], nil) }
+  package mutating func restart() {
+    found = []
+    stale = [0..<text.count]
+    running = nil
+  }
 
   /// The next work, if there is any and none is running. The smallest stretches go first, so that typing is served
   /// while a long text is still being read.
   package mutating func beginCheck() -> Check? {
     guard needsCheck else { return nil }
-    var (taken, left, budget) = ([Range<Int>](), [Range<Int>](), Self.batchSize)
+    var taken: [Range<Int>] = []
+    var left: [Range<Int>] = []
+    var budget = Self.batchSize
     for stretch in stale.sorted(by: { $0.count < $1.count }) {
       guard budget > 0 && isWorthChecking(stretch) else {
         left.append(stretch)
@@ -106,7 +115,8 @@ package struct SpellState: Sendable {
       budget -= taken[taken.count - 1].count + 1
     }
     let ranges = Self.joined(taken, most: .max)
-    (stale, running) = (Self.joined(left), (ranges, EditList()))
+    stale = Self.joined(left)
+    running = (ranges, EditList())
     return Check(text: text, ranges: ranges)
   }
 
@@ -151,9 +161,8 @@ package struct SpellState: Sendable {
 
   /// `range` grown to whole paragraphs, or within a very long one to whole words.
   private func paragraphs(around range: Range<Int>) -> Range<Int> {
-    var (start, end) = (
-      text.lineRange(at: range.lowerBound).lowerBound, text.lineRange(at: range.upperBound).upperBound
-    )
+    var start = text.lineRange(at: range.lowerBound).lowerBound
+    var end = text.lineRange(at: range.upperBound).upperBound
     if range.lowerBound - start > Self.paragraphReach {
       start = text.scalarStart(at: range.lowerBound - Self.paragraphReach)
       start += text.string(in: start..<range.lowerBound).unicodeScalars.prefix { !ProseWords.separates($0) }.utf8Count

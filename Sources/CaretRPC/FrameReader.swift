@@ -50,7 +50,8 @@ package struct FrameReader: Sendable {
       switch state {
       case .body(let filled):
         guard filled == body.count || hasEnded else { return nil }
-        defer { (state, body) = (.reading, []) }
+        state = .reading
+        defer { body = [] }
         return filled == body.count ? .success(body) : .failure(.parseError("the input ended inside a message"))
       case .skippingBytes(let count):
         let skipped = min(count, unread.count)
@@ -59,7 +60,8 @@ package struct FrameReader: Sendable {
         if skipped < count { return nil }
       case .skippingLine:
         guard nextLine() != nil else {
-          (unread, scanned) = (0..<0, 0)
+          unread = 0..<0
+          scanned = 0
           return nil
         }
         state = .reading
@@ -82,7 +84,8 @@ package struct FrameReader: Sendable {
       defer { unread = 0..<0 }
       return unread
     }
-    (unread, scanned) = (end + 1..<unread.upperBound, 0)
+    unread = end + 1..<unread.upperBound
+    scanned = 0
     return start..<end
   }
 
@@ -92,7 +95,8 @@ package struct FrameReader: Sendable {
       return .failure(.parseError("the input ended inside a header"))
     }
     guard unread.count > (framing == .lines ? limit : Self.headerLimit) else { return nil }
-    (state, announced) = (.skippingLine, nil)
+    state = .skippingLine
+    announced = nil
     return .failure(framing == .lines ? tooLarge : .invalidRequest("a header is over \(Self.headerLimit) bytes long"))
   }
 

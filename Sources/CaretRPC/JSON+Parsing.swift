@@ -35,7 +35,11 @@ private struct Skeleton {
 
   init(_ bytes: UnsafeMutableBufferPointer<UInt8>) throws(RPCError) {
     syntax.reserveCapacity(min(bytes.count, 4096))
-    var (offset, copied, depth, values, digits) = (0, 0, 0, 0, 0)
+    var offset = 0
+    var copied = 0
+    var depth = 0
+    var values = 0
+    var digits = 0
     while offset < bytes.count {
       let scalar = Unicode.Scalar(bytes[offset])
       offset += 1
@@ -51,7 +55,8 @@ private struct Skeleton {
         }
         offset = quote + 1
       case "[", "{":
-        (depth, values) = (depth + 1, values + 1)
+        depth += 1
+        values += 1
         guard depth <= JSON.depthLimit else {
           throw .invalidRequest("nesting is deeper than \(JSON.depthLimit) levels")
         }

@@ -22,7 +22,8 @@ enum JSONString {
   static func unescape(_ bytes: UnsafeMutableBufferPointer<UInt8>, from start: Int) throws(RPCError) -> (
     end: Int, quote: Int
   ) {
-    var (read, write) = (start, start)
+    var read = start
+    var write = start
     let raw = UnsafeMutableRawBufferPointer(bytes)
     while true {
       // A whole block may be stored only where it cannot land on bytes that are still to be read.
@@ -43,12 +44,14 @@ enum JSONString {
       case ..<0x20: throw .parseError("a string holds a raw control character at byte \(read)")
       case ..<0x80:
         bytes[write] = bytes[read]
-        (read, write) = (read &+ 1, write &+ 1)
+        read &+= 1
+        write &+= 1
       default:
         repeat {
           guard let length = validLength(bytes, at: read) else { throw .parseError("invalid UTF-8 at byte \(read)") }
           for index in 0..<length { bytes[write &+ index] = bytes[read &+ index] }
-          (read, write) = (read &+ length, write &+ length)
+          read &+= length
+          write &+= length
         } while read < bytes.count && bytes[read] >= 0x80
       }
     }
@@ -82,7 +85,8 @@ enum JSONString {
       }
       return
     }
-    (read, write) = (read &+ 2, write &+ 1)
+    read &+= 2
+    write &+= 1
   }
 
   /// The value of a `\uXXXX` at `offset`.

@@ -5,7 +5,9 @@ package struct RPCError: Error, Equatable, Sendable {
   package var data: JSON?
 
   package init(code: Int, message: String, data: JSON? = nil) {
-    (self.code, self.message, self.data) = (code, message, data)
+    self.code = code
+    self.message = message
+    self.data = data
   }
 
   package static func parseError(_ cause: String) -> RPCError { RPCError(code: -32700, message: "not JSON: \(cause)") }

@@ -1,9 +1,10 @@
 import CaretClient
 import CaretServer
+import CaretSystem
 
 package enum CommandLineTool {
   /// Runs the command that `arguments` name, and gives its exit status.
-  package static func run(_ arguments: [String]) -> Int32 {
+  package static func run(_ arguments: [Argument]) -> Int32 {
     do {
       let invocation = try Invocation(arguments)
       if invocation.has(.help) {
@@ -23,11 +24,11 @@ package enum CommandLineTool {
 
   private static func perform(_ invocation: Invocation) throws -> Int32 {
     switch invocation.command {
-    case .stdio: try Daemon.serveStdio(trace: invocation.path(.trace))
+    case .stdio: try Daemon.serveStdio(trace: invocation[.trace])
     case .serve:
       try Daemon.serve(
-        socket: invocation.path(.socket), idleSeconds: invocation.seconds(.idleTimeout), trace: invocation.path(.trace))
-    case .connect: try Bridge.run(socket: invocation.path(.socket))
+        socket: invocation[.socket], idleSeconds: invocation.seconds(.idleTimeout), trace: invocation[.trace])
+    case .connect: try Bridge.run(socket: invocation[.socket])
     case .run: try RunCommand.perform(invocation)
     case .rebase: try RebaseCommand.perform(invocation)
     case .text: try FileCommands.text(invocation)

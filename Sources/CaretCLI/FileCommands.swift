@@ -25,7 +25,7 @@ enum FileCommands {
     // Read before the input is, so that what is typed while the writer upstream works is kept.
     let atStart = try file.read()
     let text = try Console.readText("-")
-    let base = try invocation.path(.base).map { LiveFile.Reading(text: try Console.readText($0)) } ?? atStart
+    let base = try invocation[.base].map { LiveFile.Reading(text: try Console.readText($0)) } ?? atStart
     if !invocation.has(.force) {
       try Failure.naming("\(file.path) is unchanged") {
         guard !text.isEmpty || base.text.isEmpty else { throw Failure("standard input is empty; --force empties it") }
@@ -37,7 +37,7 @@ enum FileCommands {
 
   static func filter(_ invocation: Invocation) throws -> Int32 {
     var file = liveFile(invocation)
-    let command = Array(invocation.paths.dropFirst())
+    let command = Array(invocation.operands.dropFirst())
     let base = try file.read()
     let text = try Failure.naming("\(file.path) is unchanged: \(command[0])") {
       var output = try Formatter.output(of: command, input: base.text)[...]
@@ -54,7 +54,7 @@ enum FileCommands {
   }
 
   private static func liveFile(_ invocation: Invocation) -> LiveFile {
-    LiveFile(invocation.paths[0], socket: invocation.path(.socket), source: invocation.command.rawValue)
+    LiveFile(invocation.operands[0], socket: invocation[.socket], source: invocation.command.rawValue)
   }
 
   /// With no base given, a text that lacks what was typed may be a rewrite of the saved file, or may be meant.

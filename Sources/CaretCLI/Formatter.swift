@@ -4,7 +4,7 @@ import CaretSystem
 /// The program that `caretd filter` pipes a text through.
 enum Formatter {
   /// Runs `command` on `input`, and gives what it printed. Throws unless it succeeds.
-  static func output(of command: [Subprocess.Argument], input: ArraySlice<UInt8>) throws -> [UInt8] {
+  static func output(of command: [Argument], input: ArraySlice<UInt8>) throws -> [UInt8] {
     let feed = try Descriptor.makePipe()
     let drain = try Descriptor.makePipe()
     let child = try Subprocess(

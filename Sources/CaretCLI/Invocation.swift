@@ -8,15 +8,15 @@ package struct Invocation {
   private static let secondsLimit = 365 * 24 * 3600
 
   package let command: Command
-  package private(set) var operands: [String] = []
+  package private(set) var operands: [Argument] = []
   /// An option that takes no value has an empty one.
-  private var values: [Option: String] = [:]
+  private var values: [Option: Argument] = [:]
 
   /// Options may stand anywhere before `--`, as `--name VALUE` or `--name=VALUE`.
-  package init(_ arguments: [String]) throws(Failure) {
+  package init(_ arguments: [Argument]) throws(Failure) {
     var rest = arguments[...]
-    if rest.first == "help" { rest = rest.dropFirst().prefix(1) + [Option.help.rawValue] }
-    if let name = rest.first, !name.hasPrefix("-") {
+    if rest.first == "help" { rest = rest.dropFirst().prefix(1) + [Argument(Option.help.rawValue)] }
+    if let name = rest.first?.description, !name.hasPrefix("-") {
       guard let named = Command(rawValue: name), named != .stdio else {
         throw Failure("unknown command \(RPCError.quoted(name)); caretd --help lists the commands")
       }
@@ -26,7 +26,7 @@ package struct Invocation {
       command = .stdio
     }
     while let argument = rest.popFirst(), argument != "--" {
-      if argument.hasPrefix("-") && argument != "-" {
+      if argument.description.hasPrefix("-") && argument != "-" {
         try takeOption(argument, from: &rest)
       } else {
         operands.append(argument)
@@ -38,40 +38,36 @@ package struct Invocation {
     let allowed = command.operands.count
     if operands.count < allowed.lowerBound { throw misuse("an operand is missing") }
     if operands.count > allowed.upperBound {
-      throw misuse("unexpected operand \(RPCError.quoted(operands[allowed.upperBound]))")
+      throw misuse("unexpected operand \(RPCError.quoted(operands[allowed.upperBound].description))")
     }
   }
 
-  package subscript(option: Option) -> String? { values[option] }
+  package subscript(option: Option) -> Argument? { values[option] }
 
   package func has(_ option: Option) -> Bool { values[option] != nil }
 
-  func path(_ option: Option) -> FilePath? { values[option].map { FilePath($0) } }
-
-  /// The operands, as names of files.
-  var paths: [FilePath] { operands.map { FilePath($0) } }
-
   func seconds(_ option: Option) throws(Failure) -> Int? {
     guard let value = values[option] else { return nil }
-    guard let seconds = Int(value), (0...Self.secondsLimit).contains(seconds) else {
+    guard let seconds = Int(value.description), (0...Self.secondsLimit).contains(seconds) else {
       throw misuse("\(option.rawValue) takes a whole number from 0 to \(Self.secondsLimit)")
     }
     return seconds
   }
 
-  private mutating func takeOption(_ argument: String, from rest: inout ArraySlice<String>) throws(Failure) {
-    let parts = argument.utf8.split(separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false)
-      .map { String(Substring($0)) }
-    guard let option = parts[0] == "-h" ? .help : Option(rawValue: parts[0]),
+  private mutating func takeOption(_ argument: Argument, from rest: inout ArraySlice<Argument>) throws(Failure) {
+    let parts = argument.bytes.split(separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false)
+      .map(Argument.init(bytes:))
+    let name = parts[0].description
+    guard let option = name == "-h" ? .help : Option(rawValue: name),
       option == .help || command.options.contains(option)
-    else { throw misuse("unknown option \(RPCError.quoted(parts[0]))") }
+    else { throw misuse("unknown option \(RPCError.quoted(name))") }
     guard let valueName = option.valueName else {
       guard parts.count == 1 else { throw misuse("\(option.rawValue) takes no value") }
       values[option] = ""
       return
     }
-    guard let value = parts.count == 2 ? parts[1] : rest.popFirst(), !value.isEmpty,
-      parts.count == 2 || !value.hasPrefix("--")
+    guard let value = parts.count == 2 ? parts[1] : rest.popFirst(), !value.bytes.isEmpty,
+      parts.count == 2 || !value.description.hasPrefix("--")
     else { throw misuse("\(option.rawValue) needs its \(valueName)") }
     values[option] = value
   }

@@ -6,8 +6,8 @@ import CaretText
 /// `caretd rebase`.
 enum RebaseCommand {
   static func perform(_ invocation: Invocation) throws -> Int32 {
-    let (oldPath, newPath) = (invocation.paths[0], invocation.paths[1])
-    let places = try invocation.operands.dropFirst(2).map(LineAndColumn.init(parsing:))
+    let (oldPath, newPath) = (invocation.operands[0], invocation.operands[1])
+    let places = try invocation.operands.dropFirst(2).map { try LineAndColumn(parsing: $0.description) }
     guard oldPath != "-" || newPath != "-" else { throw Failure("only one of OLD and NEW can be standard input") }
     let (old, new) = (Rope(try Console.readText(oldPath)), Rope(try Console.readText(newPath)))
     let offsets = try Failure.naming(Console.name(of: oldPath)) { try places.map { try $0.offset(in: old) } }

@@ -5,11 +5,11 @@ import CaretScript
 /// `caretd run`.
 enum RunCommand {
   static func perform(_ invocation: Invocation) throws -> Int32 {
-    let path = invocation.paths[0]
+    let path = invocation.operands[0]
     let name = Console.name(of: path)
     let script = try Script(Console.readText(path), name: name, folder: path.folder, read: Console.readText)
     guard !script.clients.isEmpty else { throw Failure("\(name) has no steps") }
-    let daemon = try PrivateDaemon(clients: script.clients.count, trace: invocation.path(.trace))
+    let daemon = try PrivateDaemon(clients: script.clients.count, trace: invocation[.trace])
     defer { withExtendedLifetime(daemon) {} }
     var player = ScriptPlayer(clients: zip(script.clients, daemon.clients).map(ScriptClient.init))
     var narrator = invocation.has(.show) ? Narrator(script: script, style: Console.style) : nil

@@ -4,7 +4,7 @@ import CaretRPC
 /// `caretd status`. It starts no daemon.
 enum StatusCommand {
   static func perform(_ invocation: Invocation) throws -> Int32 {
-    let status = try DaemonClient.shared(at: invocation.path(.socket)).map { daemon in
+    let status = try DaemonClient.shared(at: invocation[.socket]).map { daemon in
       try daemon.initialize(name: invocation.command.title)
       return try daemon.request("caret/status", [:])
     }

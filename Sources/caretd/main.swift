@@ -1,4 +1,4 @@
 import CaretCLI
 import CaretSystem
 
-Process.exit(CommandLineTool.run(Array(CommandLine.arguments.dropFirst())))
+Process.exit(CommandLineTool.run(Process.arguments))

@@ -90,4 +90,10 @@ import Testing
     #expect(outcome.status == 0)
     #expect(try outcome.messages == [["running": false, "documents": [], "clients": []]])
   }
+
+  @Test func aNameThatIsNotUTF8IsItsOwnFile() throws {
+    let outcome = try Sandbox().shell(
+      #"echo a >$'\xe8'; echo b >$'\xe9'; echo new | caretd replace $'\xe9' && cat $'\xe8' $'\xe9'"#)
+    #expect(outcome.output == "a\nnew\n" && outcome.status == 0)
+  }
 }

@@ -29,7 +29,7 @@ package final class DaemonClient {
   }
 
   /// Starts a daemon that ends with the connection.
-  static func startingPrivateDaemon(arguments: [Subprocess.Argument] = []) throws -> DaemonClient {
+  static func startingPrivateDaemon(arguments: [Argument] = []) throws -> DaemonClient {
     let (ours, theirs) = try Descriptor.makeSocketPair()
     defer { theirs.close() }
     return DaemonClient(socket: ours, child: try Subprocess.caretd(arguments, on: theirs))

@@ -10,7 +10,7 @@ package final class PrivateDaemon {
 
   /// One client needs only a socket pair. Several meet at a socket in a new folder, which is gone again on return.
   package init(clients count: Int, trace: FilePath?) throws {
-    let tracing = trace.map { [Subprocess.Argument(bytes: "--trace=".utf8 + $0.bytes)] } ?? []
+    let tracing = trace.map { [Argument(bytes: "--trace=".utf8 + $0.bytes)] } ?? []
     guard count > 1 else {
       clients = [try .startingPrivateDaemon(arguments: tracing)]
       return

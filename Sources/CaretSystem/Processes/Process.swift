@@ -1,8 +1,16 @@
 import Glibc
 
+/// One word of a command line. Like a path, it is bytes.
+package typealias Argument = FilePath
+
 /// This process.
 package enum Process {
   package static var user: UInt32 { geteuid() }
+
+  /// The command line after the program's name. `CommandLine.arguments` would alter a name that is not UTF-8.
+  package static var arguments: [Argument] {
+    (0..<Int(CommandLine.argc)).dropFirst().compactMap { CommandLine.unsafeArgv[$0].map { Argument(cString: $0) } }
+  }
 
   /// Nil if it is unset or empty.
   package static func variable(_ name: String) -> String? { path(inVariable: name)?.description }

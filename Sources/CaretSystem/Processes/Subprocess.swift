@@ -2,9 +2,6 @@ import Glibc
 
 /// A child process. It shares this one's environment.
 package struct Subprocess {
-  /// One word of a command line. Like a path, it is bytes.
-  package typealias Argument = FilePath
-
   package enum Streams {
     /// Those of this process, but for the ones given.
     case shared(input: Descriptor? = nil, output: Descriptor? = nil)

@@ -7,6 +7,10 @@ tools=$1/bin
 sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 sources '*.swift' | xargs -0 swift format lint --strict --parallel
+if git grep --untracked -nE 'import (Glibc|Foundation)' -- Sources ':!Sources/CaretSystem'; then
+  echo "Only CaretSystem calls the operating system." >&2
+  exit 1
+fi
 sources '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
 sources '*.py' | xargs -0r "$tools/ruff" check --quiet
 sources '*.py' | xargs -0r "$tools/ruff" format --quiet --diff

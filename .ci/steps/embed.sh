@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# examples/embed builds against a version tag of these sources, and its selection lands on its word.
+# examples/embed, as it is and as it was last released, builds against a version tag of these sources, and its
+# selection lands on its word.
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -8,7 +9,7 @@ make debug
 version=$(.build/debug/caretd --version)
 mkdir "$scratch/caretd" "$scratch/embed"
 cp -R Package.swift Sources Tests "$scratch/caretd"
-cp -R examples/embed/Package.swift examples/embed/Sources "$scratch/embed"
+.ci/release/extract.sh "$scratch/released" examples/embed
 
 git=(git -C "$scratch/caretd" -c user.name=ci -c user.email=ci@localhost)
 "${git[@]}" init --quiet
@@ -16,6 +17,11 @@ git=(git -C "$scratch/caretd" -c user.name=ci -c user.email=ci@localhost)
 "${git[@]}" commit --quiet --message Release
 "${git[@]}" tag "v${version#caretd }"
 
-output=$(CARETD_REPOSITORY="file://$scratch/caretd" \
-  swift run --package-path "$scratch/embed" --cache-path "$scratch/cache")
-diff <(echo "tax is now at bytes 16..<19") <(echo "$output")
+# Both are built in one folder, so that the libraries are compiled once.
+for example in examples/embed "$scratch/released/examples/embed"; do
+  rm -rf "$scratch/embed/Sources"
+  cp -R "$example/Package.swift" "$example/Sources" "$scratch/embed"
+  output=$(CARETD_REPOSITORY="file://$scratch/caretd" \
+    swift run --package-path "$scratch/embed" --cache-path "$scratch/cache")
+  diff <(echo "tax is now at bytes 16..<19") <(echo "$output")
+done

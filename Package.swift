@@ -16,7 +16,7 @@ let package = Package(
     .target(name: "CaretText", dependencies: ["CICU"]),
     .target(name: "CaretRebase", dependencies: ["CaretText"]),
     .target(name: "CaretLayout", dependencies: ["CaretText", "CICU"]),
-    .target(name: "CaretEditing", dependencies: ["CaretText", "CaretLayout", "CICU"]),
+    .target(name: "CaretEditing", dependencies: ["CaretRebase", "CaretLayout", "CICU"]),
     .target(name: "CaretWorkspace", dependencies: ["CaretRebase", "CaretLayout", "CaretEditing"]),
     .target(name: "CaretSystem", dependencies: ["CICU"]),
     .target(name: "CaretStorage", dependencies: ["CaretText", "CaretSystem"]),
@@ -45,6 +45,7 @@ let package = Package(
     .testTarget(name: "CaretServerTests", dependencies: ["CaretServer", "TestSupport"]),
     .testTarget(name: "CaretLayoutTests", dependencies: ["CaretLayout", "TestSupport"]),
     .testTarget(name: "CaretEditingTests", dependencies: ["CaretEditing", "TestSupport"]),
+    .testTarget(name: "CaretWorkspaceTests", dependencies: ["CaretWorkspace"]),
     .testTarget(name: "CaretLanguageTests", dependencies: ["CaretLanguage", "TestSupport"]),
   ]
 )

@@ -88,7 +88,8 @@ extension Display {
   package func scrollTop(of viewport: Viewport, before inverse: EditList, caret: Int, in text: Rope) -> Double {
     let back = TextChange(inverse, in: text)
     var earlier = self
-    (earlier.cell, earlier.pinch) = (viewport.cell, nil)
+    earlier.cell = viewport.cell
+    earlier.pinch = nil
     earlier.followRows(back)
     earlier.scroller = Scroller(frame: viewport.frame, offset: Point(y: viewport.scrollTop))
     if let obstruction { earlier.scroller?.obstruct(with: obstruction) }

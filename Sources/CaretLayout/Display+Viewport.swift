@@ -7,13 +7,20 @@ extension Display {
     let oldInset = scroller?.inset ?? 0
     let offset = Point(x: viewport.scrollLeft ?? 0, y: viewport.scrollTop)
     var next = scroller ?? Scroller(frame: viewport.frame, offset: offset)
-    (next.frame, next.scrollsSideways) = (viewport.frame, viewport.scrollLeft != nil || viewport.cell == nil)
+    next.frame = viewport.frame
+    next.scrollsSideways = viewport.scrollLeft != nil || viewport.cell == nil
     // The user's scroll overrides a hold or a reveal that was waiting for the client's layout.
     if offset.differs(from: next.offset) { awaited = nil }
     next.scroll(to: offset)
     if let obstruction { next.obstruct(with: obstruction) }
-    (scroller, cell) = (next, viewport.cell)
-    if cell == nil { index = RowIndex() } else { (measured, awaited) = (nil, nil) }
+    scroller = next
+    cell = viewport.cell
+    if cell == nil {
+      index = RowIndex()
+    } else {
+      measured = nil
+      awaited = nil
+    }
     countRows(of: text)
     return isNewShape ? applyObstruction(insetWas: oldInset, caret: caret, in: text) : []
   }
@@ -42,7 +49,8 @@ extension Display {
     -> [Event]
   {
     let awaited = awaited
-    (measured, self.awaited) = ((layout, caret), nil)
+    measured = (layout, caret)
+    self.awaited = nil
     guard let old = scroller else { return [] }
     var (events, cause) = ([Event](), wantsReveal == true ? Reveal.Cause.selection : nil)
     switch awaited {

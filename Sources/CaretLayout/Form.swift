@@ -5,7 +5,10 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
     /// In the space of the container's content.
     package var frame: Rect
 
-    package init(name: Name, frame: Rect) { (self.name, self.frame) = (name, frame) }
+    package init(name: Name, frame: Rect) {
+      self.name = name
+      self.frame = frame
+    }
   }
 
   package private(set) var scroller: Scroller

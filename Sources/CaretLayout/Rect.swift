@@ -3,14 +3,20 @@ package struct Point: Equatable, Sendable {
   package var x: Double
   package var y: Double
 
-  package init(x: Double = 0, y: Double = 0) { (self.x, self.y) = (x, y) }
+  package init(x: Double = 0, y: Double = 0) {
+    self.x = x
+    self.y = y
+  }
 }
 
 package struct Size: Equatable, Sendable {
   package var width: Double
   package var height: Double
 
-  package init(width: Double, height: Double) { (self.width, self.height) = (width, height) }
+  package init(width: Double, height: Double) {
+    self.width = width
+    self.height = height
+  }
 }
 
 package struct Rect: Equatable, Sendable {
@@ -23,7 +29,10 @@ package struct Rect: Equatable, Sendable {
   package var height: Double
 
   package init(x: Double, y: Double, width: Double, height: Double) {
-    (self.x, self.y, self.width, self.height) = (x, y, width, height)
+    self.x = x
+    self.y = y
+    self.width = width
+    self.height = height
   }
 
   package var maxX: Double { x + width }
@@ -54,7 +63,10 @@ package struct Screen: Sendable {
   package var size: Size
   package var orientation: Orientation
 
-  package init(size: Size, orientation: Orientation) { (self.size, self.orientation) = (size, orientation) }
+  package init(size: Size, orientation: Orientation) {
+    self.size = size
+    self.orientation = orientation
+  }
 
   /// A rectangle of the device's space, in the space of the turned interface.
   package func converting(_ rect: Rect) -> Rect {

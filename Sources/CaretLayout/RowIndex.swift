@@ -27,7 +27,8 @@ struct RowIndex: Sendable {
   /// Starts afresh, and counts every row, unless it already describes this text and layout.
   mutating func use(_ text: Rope, _ layout: RowLayout) {
     guard layout != self.layout || !text.isIdentical(to: self.text) || blocks.isEmpty else { return }
-    (self.text, self.layout) = (text, layout)
+    self.text = text
+    self.layout = layout
     blocks = layout.wrapColumn == nil ? [] : [Block(bytes: text.count + 1, rows: nil, startsParagraph: true)]
     _ = rowCount(atMost: .max)
   }
@@ -57,7 +58,8 @@ struct RowIndex: Sendable {
         blocks[kept] = block
         kept += 1
       }
-      (start, followsTouched) = (end, isTouched)
+      start = end
+      followsTouched = isTouched
     }
     blocks.removeLast(blocks.count - kept)
   }
@@ -91,7 +93,8 @@ struct RowIndex: Sendable {
     var (start, remaining) = (block.range.lowerBound, number - block.rowsBefore)
     for section in sections(in: block.range) {
       if remaining < section.rows { break }
-      (start, remaining) = (section.end, remaining - section.rows)
+      start = section.end
+      remaining -= section.rows
     }
     return (number, layout.row(remaining, rowsFrom: start, in: text).row)
   }
@@ -105,7 +108,9 @@ struct RowIndex: Sendable {
       let rows = blocks[index].rows ?? countFront(ofBlock: index, at: start)
       let end = start + blocks[index].bytes
       if index == blocks.count - 1 || isEnough(end, rowsBefore + rows) { return (start..<end, rowsBefore, rows) }
-      (index, start, rowsBefore) = (index + 1, end, rowsBefore + rows)
+      index += 1
+      start = end
+      rowsBefore += rows
     }
   }
 
@@ -114,7 +119,8 @@ struct RowIndex: Sendable {
     let end = start + blocks[index].bytes
     let front = sections(in: start..<min(end, start + Self.blockSize))
     let (frontEnd, rows) = (front[front.count - 1].end, front.reduce(0) { $0 + $1.rows })
-    (blocks[index].bytes, blocks[index].rows) = (frontEnd - start, rows)
+    blocks[index].bytes = frontEnd - start
+    blocks[index].rows = rows
     bytesCounted += frontEnd - start
     if frontEnd < end {
       blocks.insert(Block(bytes: end - frontEnd, rows: nil, startsParagraph: startsParagraph(frontEnd)), at: index + 1)

@@ -47,7 +47,8 @@ extension RowLayout {
       var (offset, column) = (0, 0)
       while offset < bytes.count && column < goal {
         let cell = cell(in: bytes, at: offset, column: column)
-        (offset, column) = (cell.end, column &+ cell.columns)
+        offset = cell.end
+        column &+= cell.columns
       }
       return (range.lowerBound + offset, column)
     }

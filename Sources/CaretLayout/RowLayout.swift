@@ -116,7 +116,10 @@ package struct RowLayout: Equatable, Sendable {
   /// How many rows the bytes of one section make.
   package func rowCount(ofSection bytes: ByteView) -> Int {
     var (count, end) = (1, rowEnd(in: bytes, from: 0))
-    while end < bytes.count { (count, end) = (count + 1, rowEnd(in: bytes, from: end)) }
+    while end < bytes.count {
+      count += 1
+      end = rowEnd(in: bytes, from: end)
+    }
     return count
   }
 

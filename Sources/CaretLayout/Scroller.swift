@@ -30,7 +30,10 @@ package struct Scroller: Sendable {
   /// The offset at the first obstruction, until the user scrolls.
   var saved: Point?
 
-  init(frame: Rect, offset: Point) { (self.frame, self.offset) = (frame, offset) }
+  init(frame: Rect, offset: Point) {
+    self.frame = frame
+    self.offset = offset
+  }
 
   /// How far an obstruction that spans the bottom edge reaches into the frame.
   package var inset: Double {
@@ -69,7 +72,8 @@ package struct Scroller: Sendable {
     }
     // An obstruction never scrolls sideways, so there is nothing to restore in that direction.
     if let earlier, !(focus.map { hidesFocus(earlier, $0) } ?? false) { offset.y = earlier.y }
-    (offset, saved) = (clamped(offset, to: content), nil)
+    offset = clamped(offset, to: content)
+    saved = nil
   }
 
   func clamped(_ offset: Point, to content: Size) -> Point {

@@ -15,7 +15,9 @@ package struct Viewport: Sendable {
   package init(
     frame: Rect, lineHeight: Double?, columnWidth: Double? = nil, scrollTop: Double, scrollLeft: Double? = nil
   ) {
-    (self.frame, self.scrollTop, self.scrollLeft) = (frame, scrollTop, scrollLeft)
+    self.frame = frame
+    self.scrollTop = scrollTop
+    self.scrollLeft = scrollLeft
     cell = lineHeight.map { Size(width: columnWidth ?? $0 / 2, height: $0) }
   }
 }

@@ -15,15 +15,15 @@ package final class Connection {
   /// Beyond this many, opening another document fails.
   static let documentLimit = 10_000
 
-  let id: ClientID
   package var reader = FrameReader()
   package var outbox = Outbox()
   var phase = Phase.new
   var exitStatus: Int32 = 0
-  /// What it sent with `initialize`.
-  var client = ClientInfo()
+  /// These two are from its `initialize`.
+  var client: Client
+  var options = ClientOptions()
   /// By the URI as it spelled it.
-  var members: [String: Member] = [:]
+  var buffers: [Location: Buffer] = [:]
   /// By name.
   var forms: [String: Form<FieldName>] = [:]
   /// True while one of its messages is being worked on off the loop. Those after it wait.
@@ -41,9 +41,12 @@ package final class Connection {
   private var answerHandlers: [Int: (Result<JSON, RPCError>) -> Void] = [:]
 
   init(id: ClientID, scheduler: Scheduler, trace: Trace?) {
-    (self.id, self.scheduler, self.trace) = (id, scheduler, trace)
+    client = Client(id: id)
+    self.scheduler = scheduler
+    self.trace = trace
   }
 
+  var id: ClientID { client.id }
   var encoding: PositionEncoding { client.encoding }
   var isReady: Bool { phase != .ended && !isBusy && heldBack == nil && outbox.count < Outbox.pauseLimit }
   var hasWork: Bool { isReady && hasInput }
@@ -60,7 +63,8 @@ package final class Connection {
 
   /// Nothing more can be written. What a client sent before it died still takes effect, unless `endingInputToo`.
   func stopOutput(endingInputToo: Bool) {
-    (outbox, isListening) = (Outbox(), false)
+    outbox = Outbox()
+    isListening = false
     if endingInputToo { phase = .ended }
   }
 

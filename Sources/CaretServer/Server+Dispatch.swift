@@ -62,7 +62,8 @@ extension Server {
 
   /// `answers` holds those so far, each after a comma.
   private func handle(batch: ArraySlice<JSON>, answers: [UInt8], from connection: Connection) {
-    var (rest, answers) = (batch, answers)
+    var rest = batch
+    var answers = answers
     while connection.phase != .ended, let json = rest.popFirst() {
       var isWaiting = false
       handle(json, from: connection, isRefused: answers.count > Framing.messageLimit) { answer in
@@ -126,7 +127,7 @@ extension Server {
     do { reply = try step() } catch { return done(.failure(error.asRPCError)) }
     switch reply {
     case .now(let result):
-      if !subscriptions.isEmpty { updateSubscribers() }
+      for listener in listeners { listener.willAnswer() }
       done(.success(result))
     case .later(let job) where job.cost.map(scheduler.isWorthAThread(cost:)) ?? true:
       offLoop(connection, job.work) { value in self.follow(connection, done: done) { try job.finish(value) } }

@@ -21,20 +21,17 @@ package final class Server {
       Method.input,
     ].joined().map { ($0.name, $0) })
 
-  package let workspace = Workspace()
+  package let workspace: Workspace
   package let scheduler: Scheduler
   var watcher: FileWatcher
   private(set) var connections: [ClientID: Connection] = [:]
-  /// By document.
-  var files: [ObjectIdentifier: DocumentFile] = [:]
-  /// By member: the wait for a stock client to report what became of an edit.
-  var settling: [ObjectIdentifier: Scheduler.Timer] = [:]
-  /// By view.
-  var viewOptions: [ObjectIdentifier: ViewOptions] = [:]
-  var subscriptions: [ObjectIdentifier: ViewSubscription] = [:]
-  var subscriberTimer: Scheduler.Timer?
-  /// By document, for those with spelling on.
-  var spellings: [ObjectIdentifier: DocumentSpelling] = [:]
+
+  let files = DocumentFiles()
+  private(set) lazy var offers = EditOffers(server: self)
+  private(set) lazy var spelling = Spelling(server: self)
+  private(set) lazy var otherViews = OtherViews(server: self)
+  /// In the order that they hear of events.
+  private(set) lazy var listeners: [any Listener] = [Notifier(server: self), offers, files, spelling, otherViews]
 
   private let trace: Trace?
   private var connectionCount = 0
@@ -42,9 +39,10 @@ package final class Server {
   package convenience init(scheduler: Scheduler) { self.init(scheduler: scheduler, trace: nil) }
 
   init(scheduler: Scheduler, trace: Trace?) {
-    (self.scheduler, self.trace) = (scheduler, trace)
+    self.scheduler = scheduler
+    self.trace = trace
+    workspace = Workspace(clock: scheduler.date)
     watcher = FileWatcher(scheduler: scheduler)
-    workspace.observer = { [unowned self] in handle($0) }
   }
 
   package func connect() -> Connection {
@@ -57,19 +55,33 @@ package final class Server {
   /// Closes all that the client had open.
   package func disconnect(_ connection: Connection) {
     connection.phase = .ended
-    connection.members.values.forEach(close)
+    connection.buffers.values.forEach(close)
     workspace.forget(connection.id)
     connections[connection.id] = nil
   }
 
-  func connection(of member: Member) -> Connection? { connections[member.client] }
+  /// Hands the events of one operation on the workspace to every listener.
+  func publish(_ events: [Event]) {
+    guard !events.isEmpty else { return }
+    for listener in listeners { listener.hear(events) }
+  }
 
-  func file(of document: Document) -> DocumentFile? { files[ObjectIdentifier(document)] }
+  func close(_ buffer: Buffer) {
+    offers.settle(buffer)
+    connection(of: buffer)?.buffers[Location(buffer.uri)] = nil
+    publish(workspace.close(buffer))
+  }
 
-  func close(_ member: Member) {
-    settleEdit(of: member)
-    connection(of: member)?.members[member.uri] = nil
-    workspace.leave(member)
-    spelling(of: member.document)?.refreshSoon()
+  func connection(of buffer: Buffer) -> Connection? { connections[buffer.client.id] }
+
+  /// Adds `uri` and `version` to `params`.
+  func notify(_ buffer: Buffer, _ message: ServerMessage, _ params: JSON) {
+    let head: JSON = ["uri": .string(buffer.uri), "version": .int(buffer.version)]
+    connection(of: buffer)?.notify(message, head.adding(params))
+  }
+
+  /// Adds `uri`, `version` and `view` to `params`.
+  func notify(_ view: View, _ message: ServerMessage, _ params: JSON) {
+    notify(view.buffer, message, (["view": .string(view.name)] as JSON).adding(params))
   }
 }

@@ -113,7 +113,7 @@ struct EditTests {
     for (command, drawing) in [
       ("transpose", "a‸a"), ("moveLineDown", "a‸\na"), ("uppercaseWord", "A‸"), ("\"a", "⟦a⟧"),
     ] {
-      var editor = Editor(drawing)
+      var editor = TestEditor(drawing)
       try editor.run(command)
       #expect(editor.last?.change == nil, "\(command)")
     }
@@ -128,7 +128,7 @@ struct EditTests {
 
   @Test func tooMuchIsRefusedAndChangesNothing() throws {
     let line = String(repeating: "x", count: 2000)
-    var editor = Editor("⟦\(line)⟧")
+    var editor = TestEditor("⟦\(line)⟧")
     try editor.run("copyToKillRing")
     for script in ["copyLineDown*100000", "yank*100000"] {
       #expect(throws: EditingError.textTooLarge) { try editor.run(script) }
@@ -137,7 +137,7 @@ struct EditTests {
   }
 
   @Test func workIsBounded() {
-    let context = Editor("‸" + String(repeating: "x", count: 1000)).context
+    let context = TestEditor("‸" + String(repeating: "x", count: 1000)).context
     var draft = Draft(context, profile: .cocoa, side: .right)
     draft.tokenizer.work = Draft.workLimit - 10_000
     #expect(throws: Never.self) { try draft.move(.unit(.character, .forward), extends: false, count: 9, goals: []) }

@@ -1,13 +1,14 @@
-import CaretEditing
 import CaretText
 import Testing
+
+@testable import CaretEditing
 
 struct GestureTests {
   private func check(
     _ before: String, _ gesture: PointerGesture = .select, clicks: Int = 1, at path: Int..., becomes after: String,
     sourceLocation: SourceLocation = #_sourceLocation
   ) throws {
-    var editor = Editor(before)
+    var editor = TestEditor(before)
     try editor.act { try $0.press(at: path[0], clicks: clicks, gesture: gesture, in: $1) }
     for offset in path.dropFirst() { editor.act { $0.drag(to: offset, in: $1) } }
     var cancelled = editor
@@ -48,7 +49,7 @@ struct GestureTests {
   }
 
   @Test func theLoupeShowsTheRowAroundTheCaret() throws {
-    var editor = Editor("‸above\n" + String(repeating: "é", count: 30))
+    var editor = TestEditor("‸above\n" + String(repeating: "é", count: 30))
     try editor.act { try $0.press(at: 10, gesture: .longPress, in: $1) }
     let loupe = editor.state.loupe(in: editor.context)
     #expect(loupe?.caret == 10 && loupe?.range == 6..<42)
@@ -57,7 +58,7 @@ struct GestureTests {
   }
 
   @Test func aDragFollowsItsTextThroughAMove() throws {
-    var editor = Editor("r‸ed fox ran\nend\n")
+    var editor = TestEditor("r‸ed fox ran\nend\n")
     try editor.act { try $0.press(at: 5, clicks: 2, in: $1) }
     editor.receiveRotation(at: 12)
     editor.act { $0.drag(to: 13, in: $1) }
@@ -67,7 +68,7 @@ struct GestureTests {
   }
 
   @Test func theFloatingCursorKeepsItsOwnPoint() {
-    var editor = Editor("⟦lant⟧erns\nx\nharbors")
+    var editor = TestEditor("⟦lant⟧erns\nx\nharbors")
     editor.act { $0.beginFloatingCursor(in: $1) }
     editor.act { $0.moveFloatingCursor(columns: 0.25, rows: 0.75, in: $1) }
     editor.expect("lanterns\nx‸\nharbors")

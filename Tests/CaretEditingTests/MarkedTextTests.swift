@@ -1,10 +1,11 @@
-import CaretEditing
 import CaretText
 import Testing
 
+@testable import CaretEditing
+
 struct MarkedTextTests {
-  private func composing(_ drawing: String, _ stages: String...) throws -> Editor {
-    var editor = Editor(drawing)
+  private func composing(_ drawing: String, _ stages: String...) throws -> TestEditor {
+    var editor = TestEditor(drawing)
     for stage in stages { try editor.act { try $0.setMarkedText(ArraySlice(stage.utf8), in: $1) } }
     return editor
   }
@@ -21,7 +22,7 @@ struct MarkedTextTests {
   }
 
   @Test func aSelectionInsideItDoesNotOutliveIt() throws {
-    var editor = Editor("x‸")
+    var editor = TestEditor("x‸")
     try editor.act { try $0.setMarkedText(ArraySlice("abc".utf8), selection: Selection(0..<2), in: $1) }
     editor.expect("x⟦ab⟧c")
     try editor.act { try $0.commitMarkedText(nil, in: $1) }
@@ -29,7 +30,7 @@ struct MarkedTextTests {
   }
 
   @Test func cancellingBringsBackWhatItReplacedAndNoMore() throws {
-    var editor = Editor("‸")
+    var editor = TestEditor("‸")
     try editor.run("\"old shift+left")
     try editor.act { try $0.setMarkedText(ArraySlice("ka".utf8), in: $1) }
     editor.receive(0..<0, "> ")

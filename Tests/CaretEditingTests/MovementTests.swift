@@ -1,5 +1,6 @@
-import CaretEditing
 import Testing
+
+@testable import CaretEditing
 
 struct MovementTests {
   @Test func cocoaLeavesASelectionByItsSide() {
@@ -39,14 +40,14 @@ struct MovementTests {
   }
 
   @Test func theGoalColumnSurvivesOthersButNotAClick() throws {
-    var editor = Editor("harb‸or\nx\nlanterns")
+    var editor = TestEditor("harb‸or\nx\nlanterns")
     try editor.run("down")
     editor.receive(0..<0, "title\n")
     var (clicked, set) = (editor, editor)
     try editor.run("down")
     editor.expect("title\nharbor\nx\nlant‸erns")
     try clicked.act { try $0.press(at: 14, in: $1) }
-    set.state.selectionsWereSet()
+    set.editor.setSelections(set.editor.selections)
     for var other in [clicked, set] {
       try other.run("down")
       other.expect("title\nharbor\nx\nl‸anterns")
@@ -80,7 +81,7 @@ struct MovementTests {
   }
 
   @Test func pagesAndScrolling() throws {
-    var editor = Editor("a‸\nb\nc\nd")
+    var editor = TestEditor("a‸\nb\nc\nd")
     try editor.run("pageDown")
     editor.expect("a\nb\nc‸\nd")
     #expect(editor.last?.scroll == .pages(1) && editor.last?.reveals == true)

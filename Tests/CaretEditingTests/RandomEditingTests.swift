@@ -1,16 +1,17 @@
-import CaretEditing
 import CaretText
 import TestSupport
 import Testing
 
-/// Plays random commands, gestures and others' changes over mixed scripts. `Editor` checks the selections' invariants
+@testable import CaretEditing
+
+/// Plays random commands, gestures and others' changes over mixed scripts. `TestEditor` checks the selections' invariants
 /// after each step.
 struct RandomEditingTests {
   private static let commands = Command.names.compactMap(Command.init)
   private static let edits = commands.filter { !$0.name.hasPrefix("move") || $0.name.hasPrefix("moveLine") }
 
-  private func editor(_ random: inout SeededRandom) -> Editor {
-    var editor = Editor(
+  private func editor(_ random: inout SeededRandom) -> TestEditor {
+    var editor = TestEditor(
       random.text(pieces: random.below(40)), profile: random.pick(Profile.allCases),
       wrap: random.pick([nil, nil, 1, 7]))
     let text = editor.context.text
@@ -18,11 +19,11 @@ struct RandomEditingTests {
       let anchor = random.offset(in: text)
       return Selection(anchor: anchor, active: random.below(2) == 0 ? anchor : random.offset(in: text))
     }
-    editor.context.selections = SelectionSet(selections, in: text)
+    editor.editor.setSelections(SelectionSet(selections, in: text))
     return editor
   }
 
-  private func step(_ editor: inout Editor, _ random: inout SeededRandom) throws {
+  private func step(_ editor: inout TestEditor, _ random: inout SeededRandom) throws {
     let offset = random.offset(in: editor.context.text)
     let text = ArraySlice(random.text(pieces: random.below(3)).utf8)
     let (count, choice) = (random.pick([1, 1, 1, 2, 3]), random.below(24))
@@ -82,7 +83,7 @@ struct RandomEditingTests {
   /// Others insert only digits here, and the view types only letters.
   @Test(arguments: 0..<20) func undoTakesBackOnlyTheViewsOwnText(seed: Int) throws {
     var random = SeededRandom(seed: seed)
-    var (editor, digits) = (Editor("‸"), 0)
+    var (editor, digits) = (TestEditor("‸"), 0)
     for _ in 0..<60 {
       let offset = random.offset(in: editor.context.text)
       switch random.below(6) {

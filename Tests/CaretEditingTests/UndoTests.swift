@@ -14,7 +14,7 @@ struct UndoTests {
   }
 
   @Test func aRunLastsThroughOthersChanges() throws {
-    var editor = Editor("hi ‸")
+    var editor = TestEditor("hi ‸")
     try editor.type("y")
     editor.receive(0..<0, "oh ")
     try editor.run("\"ou undo")
@@ -25,7 +25,7 @@ struct UndoTests {
   }
 
   @Test func keepsWhatOthersPutInsideMyText() throws {
-    var editor = Editor("(‸)")
+    var editor = TestEditor("(‸)")
     try editor.type("ab")
     editor.receive(2..<2, "X")
     try editor.run("undo")
@@ -33,7 +33,7 @@ struct UndoTests {
   }
 
   @Test func deletedTextReturnsToItsLine() throws {
-    var editor = Editor("top\n‸red fox")
+    var editor = TestEditor("top\n‸red fox")
     try editor.run("alt+delete")
     editor.receive(4..<4, "new\n")
     try editor.run("undo")
@@ -41,7 +41,7 @@ struct UndoTests {
   }
 
   @Test func followsAMovedBlock() throws {
-    var editor = Editor("one ⟦cat⟧\ntwo\n")
+    var editor = TestEditor("one ⟦cat⟧\ntwo\n")
     try editor.run("\"dog ctrl+a \"#")
     editor.receiveRotation(at: 9)
     try editor.run("undo undo")
@@ -49,7 +49,7 @@ struct UndoTests {
   }
 
   @Test func passesOverAStepThatOthersRemoved() throws {
-    var editor = Editor("‸")
+    var editor = TestEditor("‸")
     try editor.run("\"a left \"b")
     editor.receive(0..<1, "")
     try editor.run("undo")
@@ -57,7 +57,7 @@ struct UndoTests {
   }
 
   @Test func outlastsManyChangesByOthers() throws {
-    var editor = Editor("<‸>")
+    var editor = TestEditor("<‸>")
     try editor.type("mine")
     for index in 0..<500 {
       editor.receive(index % 2 == 0 ? 0..<0 : editor.context.text.count..<editor.context.text.count, ".")
@@ -68,11 +68,11 @@ struct UndoTests {
   }
 
   @Test func historyIsBoundedInSteps() throws {
-    var editor = Editor("‸")
+    var editor = TestEditor("‸")
     let total = UndoHistory.stepLimit + 1
     for _ in 0..<total {
       try editor.type("x")
-      editor.state.selectionsWereSet()
+      editor.editor.setSelections(editor.editor.selections)
     }
     try editor.run("undo*100000")
     #expect(editor.context.text.count == total - UndoHistory.stepLimit / 10 * 9)

@@ -96,8 +96,8 @@ import Testing
     let stale: JSON = ["uri": uri, "text": "a\nb\nc\n", "baseRevision": 0]
     #expect(tool.failure("caret/replace", stale)?.data == ["reason": "unknownRevision"])
     #expect(try tool.text(uri) == "a\nb\n")
-    // Far more than the history keeps.
-    let filler = String(repeating: "x", count: 9 << 20)
+    // Two changes, each of more than the history keeps.
+    let filler = String(repeating: "x", count: 19 << 20)
     client.change(uri, span(0, 1, 1), to: filler, version: 1)
     client.change(uri, span(0, 1, 1 + filler.count), to: "!", version: 2)
     #expect(client.failure("caret/replace", stale)?.data == ["reason": "unknownRevision"])

@@ -6,7 +6,7 @@ import Testing
 @testable import CaretServer
 
 /// An editor that follows the three rules, whose messages are slow in both directions.
-private final class Editor {
+private final class SlowEditor {
   let client: TestClient
   let ending: LineEnding?
   var text: Rope
@@ -55,7 +55,7 @@ private final class Editor {
       TestDaemon(), random.text(pieces: 60, from: ["word", "é", "🚲", " ", " ", ".", "\n", "\r\n", "\r"])
     )
     let editors = try zip(PositionEncoding.allCases, [nil, LineEnding.lf, .crlf]).map {
-      try Editor(daemon, $0, ending: $1, text: start)
+      try SlowEditor(daemon, $0, ending: $1, text: start)
     }
     let tool = TestClient(daemon)
     var (read, alive) = (try tool.request("caret/text", ["uri": "x:a"]), Set<Unicode.Scalar>())
@@ -101,7 +101,7 @@ private final class Editor {
   }
 
   @Test func keysThatRaceAMoveFollowTheirLine() throws {
-    let editor = try Editor(TestDaemon(), .utf8, ending: nil, text: "use wren\nuse auk\nuse jay\n")
+    let editor = try SlowEditor(TestDaemon(), .utf8, ending: nil, text: "use wren\nuse auk\nuse jay\n")
     for text: JSON in ["use auk\nuse jay\nuse wren\n", "#\nuse auk\nuse jay\nuse wren\n"] {
       try TestClient(editor.client.daemon).request("caret/replace", ["uri": "x:a", "text": text])
     }

@@ -18,9 +18,6 @@ package struct Command: Equatable, Sendable {
   /// Whether the command needs a text to insert.
   package var takesText: Bool { action == .insertText }
 
-  /// Whether the command takes back `EditingState.lastReplacement`. That needs a merge, which is the caller's to make.
-  package var revertsReplacement: Bool { action == .revertReplacement }
-
   init(name: String, action: Action) {
     self.name = name
     self.action = action
@@ -71,7 +68,7 @@ enum Action: Equatable {
 }
 
 /// How a command wants its view to scroll. A positive amount goes toward the end of the text.
-package enum ScrollRequest: Equatable, Sendable {
+enum ScrollRequest: Equatable, Sendable {
   case rows(Int)
   case pages(Int)
   case toStart, toEnd, centerSelection

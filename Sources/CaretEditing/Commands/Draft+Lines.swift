@@ -86,7 +86,10 @@ extension Draft {
         var (length, levels, spaces) = (0, 0, 0)
         while levels < count && length < line.count && line[length].isSpaceOrTab {
           spaces += 1
-          if line[length] == .tab || spaces == width { (levels, spaces) = (levels + 1, 0) }
+          if line[length] == .tab || spaces == width {
+            levels += 1
+            spaces = 0
+          }
           length += 1
         }
         edits.append(start..<start + length)

@@ -66,8 +66,15 @@ struct Draft {
 
   mutating func normalize() {
     let set = SelectionSet(selections, primary: primary, in: text)
-    (selections, primary) = (set.all, set.primaryIndex)
+    select(set.all, primary: set.primaryIndex)
   }
+
+  mutating func select(_ selections: [Selection], primary: Int) {
+    self.selections = selections
+    self.primary = primary
+  }
+
+  mutating func select(only selection: Selection) { select([selection], primary: 0) }
 
   /// Changes the text. The caller moves the selections.
   mutating func apply(_ edits: EditList) throws(EditingError) {

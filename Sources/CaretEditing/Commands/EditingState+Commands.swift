@@ -3,7 +3,7 @@ import CaretText
 extension EditingState {
   /// Runs `command` on every selection. `text` is for a command that `takesText`; `count` is from 1 to
   /// `Command.countLimit`.
-  package mutating func perform(
+  mutating func perform(
     _ command: Command, text: ArraySlice<UInt8> = [], count: Int = 1, in context: EditingContext
   ) throws(EditingError) -> Outcome {
     var (draft, next) = (draft(context), Sequel())
@@ -61,7 +61,7 @@ extension EditingState {
     case .redo:
       try Self.travel(from: &redoHistory, to: &undoHistory, count: count, in: &draft)
       return conclude(draft, isUndoable: false)
-    case .revertReplacement: break
+    case .revertReplacement: break  // `Editor` has found none to revert.
     }
     return conclude(draft, leaving: next)
   }

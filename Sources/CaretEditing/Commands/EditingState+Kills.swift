@@ -56,7 +56,8 @@ extension EditingState {
       draft.selections = regions(of: draft).map { Selection(anchor: $0.active, active: $0.anchor) }
       mark = current.map { Selection(caret: $0.active) }
     } else if let old = mark {
-      (draft.selections, draft.primary, mark) = (old.all, old.primary, current)
+      draft.select(old.all, primary: old.primary)
+      mark = current
     }
     return Sequel(markIsActive: profile == .emacs)
   }

@@ -1,22 +1,10 @@
 import CaretText
 
-/// What one view remembers between commands.
+/// What an editor remembers between commands.
 ///
-/// Its methods take the view as it is and return an `Outcome` for the caller to commit. One that throws has changed
+/// Its methods take the view as it is and return an `Outcome` for `Editor` to take on. One that throws has changed
 /// nothing.
-package struct EditingState: Sendable {
-  /// Who changed the text, as one view sees it.
-  package enum Author: Sendable {
-    /// A command of this view: the change of an `Outcome` that this state returned.
-    case thisView
-    /// A full-text replacement: a tool, or the file on disk.
-    case replacement
-    /// Typing in the editor that shows this view, which that editor reported.
-    case ownEditor
-    /// Another view's command, or another editor's typing.
-    case other
-  }
-
+struct EditingState: Sendable {
   /// A kind of edit that joins the last undo step if that was of its kind.
   enum UndoRun { case typing, deleting, composing }
 
@@ -35,12 +23,12 @@ package struct EditingState: Sendable {
     var markIsActive = false
   }
 
-  package var profile = Profile.cocoa
-  package var keymap = Keymap()
+  var profile = Profile.cocoa
+  var keymap = Keymap()
   /// How many spaces `indent` adds; nil for a tab.
-  package var indentWidth: Int?
+  var indentWidth: Int?
   /// The texts on each side of the last replacement, until it is reverted.
-  package var lastReplacement: (before: Rope, after: Rope)?
+  var lastReplacement: (before: Rope, after: Rope)?
 
   var sequel = Sequel()
   var killRing = KillRing()
@@ -49,22 +37,19 @@ package struct EditingState: Sendable {
   var undoHistory = UndoHistory()
   var redoHistory = UndoHistory()
 
-  package init() {}
-
   /// The row that a caret belongs to if it stands at a wrap: the upper one after a move to the end of a line.
-  package var caretSide: Side { sequel.side }
+  var caretSide: Side { sequel.side }
 
   /// The client set the selections itself.
-  package mutating func selectionsWereSet() { sequel = Sequel() }
+  mutating func selectionsWereSet() { sequel = Sequel() }
 
   /// The tab width or the wrap column changed, so goal columns mean nothing any more.
-  package mutating func layoutDidChange() { sequel.goals = [] }
+  mutating func layoutDidChange() { sequel.goals = [] }
 
-  /// Follows a change of text. Every change of the document comes through here, in order.
-  package mutating func carry(through change: TextChange, by author: Author) {
-    guard author != .thisView else { return }
-    if author == .replacement { lastReplacement = (change.before, change.after) }
-    if author == .ownEditor { sequel = Sequel() }
+  /// Follows a change that was no `Outcome` of this state.
+  mutating func carry(through change: TextChange, from origin: ChangeOrigin) {
+    if origin == .replacement { lastReplacement = (change.before, change.after) }
+    if origin == .ownTyping { sequel = Sequel() }
     undoHistory.note(change)
     redoHistory.note(change)
     mark = mark?.map(change.carry)
@@ -79,14 +64,14 @@ package struct EditingState: Sendable {
   }
 
   /// Makes any change of the context's text as one undo step. The selections follow it unless `selections` are given.
-  package mutating func perform(
+  mutating func perform(
     _ change: TextChange, selections: SelectionSet? = nil, in context: EditingContext
   ) throws(EditingError) -> Outcome {
     var draft = draft(context)
     try draft.checkSize(growth: change.edits.growth)
     let selections = selections ?? context.selections.carried(through: change)
     draft.apply(change)
-    (draft.selections, draft.primary) = (selections.all, selections.primaryIndex)
+    draft.select(selections.all, primary: selections.primaryIndex)
     return conclude(draft)
   }
 

@@ -29,7 +29,8 @@ struct OccurrenceSearch {
     while offset < range.upperBound {
       let (start, bytes) = text.chunk(at: offset)
       for byte in bytes[offset - start..<min(bytes.count, range.upperBound - start)] {
-        (offset, matched) = (offset + 1, advance(matched, by: byte))
+        offset += 1
+        matched = advance(matched, by: byte)
         guard matched == pattern.count else { continue }
         switch body(offset - matched..<offset) {
         case .skip: matched = Int(fallback[matched - 1])

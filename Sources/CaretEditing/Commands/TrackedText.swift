@@ -8,7 +8,10 @@ struct TrackedText: Sendable {
   /// Where it stood, for when nothing is left.
   private var place: Int
 
-  init(_ range: Range<Int>) { (parts, place) = (range.isEmpty ? [] : [range], range.upperBound) }
+  init(_ range: Range<Int>) {
+    parts = range.isEmpty ? [] : [range]
+    place = range.upperBound
+  }
 
   /// At least one. A replacement goes in place of the first.
   var ranges: [Range<Int>] { parts.isEmpty ? [place..<place] : parts }

@@ -18,21 +18,19 @@ package struct FloatingCursor: Sendable {
 }
 
 extension EditingState {
-  /// While there is one, the real caret is drawn dimmed.
-  package var floatingCursor: FloatingCursor? { sequel.floating }
+  var floatingCursor: FloatingCursor? { sequel.floating }
 
   /// Starts at the primary selection's active end, which becomes the only caret.
-  package mutating func beginFloatingCursor(at touch: Point = Point(x: 0, y: 0), in context: EditingContext) -> Outcome
-  {
+  mutating func beginFloatingCursor(at touch: Point = Point(x: 0, y: 0), in context: EditingContext) -> Outcome {
     var draft = draft(context)
-    (draft.selections, draft.primary) = ([Selection(caret: context.selections.primary.active)], 0)
+    draft.select(only: Selection(caret: context.selections.primary.active))
     return conclude(
       draft,
       leaving: Sequel(side: sequel.side, floating: FloatingCursor(touch: touch, saved: .init(context.selections))))
   }
 
   /// Moves it as far as the finger has gone. `cell` is the size of a column and a row in the finger's space.
-  package mutating func moveFloatingCursor(to touch: Point, cell: Size, in context: EditingContext) -> Outcome {
+  mutating func moveFloatingCursor(to touch: Point, cell: Size, in context: EditingContext) -> Outcome {
     let last = sequel.floating?.touch ?? touch
     sequel.floating?.touch = touch
     let columns = cell.width > 0 ? (touch.x - last.x) / cell.width : 0
@@ -41,7 +39,7 @@ extension EditingState {
   }
 
   /// Moves it by finite distances, right and down. Without one, nothing moves.
-  package mutating func moveFloatingCursor(columns: Double, rows: Double, in context: EditingContext) -> Outcome {
+  mutating func moveFloatingCursor(columns: Double, rows: Double, in context: EditingContext) -> Outcome {
     guard var cursor = sequel.floating else { return Outcome(selections: context.selections, reveals: false) }
     let (text, layout, caret) = (context.text, context.rows, context.selections.primary.active)
     let farthest = Double(documentSizeLimit)
@@ -56,18 +54,18 @@ extension EditingState {
     if row.lowerBound == 0 { cursor.rows = max(0, cursor.rows) }
     if row.upperBound == text.count { cursor.rows = min(0, cursor.rows) }
     var draft = draft(context)
-    (draft.selections, draft.primary) = ([Selection(caret: nearest)], 0)
+    draft.select(only: Selection(caret: nearest))
     return conclude(draft, leaving: Sequel(floating: cursor))
   }
 
   /// The caret stays where it is.
-  package mutating func endFloatingCursor(in context: EditingContext) -> Outcome {
+  mutating func endFloatingCursor(in context: EditingContext) -> Outcome {
     defer { sequel.floating = nil }
     return Outcome(selections: context.selections, reveals: sequel.floating != nil)
   }
 
   /// Brings back the selections from before it began.
-  package mutating func cancelFloatingCursor(in context: EditingContext) -> Outcome {
+  mutating func cancelFloatingCursor(in context: EditingContext) -> Outcome {
     restore(sequel.floating?.saved, in: context)
   }
 }

@@ -3,14 +3,11 @@ import CaretText
 /// Marked text is what an input method shows while the user composes. It is part of the document, at every selection.
 /// A whole composition is one undo step. Any other action of the view accepts it as it stands.
 extension EditingState {
-  /// Where the marked text lies, in the order of the text; empty when there is none.
-  package var markedRanges: [Range<Int>] {
+  var markedRanges: [Range<Int>] {
     sequel.composition.flatMap(\.ranges).filter { !$0.isEmpty }.sorted { $0.lowerBound < $1.lowerBound }
   }
 
-  /// Puts `text` in place of the marked text, or of the selections if there is none. `selection` counts bytes of `text`
-  /// and lies between its scalars; without one the caret goes to the end.
-  package mutating func setMarkedText(
+  mutating func setMarkedText(
     _ text: ArraySlice<UInt8>, selection: Selection? = nil, in context: EditingContext
   ) throws(EditingError) -> Outcome {
     var draft = draft(context)
@@ -25,8 +22,7 @@ extension EditingState {
     return conclude(draft, leaving: Sequel(undoRun: .composing, composition: placed.map(TrackedText.init)))
   }
 
-  /// Ends the composition with `text` in place of the marked text, or with that as it stands.
-  package mutating func commitMarkedText(
+  mutating func commitMarkedText(
     _ text: ArraySlice<UInt8>?, count: Int = 1, in context: EditingContext
   ) throws(EditingError) -> Outcome {
     var draft = draft(context)
@@ -44,8 +40,7 @@ extension EditingState {
     return outcome
   }
 
-  /// Removes the marked text, and brings back the text and the selections that it replaced.
-  package mutating func cancelMarkedText(in context: EditingContext) throws(EditingError) -> Outcome {
+  mutating func cancelMarkedText(in context: EditingContext) throws(EditingError) -> Outcome {
     var draft = draft(context)
     if sequel.undoRun == .composing { undoHistory.drop(try undoHistory.rewind(&draft, count: 1, passingSpent: false)) }
     return conclude(draft, isUndoable: false)

@@ -40,10 +40,9 @@ struct Drag: Sendable {
 
 /// Offsets must lie between scalars of the context's text.
 extension EditingState {
-  package var isDragging: Bool { sequel.drag != nil }
+  var isDragging: Bool { sequel.drag != nil }
 
-  /// One click selects by character, two by word, and more by paragraph.
-  package mutating func press(
+  mutating func press(
     at offset: Int, clicks: Int = 1, gesture: PointerGesture = .select, in context: EditingContext
   ) throws(EditingError) -> Outcome {
     if gesture == .add && context.selections.all.count >= SelectionSet.limit { throw .tooManySelections }
@@ -64,7 +63,7 @@ extension EditingState {
   }
 
   /// Without a press, nothing moves.
-  package mutating func drag(to offset: Int, in context: EditingContext) -> Outcome {
+  mutating func drag(to offset: Int, in context: EditingContext) -> Outcome {
     guard let drag = sequel.drag else { return Outcome(selections: context.selections) }
     var draft = draft(context)
     let pointer = context.text.graphemeBoundary(at: offset, rounding: .left)
@@ -83,18 +82,17 @@ extension EditingState {
   }
 
   /// Ends the press where the last drag left it.
-  package mutating func release(in context: EditingContext) -> Outcome {
+  mutating func release(in context: EditingContext) -> Outcome {
     sequel.drag = nil
     return Outcome(selections: context.selections, reveals: false)
   }
 
   /// Ends the press, and brings back the selections from before it.
-  package mutating func cancelPress(in context: EditingContext) -> Outcome {
+  mutating func cancelPress(in context: EditingContext) -> Outcome {
     restore(sequel.drag?.saved, in: context)
   }
 
-  /// Nil unless a long press or a handle is held.
-  package func loupe(in context: EditingContext) -> Loupe? {
+  func loupe(in context: EditingContext) -> Loupe? {
     guard let gesture = sequel.drag?.gesture, [.longPress, .startHandle, .endHandle].contains(gesture) else {
       return nil
     }
@@ -102,7 +100,8 @@ extension EditingState {
     let row = context.rows.row(at: caret, in: text)
     var (start, end) = (caret, caret)
     for _ in 0..<Loupe.reach {
-      (start, end) = (text.graphemeBoundary(before: start), text.graphemeBoundary(after: end))
+      start = text.graphemeBoundary(before: start)
+      end = text.graphemeBoundary(after: end)
     }
     return Loupe(caret: caret, range: row.clamped(to: start..<end))
   }

@@ -58,7 +58,8 @@ extension SegmentRule {
           } else if letter == .lower && previous == .upper {
             cut(at: previousStart)
           }
-          (previous, previousStart) = (letter, offset)
+          previous = letter
+          previousStart = offset
         }
         offset += bytes[offset].scalarLength
       }
@@ -87,7 +88,8 @@ extension SegmentRule {
       let next = kind(bytes.scalar(at: offset))
       if !joins(previous, next) { body(offset, previous) }
       // Shown the text before a known boundary, ICU would read back through it for each flag of a row.
-      (previous, offset) = (next, offset + Graphemes.boundary(in: bytes.view(offset..<bytes.count), after: 0))
+      previous = next
+      offset += Graphemes.boundary(in: bytes.view(offset..<bytes.count), after: 0)
     }
     body(bytes.count, previous)
   }

@@ -58,7 +58,9 @@ struct UndoHistory: Sendable {
         let reversal = step.reversal()
         try draft.charge(steps: 4, bytes: 4 * step.drift.footprint)
         lists.append(reversal.edits)
-        (first, last, rewind.drift) = (first ?? reversal, reversal, reversal.drift)
+        first = first ?? reversal
+        last = reversal
+        rewind.drift = reversal.drift
       } while rewind.remaining > 0 && steps[rewind.remaining].joinsPrevious
       let edits = EditList.composing(lists[...])
       guard let first, let last, !edits.isEmpty else {
@@ -66,7 +68,7 @@ struct UndoHistory: Sendable {
         continue
       }
       try draft.apply(edits)
-      (draft.selections, draft.primary) = (last.restored.all, last.restored.primary)
+      draft.select(last.restored.all, primary: last.restored.primary)
       rewind.opposites.append(
         UndoStep(
           inverse: edits.inverted(in: start), in: draft.text, before: first.left, after: last.restored,

@@ -22,7 +22,10 @@ struct UndoStep: Sendable {
     var all: [Selection]
     var primary: Int
 
-    init(_ set: SelectionSet) { (all, primary) = (set.all, set.primaryIndex) }
+    init(_ set: SelectionSet) {
+      all = set.all
+      primary = set.primaryIndex
+    }
 
     func map(_ transform: (Selection) -> Selection) -> Cursors {
       var result = self
@@ -42,7 +45,10 @@ struct UndoStep: Sendable {
   var drift = Drift()
 
   init(inverse: EditList, in later: Rope, before: Cursors, after: Cursors, joinsPrevious: Bool) {
-    (self.inverse, self.before, self.after, self.joinsPrevious) = (inverse, before, after, joinsPrevious)
+    self.inverse = inverse
+    self.before = before
+    self.after = after
+    self.joinsPrevious = joinsPrevious
     inverse.forEachEdit { range, text in sides.append(text.isEmpty ? .left : Self.side(of: range, in: later)) }
   }
 

@@ -54,7 +54,7 @@ final class DocumentFile {
   }
 
   private func changed() {
-    server.workspace.rename(document, to: FileURI.key(of: FileURI.uri(forPath: file.path)))
+    server.workspace.move(document, to: Location(resolving: FileURI.uri(forPath: file.path)))
     runOnScheduler { readAndMerge(for: .change) }
   }
 
@@ -79,16 +79,16 @@ final class DocumentFile {
     case .take: break
     case .drop: return .now(.null)
     case .checkAgain: return try merge(beginCheck(for: .request), then: next)
-    case .fail: throw RPCError.unknownDocument(document.key)
+    case .fail: throw RPCError.unknownDocument(document.location.uri)
     }
     guard let replacement = try file.takeText(of: check).flatMap(document.fileChanged) else { return try next() }
     file.beginMerging(check)
     return .after(cost: replacement.cost, replacement.prepared) { [self] prepared in
       switch file.endStep(of: check) {
-      case .take: try document.commitFile(prepared)
+      case .take: server.publish(try document.commitFile(prepared))
       case .drop: return .now(.null)
       case .checkAgain: try runInPlace(readAndMerge(for: .request))
-      case .fail: throw RPCError.unknownDocument(document.key)
+      case .fail: throw RPCError.unknownDocument(document.location.uri)
       }
       return try next()
     }
@@ -108,7 +108,7 @@ final class DocumentFile {
   private func reportingFaults(_ body: () throws -> Void) {
     do { try body() } catch {
       let message = "a change on disk was left alone: \(error.asRPCError.message)"
-      for member in document.members { server.connection(of: member)?.logError(message) }
+      for buffer in document.buffers { server.connection(of: buffer)?.logError(message) }
     }
   }
 }

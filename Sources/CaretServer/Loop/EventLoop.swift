@@ -56,7 +56,7 @@ final class EventLoop {
   }
 
   private func run() -> Int32 {
-    defer { for file in server.files.values { file.finishSaving() } }
+    defer { server.files.finishSaving() }
     while true {
       if let status { return status }
       turn()
@@ -156,7 +156,7 @@ final class EventLoop {
   }
 
   private func stopOnSignal() {
-    let unsaved = server.workspace.documents.values.count { server.file(of: $0) != nil && $0.hasUnsavedChanges }
+    let unsaved = server.workspace.documents.values.count { server.files[$0] != nil && $0.hasUnsavedChanges }
     log(
       "stopping on a signal" + (unsaved > 0 ? "; files with changes that only their editors now hold: \(unsaved)" : ""))
     status = 0

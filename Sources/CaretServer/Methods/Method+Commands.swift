@@ -15,13 +15,15 @@ extension Method {
     let command = try call.params["command"].command()
     let text = command.takesText ? try call.params["text"].documentText() : []
     let (count, view) = try (count(of: call), call.view())
-    try view.perform(command, text: call.server.capitalized(text, count: count, in: view), count: count)
+    let typed = view.buffer.adopting(text)
+    try call.update(view) { try $0.perform(command, text: typed, count: count) }
     return view.json
   }
 
   private static func key(_ call: Call) throws -> JSON {
     let (key, count, view) = try (call.params["key"].keyStroke(), count(of: call), call.view())
-    let command = try view.press(key, count: count)
+    let command = view.editor.command(for: key)
+    if let command { try call.update(view) { try $0.perform(command, count: count) } }
     return view.json.adding(["command": command.map { .string($0.name) } ?? .null])
   }
 
@@ -29,7 +31,7 @@ extension Method {
     let resets = try call.params["reset"].given?.bool() ?? false
     let bindings = try call.params["bindings"].given?.members() ?? []
     let view = try call.view()
-    var keymap = resets ? Keymap() : view.editing.keymap
+    var keymap = resets ? Keymap() : view.editor.keymap
     for (key, field) in bindings {
       let command = try field.given?.command()
       guard command?.takesText != true else { throw field.error("must be a command that needs no text") }
@@ -38,12 +40,12 @@ extension Method {
         throw WorkspaceError.tooMany("rebound keys in a view", limit: Keymap.limit)
       }
     }
-    view.editing.keymap = keymap
+    view.editor.keymap = keymap
     return self.keymap(of: view)
   }
 
   private static func keymap(of view: View) -> JSON {
-    ["bindings": .object(view.editing.keymap.bindings(in: view.editing.profile).map { ($0, .string($1.name)) })]
+    ["bindings": .object(view.editor.keymap.bindings(in: view.editor.profile).map { ($0, .string($1.name)) })]
   }
 
   private static func count(of call: Call) throws -> Int {

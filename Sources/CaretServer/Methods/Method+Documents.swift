@@ -7,7 +7,7 @@ extension Method {
     Method(name: "textDocument/didOpen", isRequest: false, handler: didOpen),
     Method(name: "textDocument/didChange", isRequest: false, handler: didChange),
     .notification("textDocument/didSave", didSave),
-    .notification("textDocument/didClose") { $0.server.close(try $0.member()) },
+    .notification("textDocument/didClose") { $0.server.close(try $0.buffer()) },
     Method(name: "caret/open", isRequest: true, handler: open),
     .request("caret/text") { try $0.text(of: $0.acknowledgedDocument()) },
     Method(name: "caret/refresh", isRequest: true, handler: refresh),
@@ -17,10 +17,11 @@ extension Method {
   private static func didOpen(_ call: Call) throws -> Reply {
     let item = try call.params["textDocument"].object()
     let text = try item["text"].documentText()
-    let client = call.connection.client
+    let connection = call.connection
     return try Opening(
       call: call, uri: call.uri(), text: text, version: item["version"].given?.version() ?? 0,
-      lineEnding: client.isStock ? LineEnding(usualIn: text) ?? .lf : nil, watches: client.watchesFiles
+      lineEnding: connection.client.takesOffers ? LineEnding(usualIn: text) ?? .lf : nil,
+      watches: connection.options.watchesFiles
     ).perform { _ in .null }
   }
 
@@ -34,11 +35,10 @@ extension Method {
   }
 
   private static func didChange(_ call: Call) throws -> Reply {
-    let member = try call.member()
+    let buffer = try call.buffer()
     func guarded<Value>(_ body: () throws -> Value) throws -> Value {
       do { return try body() } catch {
-        member.isOutOfSync = true
-        call.connection.notify(.outOfSync, ["uri": .string(member.uri)])
+        call.server.publish(buffer.loseSync())
         throw error
       }
     }
@@ -46,36 +46,32 @@ extension Method {
       let changes = try call.params["contentChanges"].elements().map { entry in
         ContentChange(range: try entry.object()["range"].given?.range(), text: try entry["text"].documentText())
       }
-      return (try call.params["textDocument"]["version"].given?.version() ?? member.sync.version, changes)
+      return (try call.params["textDocument"]["version"].given?.version() ?? buffer.version, changes)
     }
-    guard !member.isOutOfSync || changes.contains(where: { $0.range == nil }) else {
-      throw RPCError.invalidParams(
-        "contentChanges must hold a full text: \(RPCError.quoted(member.uri)) is out of sync")
-    }
-    guard member.stock == nil else {
-      try guarded { try member.receiveStock(changes, version: version) }
-      call.server.spelling(of: member.document)?.refreshSoon()
+    try buffer.admit(changes)
+    guard !buffer.client.takesOffers else {
+      call.server.publish(try guarded { try buffer.receiveAmidOffers(changes, version: version) })
       return .now(.null)
     }
-    let report = try guarded { try member.report(changes, applied: call.applied()) }
+    let report = try guarded { try buffer.report(changes, applied: call.applied()) }
     let prepare: @Sendable () -> Result = { Result { try report.prepared() } }
     return .after(cost: report.cost, prepare) { prepared in
-      try guarded { try member.commit(prepared.get(), version: version) }
+      call.server.publish(try guarded { try buffer.commit(prepared.get(), version: version) })
       return .now(.null)
     }
   }
 
   private static func didSave(_ call: Call) throws {
-    let member = try call.member()
+    let buffer = try call.buffer()
     // The save shows that the client has reported all that it did.
-    if member.isHoldingReport { call.server.settleEdit(of: member) }
-    try call.server.file(of: member.document)?.editorSaved(call.viewpoint(of: member).text)
+    if buffer.isHoldingReport { call.server.offers.settle(buffer) }
+    try call.server.files[buffer.document]?.editorSaved(call.viewpoint(of: buffer).text)
   }
 
   private static func refresh(_ call: Call) throws -> Reply {
     let document = try call.acknowledgedDocument()
     return try call.file(of: document).refresh {
-      let lineEnding = call.member(of: document)?.lineEnding
+      let lineEnding = call.buffer(of: document)?.lineEnding
       return .now([
         "revision": .int(document.revision(for: call.connection.id)), "unsaved": .bool(document.hasUnsavedChanges),
         "baseText": document.saved.map { .document($0.text, lineEnding: lineEnding) } ?? .null,
@@ -102,12 +98,12 @@ extension Call {
   /// The document, after taking note of `applied` if this connection has it open.
   func acknowledgedDocument() throws -> Document {
     let document = try document()
-    if let member = member(of: document) { _ = try viewpoint(of: member) }
+    if let buffer = buffer(of: document) { _ = try viewpoint(of: buffer) }
     return document
   }
 
   fileprivate func file(of document: Document) throws -> DocumentFile {
-    guard let file = server.file(of: document) else {
+    guard let file = server.files[document] else {
       throw RPCError.requestFailed("\(RPCError.quoted(try uri())) names no file on this machine", reason: "io")
     }
     return file
@@ -115,7 +111,7 @@ extension Call {
 
   fileprivate func text(of document: Document) -> JSON {
     let (text, revision) = document.read(by: connection.id)
-    return ["revision": .int(revision), "text": .document(text, lineEnding: member(of: document)?.lineEnding)]
+    return ["revision": .int(revision), "text": .document(text, lineEnding: buffer(of: document)?.lineEnding)]
   }
 }
 

@@ -16,7 +16,7 @@ extension Method {
 
   private static func listActions(_ call: Call) throws -> Reply {
     let (canPaste, view) = try (call.params["canPaste"].given?.bool() ?? true, call.view())
-    let menu = call.server[options: view].menu
+    let menu = view.editor.menu
     var situation = EditMenu.Situation(text: view.document.text, selections: view.selections)
     situation.canPaste = canPaste
     situation.hasDefinition = (try? situation.definitions().isEmpty) == false
@@ -27,7 +27,7 @@ extension Method {
       }
       return .now(["items": .array(items)])
     }
-    guard let spelling = call.server.spelling(of: view.document), let subject = situation.subject,
+    guard let spelling = call.server.spelling[view.document], let subject = situation.subject,
       !menu.removed.contains(.replace)
     else { return answer([]) }
     return .after(
@@ -44,23 +44,24 @@ extension Method {
     var situation = EditMenu.Situation(text: view.document.text, selections: view.selections)
     let definitions = action == .define ? try situation.definitions() : []
     situation.hasDefinition = !definitions.isEmpty
-    guard call.server[options: view].menu.offers(name, in: situation) else {
+    guard view.editor.menu.offers(name, in: situation) else {
       throw RPCError.requestFailed(
         "action \(RPCError.quoted(name)) is not in the menu for this selection", reason: "unavailableAction")
     }
-    let (text, subject) = (situation.text, situation.subject ?? view.selections.primary.range)
-    func handed(_ bytes: [UInt8]) -> JSON { .text(view.member.lineEnding?.applied(to: bytes[...]) ?? bytes[...]) }
+    let subject = situation.subject ?? view.selections.primary.range
+    func handed(_ bytes: [UInt8]) -> JSON { .text(view.buffer.lineEnding?.applied(to: bytes[...]) ?? bytes[...]) }
     var result: JSON = [:]
     switch action {
-    case nil, .copy, .lookUp, .share: result = ["text": handed(situation.selectedText)]
-    case .define: result = ["text": handed(text.bytes(in: subject)), "definitions": .array(definitions.map(\.json))]
-    case .select: try view.replace([], with: [], selecting: subject)
-    case .selectAll: try view.replace([], with: [], selecting: 0..<text.count)
-    case .paste: try view.replace(view.selections.all.map(\.range), with: given)
-    case .replace: try view.replace([subject], with: given)
+    case nil, .copy, .lookUp, .share: result = ["text": handed(view.editor.selectedText)]
+    case .define:
+      result = ["text": handed(situation.text.bytes(in: subject)), "definitions": .array(definitions.map(\.json))]
+    case .select: try call.update(view) { $0.select(subject) }
+    case .selectAll: try call.update(view) { $0.select(0..<$0.text.count) }
+    case .paste: try call.update(view) { try $0.paste(given) }
+    case .replace: try call.update(view) { try $0.replace([subject], with: given) }
     case .cut:
-      try view.replace(view.selections.all.map(\.range), with: [])
-      result = ["text": handed(situation.selectedText)]
+      result = ["text": handed(view.editor.selectedText)]
+      try call.update(view) { try $0.cut() }
     }
     return view.json.adding(result)
   }
@@ -78,8 +79,8 @@ extension Method {
         action: action, title: try entry["title"].string(), condition: try entry["when"].given?.choice() ?? .always)
     }
     let view = try call.view()
-    if let removed { call.server[options: view].menu.removed = Set(removed) }
-    if let added { call.server[options: view].menu.added = added }
+    if let removed { view.editor.menu.removed = Set(removed) }
+    if let added { view.editor.menu.added = added }
     return .null
   }
 }

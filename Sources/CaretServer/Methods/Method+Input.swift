@@ -11,15 +11,10 @@ extension Method {
     .request("caret/floatingCursor", floatingCursor),
     .request("caret/setMarkedText", setMarkedText),
     .request("caret/commitMarkedText") { call in
-      let (text, view) = try (call.params["text"].given?.documentText(), call.view())
-      try view.act(.command) { try $0.commitMarkedText(text, in: $1) }
-      return view.json
+      let text = try call.params["text"].given?.documentText()
+      return try call.updateView { try $0.commitMarkedText(text) }
     },
-    .request("caret/cancelMarkedText") { call in
-      let view = try call.view()
-      try view.act(.command) { try $0.cancelMarkedText(in: $1) }
-      return view.json
-    },
+    .request("caret/cancelMarkedText") { try $0.updateView { try $0.cancelMarkedText() } },
   ]
 
   private enum PointerPhase: String, CaseIterable { case down, drag, up, cancel }
@@ -30,37 +25,29 @@ extension Method {
     let clicks = try call.params["clicks"].given?.integer(in: 1...Int.max) ?? 1
     let gesture: PointerGesture = try call.params["gesture"].given?.name() ?? .select
     let position = phase == .down || phase == .drag ? call.params["position"] : call.params["position"].given
-    let offset = try position.map { try call.offset($0, of: call.member()) } ?? 0
-    let view = try call.view()
-    try view.act(.pointer) { state, context in
+    let offset = try position.map { try call.offset($0, of: call.buffer()) } ?? 0
+    let event: PointerEvent =
       switch phase {
-      case .down: try state.press(at: offset, clicks: clicks, gesture: gesture, in: context)
-      case .drag: state.drag(to: offset, in: context)
-      case .up: state.release(in: context)
-      case .cancel: state.cancelPress(in: context)
+      case .down: .down(at: offset, clicks: clicks, gesture: gesture)
+      case .drag: .drag(to: offset)
+      case .up: .up
+      case .cancel: .cancel
       }
-    }
-    return view.json.adding(view.loupeJSON)
+    let view = try call.view()
+    try call.update(view) { try $0.handle(event) }
+    return view.json.adding(view.editor.loupeJSON)
   }
 
   private static func floatingCursor(_ call: Call) throws -> JSON {
     let phase: FloatingPhase = try call.params["phase"].name()
-    var point = Point(x: 0, y: 0)
-    if phase == .begin || phase == .update {
-      let (field, range) = (try call.params["point"].object(), -1e9...1e9)
-      point = Point(x: try field["x"].number(in: range), y: try field["y"].number(in: range))
-    }
-    let view = try call.view()
-    let cell = view.floatingCursorUnit
-    try view.act(.pointer) { state, context in
+    let event: FloatingCursorEvent =
       switch phase {
-      case .begin: state.beginFloatingCursor(at: point, in: context)
-      case .update: state.moveFloatingCursor(to: point, cell: cell, in: context)
-      case .end: state.endFloatingCursor(in: context)
-      case .cancel: state.cancelFloatingCursor(in: context)
+      case .begin: .begin(at: try call.params["point"].point(within: 1e9))
+      case .update: .update(to: try call.params["point"].point(within: 1e9))
+      case .end: .end
+      case .cancel: .cancel
       }
-    }
-    return view.json
+    return try call.updateView { $0.handle(event) }
   }
 
   private static func setMarkedText(_ call: Call) throws -> JSON {
@@ -71,14 +58,13 @@ extension Method {
         anchor: length(ofUnits: try field.object()["anchor"].integer(), in: text, encoding),
         active: length(ofUnits: try field["active"].integer(), in: text, encoding))
     }
-    let view = try call.view()
-    try view.act(.command) { try $0.setMarkedText(text, selection: selection, in: $1) }
-    return view.json
+    return try call.updateView { try $0.setMarkedText(text, selection: selection) }
   }
 
   /// How many bytes the whole scalars in the first `count` code units of `text` take.
   private static func length(ofUnits count: Int, in text: ArraySlice<UInt8>, _ encoding: PositionEncoding) -> Int {
-    var (length, remaining) = (0, count)
+    var length = 0
+    var remaining = count
     while length < text.count {
       let bytes = text[text.startIndex + length].scalarLength
       remaining -= encoding == .utf8 ? bytes : encoding == .utf16 && bytes == 4 ? 2 : 1

@@ -1,6 +1,7 @@
 import CaretEditing
 import CaretRPC
 import CaretText
+import CaretWorkspace
 
 extension Method {
   static let lifecycle: [Method] = [
@@ -22,15 +23,17 @@ extension Method {
     let capabilities = try call.params["capabilities"].given?.object() ?? Field(nil)
     let encodings = try capabilities["general"]["positionEncodings"].given?.elements().map { try $0.string() } ?? []
     let appliesEdits = try capabilities["workspace"]["applyEdit"].given?.bool() ?? false
-    let client = ClientInfo(
-      name: try call.params["clientInfo"]["name"].given?.string(),
+    let client = Client(
+      id: call.connection.id, name: try call.params["clientInfo"]["name"].given?.string(),
       encoding: encodings.lazy.compactMap(PositionEncoding.init).first ?? .utf16,
-      isStock: appliesEdits && capabilities["experimental"]["caret"].given == nil,
+      takesOffers: appliesEdits && capabilities["experimental"]["caret"].given == nil)
+    call.connection.options = ClientOptions(
       watchesFiles: try call.params["initializationOptions"]["watchFiles"].given?.bool() ?? false,
       spelling: try SpellingOptions(initialization: call.params["initializationOptions"]["spelling"]),
       prefersPlainHover: try capabilities["textDocument"]["hover"]["contentFormat"].given?.elements().first?.value
         == "plaintext")
-    (call.connection.client, call.connection.phase) = (client, .running)
+    call.connection.client = client
+    call.connection.phase = .running
     return [
       "capabilities": [
         "positionEncoding": .string(client.encoding.rawValue),
@@ -46,14 +49,14 @@ extension Method {
   }
 
   private static func status(_ call: Call) -> JSON {
-    let documents = call.server.workspace.documents.values.sorted { $0.key < $1.key }
+    let documents = call.server.workspace.documents.values.sorted { $0.location.uri < $1.location.uri }
     let connections = call.server.connections.values.filter { $0.phase == .running }.sorted { $0.id < $1.id }
     return [
       "documents": .array(
         documents.map {
           [
-            "uri": .string($0.key), "revision": .int($0.revision), "bytes": .int($0.text.count),
-            "clients": .int(Set($0.members.map(\.client)).count),
+            "uri": .string($0.location.uri), "revision": .int($0.revision), "bytes": .int($0.text.count),
+            "clients": .int(Set($0.buffers.map(\.client.id)).count),
             "unsaved": .bool($0.hasUnsavedChanges),
           ]
         }),
@@ -61,7 +64,7 @@ extension Method {
         connections.map {
           [
             "id": .int($0.id), "name": $0.client.name.map(JSON.string) ?? .null,
-            "documents": .int($0.members.count),
+            "documents": .int($0.buffers.count),
           ]
         }),
     ]

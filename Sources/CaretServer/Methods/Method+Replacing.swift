@@ -18,18 +18,20 @@ extension Method {
       throw params["baseText"].error("cannot be given with baseRevision")
     }
     let document = try call.acknowledgedDocument()
-    let member = call.member(of: document)
+    let buffer = call.buffer(of: document)
+    let author = buffer?.author ?? Author(call.connection.client)
 
     let base =
       try baseRevision.map { try document.base($0, for: client) }
-      ?? baseText.map { document.base(member?.adopting($0) ?? $0) }
-    let replacement = document.replacement(with: member?.adopting(text) ?? text, from: base)
+      ?? baseText.map { document.base(buffer?.adopting($0) ?? $0) }
+    let replacement = document.replacement(with: buffer?.adopting(text) ?? text, from: base)
     return .after(cost: replacement.cost, replacement.prepared) { prepared in
       guard document.isOpen else { throw RPCError.unknownDocument(uri) }
-      let conflicts = try document.commit(prepared, source: source)
+      let (conflicts, events) = try document.commit(prepared, by: author, cause: .replacement(label: source))
+      call.server.publish(events)
       return .now([
         "revision": .int(document.revision(for: client)),
-        "conflicts": .conflicts(conflicts, in: document.text, call.connection.encoding, lineEnding: member?.lineEnding),
+        "conflicts": .conflicts(conflicts, in: document.text, call.connection.encoding, lineEnding: buffer?.lineEnding),
       ])
     }
   }

@@ -46,10 +46,10 @@ extension Method {
 
   /// A question starts no view: one that is not in use has the default settings.
   private static func tokenizer(for call: Call) throws -> Tokenizer {
-    let (member, name) = try (call.member(), call.viewName())
-    let view = member.views.first { $0.name == name }
+    let (buffer, name) = try (call.buffer(), call.viewName())
+    let view = buffer.views.first { $0.name == name }
     return Tokenizer(
-      try call.viewpoint(of: member).text, profile: view?.editing.profile ?? .cocoa,
-      rows: view?.display.rows ?? RowLayout())
+      try call.viewpoint(of: buffer).text, profile: view?.editor.profile ?? .cocoa,
+      rows: view?.editor.display.rows ?? RowLayout())
   }
 }

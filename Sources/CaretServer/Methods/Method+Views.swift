@@ -1,3 +1,4 @@
+import CaretEditing
 import CaretRPC
 import CaretText
 import CaretWorkspace
@@ -9,8 +10,8 @@ extension Method {
     .request("caret/setMarks", setMarks),
     .request("caret/configure", configure),
     .request("caret/closeView") { call in
-      let (member, name) = try (call.member(), call.viewName())
-      member.views.first { $0.name == name }.map(member.close)
+      let (buffer, name) = try (call.buffer(), call.viewName())
+      if let view = buffer.views.first(where: { $0.name == name }) { call.server.publish(buffer.close(view)) }
       return .null
     },
   ]
@@ -21,39 +22,37 @@ extension Method {
     let primary = try call.params["primary"].given?.integer(in: 0...pairs.count - 1) ?? 0
     let reveals = try call.params["reveal"].given?.bool() ?? true
     let view = try call.view()
-    view.setSelections(
-      SelectionSet(try call.selections(pairs, of: view.member), primary: primary, in: view.document.text))
-    if reveals { view.reveal(.selection) }
+    let selections = SelectionSet(try call.selections(pairs, of: view.buffer), primary: primary, in: view.document.text)
+    call.server.publish(view.setSelections(selections, revealing: reveals))
     return view.json
   }
 
   private static func setMarks(_ call: Call) throws -> JSON {
-    let marks = try call.params["marks"].members(atMost: 2 * View.markLimit).map { name, field in
+    let marks = try call.params["marks"].members(atMost: 2 * Editor.markLimit).map { name, field in
       (name: try Field(.string(name), path: "a name in marks").string(), range: try field.given?.range())
     }
     let view = try call.view()
-    var ranges = try call.selections(marks.compactMap(\.range), of: view.member).makeIterator()
-    try view.setMarks(marks.map { ($0.name, $0.range == nil ? nil : ranges.next()?.range) })
+    var ranges = try call.selections(marks.compactMap(\.range), of: view.buffer).makeIterator()
+    try view.editor.setMarks(marks.map { ($0.name, $0.range == nil ? nil : ranges.next()?.range) })
     return view.json
   }
 
   private static func configure(_ call: Call) throws -> JSON {
     let params = call.params
     let view = try call.view()
-    let profile = try params["profile"].given?.name() ?? view.editing.profile
+    let profile = try params["profile"].given?.name() ?? view.editor.profile
     let indentWidth = try params["indentWidth"].given?.integer(in: 1...1000)
-    var (rows, padding) = (view.display.rows, view.display.padding)
+    var rows = view.editor.display.rows
+    var padding = view.editor.display.padding
     rows.tabWidth = try params["tabWidth"].given?.integer(in: 1...1000) ?? rows.tabWidth
     if params["wrapColumn"].isPresent { rows.wrapColumn = try params["wrapColumn"].given?.integer(in: 1...1_000_000) }
     if let given = try params["padding"].given?.object() {
       padding.linesAbove = try given["linesAbove"].given?.integer(in: 0...1_000_000) ?? padding.linesAbove
       padding.linesBelow = try given["linesBelow"].given?.integer(in: 0...1_000_000) ?? padding.linesBelow
     }
-    if rows != view.display.rows { view.editing.layoutDidChange() }
-    view.editing.profile = profile
-    if params["indentWidth"].isPresent { view.editing.indentWidth = indentWidth }
-    (view.display.rows, view.display.padding) = (rows, padding)
-    view.display.countRows(of: view.document.text)
+    view.editor.profile = profile
+    if params["indentWidth"].isPresent { view.editor.indentWidth = indentWidth }
+    view.editor.configure(rows: rows, padding: padding)
     return view.json
   }
 }

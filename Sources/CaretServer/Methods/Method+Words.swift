@@ -13,10 +13,10 @@ extension Method {
     .request("textDocument/hover", hover),
     .request("caret/setAutocapitalization") { call in
       let (mode, view) = try (call.params["mode"].choice(of: Autocapitalization.self), call.view())
-      call.server[options: view].autocapitalization = mode
-      return call.server.capitalization(in: view)
+      view.editor.autocapitalization = mode
+      return capitalization(in: view)
     },
-    .request("caret/shouldCapitalize") { $0.server.capitalization(in: try $0.view()) },
+    .request("caret/shouldCapitalize") { capitalization(in: try $0.view()) },
   ]
 
   static let ignoreCommand: JSON = "caret.ignoreWord"
@@ -26,14 +26,14 @@ extension Method {
   private static func setSpelling(_ call: Call) throws -> JSON {
     let (isEnabled, options) = try (call.params["enabled"].given?.bool() ?? true, SpellingOptions(call.params))
     let document = try call.acknowledgedDocument()
-    if isEnabled { try call.server.startSpelling(document, options) } else { call.server.stopSpelling(document) }
-    let language = call.server.spelling(of: document)?.speller.dictionary.language
+    if isEnabled { try call.server.spelling.start(document, options) } else { call.server.spelling.stop(document) }
+    let language = call.server.spelling[document]?.speller.dictionary.language
     return ["enabled": .bool(isEnabled), "language": language.map(JSON.string) ?? .null]
   }
 
   private static func ignoreWord(_ call: Call) throws -> JSON {
     let word = try call.params["word"].string()
-    guard let spelling = call.server.spelling(of: try call.acknowledgedDocument()) else {
+    guard let spelling = call.server.spelling[try call.acknowledgedDocument()] else {
       throw RPCError.requestFailed(
         "spelling is off in this document: send caret/setSpelling first", reason: "spellingOff")
     }
@@ -55,17 +55,17 @@ extension Method {
   }
 
   private static func codeAction(_ call: Call) throws -> Reply {
-    let member = try call.member()
-    let (range, document) = (try call.range(call.params["range"], of: member), member.document)
+    let buffer = try call.buffer()
+    let (range, document) = (try call.range(call.params["range"], of: buffer), buffer.document)
     let kinds = try call.params["context"]["only"].given?.elements().map { try $0.string() }
-    guard let spelling = call.server.spelling(of: document),
+    guard let spelling = call.server.spelling[document],
       kinds?.contains(where: { ["", "quickfix"].contains($0) }) ?? true
     else { return .now([]) }
     let touched = spelling.state.misspellings.filter {
       $0.lowerBound <= range.upperBound && range.lowerBound <= $0.upperBound
     }
     let wrong = touched.prefix(mostCorrectedWords).map { (range: $0, word: document.text.string(in: $0)) }
-    guard !wrong.isEmpty && member.seesPresentText else { return .now([]) }
+    guard !wrong.isEmpty && buffer.seesPresentText else { return .now([]) }
     let revision = document.revision
     return .after(cost: nil) { [speller = spelling.speller] in
       wrong.map { speller.suggestions(for: $0.word) }
@@ -75,23 +75,23 @@ extension Method {
         throw RPCError(code: -32801, message: "the text changed while corrections were being found")
       }
       let actions = zip(wrong, lists).flatMap { wrong, suggestions in
-        quickFixes(for: wrong.word, at: wrong.range, suggestions, member).map {
-          $0.adding(["kind": "quickfix", "diagnostics": [spelling.diagnostic(wrong.range, for: member)]])
+        quickFixes(for: wrong.word, at: wrong.range, suggestions, buffer).map {
+          $0.adding(["kind": "quickfix", "diagnostics": [spelling.diagnostic(wrong.range, for: buffer)]])
         }
       }
       return .now(.array(actions))
     }
   }
 
-  private static func quickFixes(for word: String, at range: Range<Int>, _ suggestions: [String], _ member: Member)
+  private static func quickFixes(for word: String, at range: Range<Int>, _ suggestions: [String], _ buffer: Buffer)
     -> [JSON]
   {
-    let place = JSON.range(range, in: member.document.text, member.encoding)
+    let place = JSON.range(range, in: buffer.document.text, buffer.encoding)
     let corrections = suggestions.map { suggestion -> JSON in
       let edits: JSON = [["range": place, "newText": .string(suggestion)]]
-      return ["title": "Change to “\(suggestion)”", "edit": ["changes": .object([(member.uri, edits)])]]
+      return ["title": "Change to “\(suggestion)”", "edit": ["changes": .object([(buffer.uri, edits)])]]
     }
-    let (title, argument): (JSON, JSON) = ("Ignore “\(word)”", ["uri": .string(member.uri), "word": .string(word)])
+    let (title, argument): (JSON, JSON) = ("Ignore “\(word)”", ["uri": .string(buffer.uri), "word": .string(word)])
     return corrections + [
       ["title": title, "command": ["title": title, "command": ignoreCommand, "arguments": [argument]]]
     ]
@@ -99,36 +99,19 @@ extension Method {
 
   /// It is answered in the text that the client was looking at.
   private static func hover(_ call: Call) throws -> JSON {
-    let (position, member) = try (call.params["position"].position(), call.member())
-    let text = try call.viewpoint(of: member).text
-    guard let word = text.word(at: text.offset(at: position, member.encoding)),
+    let (position, buffer) = try (call.params["position"].position(), call.buffer())
+    let text = try call.viewpoint(of: buffer).text
+    guard let word = text.word(at: text.offset(at: position, buffer.encoding)),
       case let entries = try WordNet().entries(for: word, in: text), !entries.isEmpty
     else { return .null }
-    let isPlain = call.connection.client.prefersPlainHover
+    let isPlain = call.connection.options.prefersPlainHover
     return [
       "contents": [
         "kind": isPlain ? "plaintext" : "markdown", "value": .string(isPlain ? entries.plainText : entries.markdown),
       ],
-      "range": .range(word, in: text, member.encoding),
+      "range": .range(word, in: text, buffer.encoding),
     ]
   }
-}
 
-extension Server {
-  fileprivate func capitalization(in view: View) -> JSON {
-    let mode = self[options: view].autocapitalization
-    return ["capitalize": .bool(mode.capitalizes(at: view.selections.primary.start, in: view.document.text))]
-  }
-
-  /// What `insertText` inserts in `view`. All carets get the same text, so a capital needs all to call for one.
-  func capitalized(_ typed: ArraySlice<UInt8>, count: Int, in view: View) -> ArraySlice<UInt8> {
-    let (mode, text) = (self[options: view].autocapitalization, view.document.text)
-    guard mode != .none, count == 1 || mode == .all, typed.count <= Speller.longestWord,
-      view.editing.markedRanges.isEmpty
-    else { return typed }
-    let capital = mode.applied(to: String(utf8: typed), at: view.selections.primary.start, in: text).utf8
-    guard !capital.elementsEqual(typed), view.selections.all.allSatisfy({ mode.capitalizes(at: $0.start, in: text) })
-    else { return typed }
-    return ArraySlice(capital)
-  }
+  private static func capitalization(in view: View) -> JSON { ["capitalize": .bool(view.editor.shouldCapitalize)] }
 }

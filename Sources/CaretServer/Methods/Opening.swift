@@ -16,20 +16,21 @@ struct Opening {
   var watches: Bool
 
   private var server: Server { call.server }
+  /// Set if the client has the document open under this spelling already.
+  private var existing: Buffer? { call.connection.buffers[Location(uri)] }
 
   /// Opens the document, and gives what `answer` makes of that.
-  func perform(answer: @escaping (Member) -> JSON) throws -> Reply {
+  func perform(answer: @escaping (Buffer) -> JSON) throws -> Reply {
     let connection = call.connection
-    guard connection.members[uri] != nil || connection.members.count < Connection.documentLimit else {
+    guard existing != nil || connection.buffers.count < Connection.documentLimit else {
       throw WorkspaceError.tooMany("documents open on a connection", limit: Connection.documentLimit)
     }
-    let key = FileURI.key(of: uri)
-    let opened = { (member: Member) -> Reply in
-      if watches { server.file(of: member.document)?.startWatching() }
-      server.offerSpelling(to: member)
-      return .now(answer(member))
+    let location = Location(resolving: uri)
+    let opened = { (buffer: Buffer) -> Reply in
+      if watches { server.files[buffer.document]?.startWatching() }
+      return .now(answer(buffer))
     }
-    if let document = connection.members[uri]?.document ?? server.workspace.documents[key] {
+    if let document = existing?.document ?? server.workspace.document(at: location) {
       return try opened(join(document))
     }
     let path = FileURI.path(of: uri)
@@ -38,59 +39,64 @@ struct Opening {
     }
     return .after(cost: max(text?.count ?? 0, path.flatMap(Disk.Stamp.init)?.size ?? 0), load) { first in
       // Another client may have been quicker.
-      try opened(server.workspace.documents[key].map(join) ?? create(key, path: path, from: first))
+      try opened(server.workspace.document(at: location).map(join) ?? create(at: location, path: path, from: first))
     }
   }
 
-  private func create(_ key: String, path: FilePath?, from first: FirstText) -> Member {
-    let document = server.workspace.create(key: key, text: first.text)
-    let member = enter(document, buffer: document.text)
-    guard let path else { return member }
+  private func create(at location: Location, path: FilePath?, from first: FirstText) -> Buffer {
+    let document = server.workspace.create(at: location, text: first.text)
+    let buffer = enter(document, text: document.text)
+    guard let path else { return buffer }
     let file = DocumentFile(document, path: path, contents: first.file, server: server)
-    server.files[ObjectIdentifier(document)] = file
+    server.files[document] = file
     if watches { file.startWatching() }
     // The buffer is the live side here: it holds typing from before a daemon died, and the file has moved on.
     let isBehind = text != nil && first.base != nil && first.file != nil
     if isBehind, let base = first.base { document.fileHolds(base) }
     if isBehind || (watches && first.stamp != Disk.Stamp(path)) { file.refreshReportingFaults() }
-    return member
+    return buffer
   }
 
-  private func join(_ document: Document) throws -> Member {
-    let old = call.connection.members[uri]
-    old.map(server.settleEdit)
-    old?.isReopening = text != nil
-    defer { old?.isReopening = false }
-    guard let text = try text.map({ try adopted($0, lineEnding.flatMap { _ in document.lineEnding }) }) else {
-      return enter(document, buffer: document.text)
+  private func join(_ document: Document) throws -> Buffer {
+    existing.map(server.offers.settle)
+    guard let text = try text.map({ try adopted($0, for: document) }) else {
+      return enter(document, text: document.text)
     }
-    let file = server.file(of: document)
-    file?.refreshReportingFaults()
-    let base =
-      try baseText.map { Snapshot(text: Rope(try adopted($0, lineEnding.flatMap { _ in document.lineEnding }))) }
-      ?? document.saved
-    let isEqual = document.text.equals(text)
-    let conflicts =
-      try isEqual
-      ? [] : base.map { try document.commit(document.replacement(with: text, from: $0).prepared(), source: "editor") }
-    old?.isReopening = false
-    let member = enter(document, buffer: isEqual ? document.text : Rope(text))
-    if let conflicts {
-      member.report(conflicts)
-    } else {
-      let whole = document.conflicts(with: text)
-      for member in document.members { member.report(whole) }
+    existing?.beginReopening()
+    do { return try merge(text, into: document) } catch {
+      server.publish(existing?.abandonReopening() ?? [])
+      throw error
     }
-    return member
   }
 
-  private func enter(_ document: Document, buffer: Rope) -> Member {
-    let connection = call.connection
-    let member =
-      connection.members[uri] ?? Member(of: document, uri: uri, client: connection.id, encoding: connection.encoding)
-    connection.members[uri] = member
-    member.open(buffer: buffer, version: version, lineEnding: lineEnding, isStock: connection.client.isStock)
-    return member
+  /// With no base to merge from, a text that differs is one conflict.
+  private func merge(_ text: ArraySlice<UInt8>, into document: Document) throws -> Buffer {
+    server.files[document]?.refreshReportingFaults()
+    let base = try baseText.map { Snapshot(text: Rope(try adopted($0, for: document))) } ?? document.saved
+    if document.text.equals(text) { return enter(document, text: document.text) }
+    guard let base else {
+      let buffer = enter(document, text: Rope(text))
+      server.publish(document.report(document.conflicts(with: text)))
+      return buffer
+    }
+    let (conflicts, events) = try document.commit(
+      document.replacement(with: text, from: base).prepared(),
+      by: existing?.author ?? Author(call.connection.client), cause: .opening)
+    server.publish(events)
+    let buffer = enter(document, text: Rope(text))
+    server.publish(buffer.report(conflicts))
+    return buffer
+  }
+
+  private func enter(_ document: Document, text: Rope) -> Buffer {
+    let buffer = existing ?? Buffer(of: document, uri: uri, client: call.connection.client)
+    call.connection.buffers[Location(uri)] = buffer
+    server.publish(buffer.open(text: text, version: version, lineEnding: lineEnding))
+    return buffer
+  }
+
+  private func adopted(_ text: ArraySlice<UInt8>, for document: Document) throws -> ArraySlice<UInt8> {
+    try converted(text, to: lineEnding == nil ? nil : document.lineEnding)
   }
 }
 
@@ -109,18 +115,18 @@ private struct FirstText: Sendable {
     let contents =
       try text == nil ? path.map { try TextFile(reading: $0) } : path.flatMap { try? TextFile(reading: $0) }
     let usual = adoptsLineEnds ? contents.flatMap { LineEnding(usualIn: $0.text) } : nil
-    guard let first = try text.map({ try adopted($0, usual) }) ?? contents?.text else {
+    guard let first = try text.map({ try converted($0, to: usual) }) ?? contents?.text else {
       throw RPCError.unknownDocument(uri)
     }
     let rope = Rope(first)
     self.text = rope
     file = contents.map { (rope.equals($0.text) ? rope : Rope($0.text), $0.encoding) }
-    base = try baseText.map { Rope(try adopted($0, usual)) }
+    base = try baseText.map { Rope(try converted($0, to: usual)) }
   }
 }
 
-private func adopted(_ text: ArraySlice<UInt8>, _ ending: LineEnding?) throws -> ArraySlice<UInt8> {
-  let converted = ending?.applied(to: text) ?? text
-  guard converted.count <= documentSizeLimit else { throw WorkspaceError.documentTooLarge }
-  return converted
+private func converted(_ text: ArraySlice<UInt8>, to ending: LineEnding?) throws -> ArraySlice<UInt8> {
+  let result = ending?.applied(to: text) ?? text
+  guard result.count <= documentSizeLimit else { throw WorkspaceError.documentTooLarge }
+  return result
 }

@@ -1,3 +1,4 @@
+import CaretEditing
 import CaretRPC
 import CaretStorage
 import CaretText
@@ -20,32 +21,46 @@ struct Call {
   /// The document, whoever has it open.
   func document() throws -> Document {
     let uri = try uri()
-    guard let document = connection.members[uri]?.document ?? server.workspace.documents[FileURI.key(of: uri)] else {
+    let own = connection.buffers[Location(uri)]?.document
+    guard let document = own ?? server.workspace.document(at: Location(resolving: uri)) else {
       throw RPCError.unknownDocument(uri)
     }
     return document
   }
 
-  /// This connection's opening of the document.
-  func member() throws -> Member {
+  /// This connection's buffer of the document.
+  func buffer() throws -> Buffer {
     let uri = try uri()
-    guard let member = try connection.members[uri] ?? member(of: document()) else {
+    guard let buffer = try connection.buffers[Location(uri)] ?? buffer(of: document()) else {
       throw RPCError.requestFailed("this connection has not opened \(RPCError.quoted(uri))", reason: "unknownDocument")
     }
-    return member
+    return buffer
   }
 
   /// Under the spelling in these params, if there are several.
-  func member(of document: Document) -> Member? {
-    (try? uri()).flatMap { connection.members[$0] } ?? document.members.first { $0.client == connection.id }
+  func buffer(of document: Document) -> Buffer? {
+    (try? uri()).flatMap { connection.buffers[Location($0)] }
+      ?? document.buffers.first { $0.client.id == connection.id }
   }
 
   /// The view, which starts now if this is its first use. Also takes note of `applied`.
   func view() throws -> View {
-    let member = try member()
+    let buffer = try buffer()
     let name = try viewName()
-    _ = try viewpoint(of: member)
-    return try member.view(named: name)
+    _ = try viewpoint(of: buffer)
+    return try buffer.view(named: name)
+  }
+
+  /// Runs one action on the editor of `view`, and tells everybody what it did.
+  func update(_ view: View, _ action: (inout Editor) throws -> Editor.Update) throws {
+    server.publish(try view.update(action))
+  }
+
+  /// The same on the view that these params name, which is the answer.
+  func updateView(_ action: (inout Editor) throws -> Editor.Update) throws -> JSON {
+    let view = try view()
+    try update(view, action)
+    return view.json
   }
 
   func viewName() throws -> String { try params["view"].given?.string() ?? "main" }
@@ -53,24 +68,29 @@ struct Call {
   func applied() throws -> Int? { try params["applied"].given?.integer() }
 
   /// The text that the positions in these params are measured in.
-  func viewpoint(of member: Member) throws -> Viewpoint { try member.viewpoint(applied: applied()) }
+  func viewpoint(of buffer: Buffer) throws -> Viewpoint { try buffer.viewpoint(applied: applied()) }
 
   /// Where each pair of positions in these params lies in the document's present text.
-  func selections(_ pairs: [(Position, Position)], of member: Member) throws -> [Selection] {
-    let viewpoint = try viewpoint(of: member)
-    return viewpoint.catchUp(pairs.map { viewpoint.text.selection($0, member.encoding) })
+  func selections(_ pairs: [(Position, Position)], of buffer: Buffer) throws -> [Selection] {
+    let viewpoint = try viewpoint(of: buffer)
+    return viewpoint.catchUp(pairs.map { viewpoint.text.selection($0, buffer.encoding) })
   }
 
   /// Where a `{line, character}` in these params lies in the document's present text.
-  func offset(_ field: Field, of member: Member) throws -> Int {
+  func offset(_ field: Field, of buffer: Buffer) throws -> Int {
     let position = try field.position()
-    return try selections([(position, position)], of: member)[0].active
+    return try selections([(position, position)], of: buffer)[0].active
   }
 
   /// Where a `{start, end}` in these params lies in the document's present text.
-  func range(_ field: Field, of member: Member) throws -> Range<Int> {
-    try selections([field.range()], of: member)[0].range
+  func range(_ field: Field, of buffer: Buffer) throws -> Range<Int> {
+    try selections([field.range()], of: buffer)[0].range
   }
+}
+
+extension Location {
+  /// What all spellings of a URI have in common.
+  init(resolving uri: String) { self.init(FileURI.key(of: uri)) }
 }
 
 extension Rope {

@@ -28,6 +28,8 @@ extension WorkspaceError: RPCFailure {
       .requestFailed("the document would be over the limit of \(documentSizeLimit >> 20) MiB", reason: "tooLarge")
     case .impossibleCount(let possible):
       .invalidParams("applied must be from \(possible.lowerBound) to \(possible.upperBound) at this point")
+    case .outOfSync(let uri):
+      .invalidParams("contentChanges must hold a full text: \(RPCError.quoted(uri)) is out of sync")
     case .tooMany(let what, let limit): .requestFailed("there may be at most \(limit) \(what)", reason: "tooLarge")
     }
   }

@@ -44,6 +44,7 @@ extension EditingError: RPCFailure {
     switch self {
     case .textTooLarge: WorkspaceError.documentTooLarge.rpcError
     case .tooManySelections: WorkspaceError.tooMany("selections in a view", limit: SelectionSet.limit).rpcError
+    case .tooManyMarks: WorkspaceError.tooMany("marks in a view", limit: Editor.markLimit).rpcError
     case .tooMuchWork:
       .requestFailed("the command is too much work: use a lower count, or select less", reason: "tooLarge")
     }

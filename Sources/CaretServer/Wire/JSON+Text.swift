@@ -36,7 +36,8 @@ extension JSON {
   static func edits(_ edits: EditList, in text: Rope, _ encoding: PositionEncoding) -> JSON {
     let size = edits.footprint + 80 * edits.count
     return .written(size: size) { writer in
-      var (sweep, isFirst) = (PositionSweep(text, encoding), true)
+      var sweep = PositionSweep(text, encoding)
+      var isFirst = true
       writer.reserve(more: size)
       writer.write(syntax: "[")
       edits.forEachEdit { range, inserted in

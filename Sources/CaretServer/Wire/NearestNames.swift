@@ -20,7 +20,8 @@ enum NearestNames {
         if i > 0 && j > 0 && letter == second[j - 1] && first[i - 1] == other { cost = min(cost, older[j - 1] + 1) }
         row.append(cost)
       }
-      (older, previous) = (previous, row)
+      older = previous
+      previous = row
     }
     return previous[second.count]
   }

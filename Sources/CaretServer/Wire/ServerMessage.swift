@@ -1,3 +1,5 @@
+import CaretWorkspace
+
 /// Everything that the daemon sends of its own accord.
 package enum ServerMessage: String, CaseIterable, Sendable {
   case logMessage = "window/logMessage"
@@ -12,6 +14,6 @@ package enum ServerMessage: String, CaseIterable, Sendable {
   case didChangeViews = "caret/didChangeViews"
   case publishDiagnostics = "textDocument/publishDiagnostics"
 
-  /// A stock LSP client gets only LSP's own messages.
-  func reaches(_ client: ClientInfo) -> Bool { !client.isStock || !rawValue.hasPrefix("caret/") }
+  /// A client without the extension gets only LSP's own messages.
+  func reaches(_ client: Client) -> Bool { !client.takesOffers || !rawValue.hasPrefix("caret/") }
 }

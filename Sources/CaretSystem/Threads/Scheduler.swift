@@ -16,6 +16,8 @@ package final class Scheduler {
   private static let leastOffLoop = 128 << 10
 
   private let clock: () -> Int
+  /// Gives the milliseconds since 1970. Unlike `now`, they may jump either way.
+  package let date: () -> Int
   /// The latest first.
   private var timers: [Timer] = []
   /// What threads have finished.
@@ -30,11 +32,13 @@ package final class Scheduler {
   /// A scheduler with no threads, on a clock in milliseconds that the caller winds.
   package init(clock: @escaping () -> Int) {
     self.clock = clock
+    date = clock
     wakingPipe = nil
   }
 
   package init() throws(SystemError) {
     clock = { Threads.now }
+    date = { Threads.date }
     wakingPipe = try Descriptor.makeWakingPipe()
   }
 

@@ -3,9 +3,13 @@ import Glibc
 /// Threads, and the clock that they share.
 package enum Threads {
   /// Milliseconds on a clock that never goes back.
-  static var now: Int {
+  static var now: Int { milliseconds(on: CLOCK_MONOTONIC) }
+  /// Milliseconds since 1970.
+  static var date: Int { milliseconds(on: CLOCK_REALTIME) }
+
+  private static func milliseconds(on clock: clockid_t) -> Int {
     var time = timespec()
-    clock_gettime(CLOCK_MONOTONIC, &time)
+    clock_gettime(clock, &time)
     return time.tv_sec * 1000 + time.tv_nsec / 1_000_000
   }
 

@@ -11,7 +11,10 @@ extension Document {
   }
 
   /// Notes that an earlier text of this document was written to the file.
-  package func fileHolds(written: Snapshot) { (saved, savedAt) = (written, written.revision ?? revision) }
+  package func fileHolds(written: Snapshot) {
+    saved = written
+    savedAt = written.revision ?? revision
+  }
 
   /// What to do about the file now holding `contents`: nothing, or a replacement to prepare and hand to `commitFile`.
   package func fileChanged(to contents: ArraySlice<UInt8>) -> Replacement? {
@@ -26,11 +29,12 @@ extension Document {
     return replacement(with: contents, from: saved ?? Snapshot(text: Rope()))
   }
 
-  package func commitFile(_ prepared: Replacement.Prepared) throws(WorkspaceError) {
+  package func commitFile(_ prepared: Replacement.Prepared) throws(WorkspaceError) -> [Event] {
     let before = revision
-    try commit(prepared, source: Origin.diskSource)
+    let events = try commit(prepared, by: nil, cause: .disk).events
     fileHolds(prepared.incoming)
-    guard revision != before else { return }
-    for member in members { member.sync.noteDiskChange(to: prepared.incoming) }
+    guard revision != before else { return events }
+    for buffer in buffers { buffer.backlog.noteDiskChange(to: prepared.incoming) }
+    return events
   }
 }

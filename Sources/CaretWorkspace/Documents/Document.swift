@@ -1,64 +1,79 @@
-import CaretRebase
+import CaretEditing
+import CaretText
 
 /// One text, shared by all who have it open.
 package final class Document {
+  package let id: DocumentID
   /// The same for every spelling of its URI.
-  package internal(set) var key: String
+  package internal(set) var location: Location
   package private(set) var text: Rope
   package private(set) var revision = 0
-  package internal(set) var members: [Member] = []
+  package internal(set) var buffers: [Buffer] = []
   /// What the file held when it was last seen; nil if there is no file.
   package internal(set) var saved: Snapshot?
-  package unowned let workspace: Workspace
 
-  var history = History()
+  private(set) var history = History()
   var readers: [ClientID: Reader] = [:]
   /// The revision at which the file was last seen.
   var savedAt = 0
+  /// How many it has had, which gives each new one its serial.
+  var bufferCount = 0
   var viewCount = 0
   /// The line end that it had last, for while it is one line.
-  private var lastLineEnding: LineEnding?
+  private(set) var formerLineEnding: LineEnding?
+  private let clock: () -> Int
 
-  init(key: String, text: Rope, workspace: Workspace) {
-    (self.key, self.text, self.workspace) = (key, text, workspace)
-    lastLineEnding = text.usualLineEnding
+  init(id: DocumentID, location: Location, text: Rope, clock: @escaping () -> Int) {
+    self.id = id
+    self.location = location
+    self.text = text
+    self.clock = clock
   }
 
-  package var isOpen: Bool { !members.isEmpty }
+  package var isOpen: Bool { !buffers.isEmpty }
   package var snapshot: Snapshot { Snapshot(text: text, revision: revision) }
-  package var views: [View] { members.flatMap(\.views) }
+  package var views: [View] { buffers.flatMap(\.views) }
 
   /// What a line end from a client with `eol` becomes; nil if the document never had one.
-  package var lineEnding: LineEnding? {
-    lastLineEnding = text.usualLineEnding ?? lastLineEnding
-    return lastLineEnding
-  }
+  package var lineEnding: LineEnding? { text.usualLineEnding ?? formerLineEnding }
 
-  /// The one path by which the text changes. It carries every view along and tells every member.
-  ///
-  /// - Parameters:
-  ///   - selections: for a command, its view's selections in the new text.
-  ///   - recall: for a text that came whole, the maps by which vanished positions may return.
-  ///   - addressable: the change's `addressableEdits`, if they were made ahead.
-  package func commit(
-    _ change: TextChange, from origin: Origin, selections: SelectionSet? = nil, recall: Recall? = nil,
-    addressable: EditList? = nil
-  ) throws(WorkspaceError) {
-    precondition(change.before.isIdentical(to: text) || change.before.count == text.count, "a change of another text")
+  /// The one path by which the text changes. It records a `Commit`, and carries every buffer and view along.
+  func commit(_ transaction: Transaction) throws(WorkspaceError) -> [Event] {
+    let change = transaction.change
+    precondition(change.before.count == text.count, "a change of another text")
     guard change.after.count <= documentSizeLimit else { throw .documentTooLarge }
-    guard !change.changesNothing else {
-      if case .command(let view) = origin, let selections { view.move(to: selections) }
-      return
+    guard !change.changesNothing else { return [] }
+    text = change.after
+    revision += 1
+    formerLineEnding = change.lostLineEnding ?? formerLineEnding
+    let commit = Commit(change, revision: revision, author: transaction.author, cause: transaction.cause, time: clock())
+    history.record(commit)
+
+    var events: [Event] = []
+    let addressable = transaction.addressable ?? change.addressableEdits
+    for buffer in buffers { buffer.follow(transaction, as: addressable, adding: &events) }
+    for buffer in buffers {
+      for view in buffer.views { view.follow(transaction, adding: &events) }
     }
-    history.record(change)
-    (text, revision) = (change.after, revision + 1)
-    let edits = addressable ?? change.addressableEdits
-    for member in members { member.hear(of: change, as: edits, from: origin) }
-    for member in members {
-      for view in member.views { view.carry(through: change, from: origin, commanded: selections, recall: recall) }
-    }
-    workspace.observer(.committed(self, change, origin))
+    events.append(.committed(self, commit, change))
+    return events
   }
+}
+
+/// A change on its way into a document.
+struct Transaction {
+  var change: TextChange
+  var author: Author?
+  var cause: Cause
+  /// For a text that came whole: the way by which lost selections may return.
+  var recall: Recall?
+  /// The change's `addressableEdits`, if they were made ahead.
+  var addressable: EditList?
+  /// For a command: whether it moved the selections of its view, which has made the change already.
+  var movedOwnSelections = false
+
+  func isTyping(in buffer: Buffer) -> Bool { cause == .typing && author?.buffer == buffer.serial }
+  func isCommand(of view: View) -> Bool { cause == .command && author?.view == view.serial }
 }
 
 /// A text, and the revision of a document that had it, if one did.
@@ -66,5 +81,8 @@ package struct Snapshot: Sendable {
   package var text: Rope
   package var revision: Int?
 
-  package init(text: Rope, revision: Int? = nil) { (self.text, self.revision) = (text, revision) }
+  package init(text: Rope, revision: Int? = nil) {
+    self.text = text
+    self.revision = revision
+  }
 }

@@ -1,3 +1,4 @@
+import CaretEditing
 import CaretRebase
 
 /// A whole text on its way into a document. It holds only values, so the diffing may be done on any thread.
@@ -44,9 +45,11 @@ extension Document {
   }
 
   /// Commits a replacement, keeping whatever was typed while it was being prepared.
-  @discardableResult
-  package func commit(_ prepared: Replacement.Prepared, source: String) throws(WorkspaceError) -> [Merge.Conflict] {
-    var (change, conflicts) = (prepared.merge.change, prepared.merge.conflicts)
+  package func commit(_ prepared: Replacement.Prepared, by author: Author?, cause: Cause)
+    throws(WorkspaceError) -> (conflicts: [Merge.Conflict], events: [Event])
+  {
+    var change = prepared.merge.change
+    var conflicts = prepared.merge.conflicts
     let isCurrent = prepared.live.revision == revision
     if !isCurrent {
       let meanwhile = edits(from: prepared.live.text, to: text, known: changes(since: prepared.live))
@@ -56,12 +59,15 @@ extension Document {
       change = again.change
       conflicts = (conflicts + again.conflicts).sorted { $0.range.lowerBound < $1.range.lowerBound }
     }
-    try commit(
-      change, from: .replacement(source: source),
-      recall: isCurrent ? prepared.recall : Recall(), addressable: isCurrent ? prepared.addressable : nil)
-    for member in members { member.report(conflicts) }
-    return conflicts
+    let events = try commit(
+      Transaction(
+        change: change, author: author, cause: cause, recall: isCurrent ? prepared.recall : Recall(),
+        addressable: isCurrent ? prepared.addressable : nil))
+    return (conflicts, events + report(conflicts))
   }
+
+  /// Tells every client of conflicts.
+  package func report(_ conflicts: [Merge.Conflict]) -> [Event] { buffers.flatMap { $0.report(conflicts) } }
 
   /// A text that has no base in common with this one, as a single conflict; none if they are equal.
   package func conflicts(with other: ArraySlice<UInt8>) -> [Merge.Conflict] {
@@ -74,8 +80,9 @@ extension Document {
   var remembered: [Rope] {
     var texts: [Rope] = []
     for view in views {
-      for text in view.remembered where texts.count < Recall.mostTexts && !texts.contains(where: text.isIdentical) {
+      for text in view.editor.rememberedTexts where !texts.contains(where: text.isIdentical) {
         texts.append(text)
+        if texts.count == Recall.mostTexts { return texts }
       }
     }
     return texts

@@ -1,80 +1,53 @@
-import CaretLayout
-import CaretRebase
+import CaretText
 
-/// Names a client: one connection, or one part of an embedding app.
-package typealias ClientID = Int
-
-/// The open documents. It does no I/O and is not thread-safe: one loop owns it, and hears of what happens by `observer`.
+/// The open documents. It does no I/O, calls nobody back and is not thread-safe: one loop owns it, and hands on the
+/// `Event`s that its operations return.
 package final class Workspace {
-  /// Something that clients may need to be told, reported at the moment that it holds.
-  package enum Event {
-    /// Edits of `before` that the member's editor must apply.
-    case edits(Member, EditList, before: Rope, source: String)
-    /// A stock LSP client lags behind the document, and may be sent what it lacks.
-    case fellBehind(Member)
-    /// `isKnown` is true if the view's own client made the change, and needs no telling.
-    case selections(View, isKnown: Bool)
-    case display(View, Display.Event)
-    case conflicts(Member, [Merge.Conflict])
-    /// After all that a change of text caused.
-    case committed(Document, TextChange, Origin)
-    case viewClosed(View)
-    case documentClosed(Document)
-  }
+  package private(set) var documents: [DocumentID: Document] = [:]
 
-  package private(set) var documents: [String: Document] = [:]
-  package var observer: (Event) -> Void = { _ in }
+  private var ids: [Location: DocumentID] = [:]
+  private var documentCount = 0
+  private let clock: () -> Int
 
-  package init() {}
+  /// `clock` gives the time of a commit, in milliseconds since 1970.
+  package init(clock: @escaping () -> Int) { self.clock = clock }
 
-  /// A document and its members hold each other.
-  deinit { for document in documents.values { document.members = [] } }
+  /// A document and its buffers hold each other.
+  deinit { for document in documents.values { document.buffers = [] } }
 
-  /// A new document at revision 0. It lives until its last member leaves. `key` must not be in use.
-  package func create(key: String, text: Rope) -> Document {
-    let document = Document(key: key, text: text, workspace: self)
-    documents[key] = document
+  package func document(at location: Location) -> Document? { ids[location].flatMap { documents[$0] } }
+
+  /// A new document at revision 0. It lives until its last buffer closes. `location` must not be in use.
+  package func create(at location: Location, text: Rope) -> Document {
+    documentCount += 1
+    let document = Document(id: DocumentID(number: documentCount), location: location, text: text, clock: clock)
+    documents[document.id] = document
+    ids[location] = document.id
     return document
   }
 
-  /// Gives a document another key, unless that is taken.
-  package func rename(_ document: Document, to key: String) {
-    guard documents[key] == nil, documents.removeValue(forKey: document.key) != nil else { return }
-    document.key = key
-    documents[key] = document
+  /// Gives an open document another location, unless that is taken.
+  package func move(_ document: Document, to location: Location) {
+    guard ids[location] == nil, documents[document.id] != nil else { return }
+    ids[document.location] = nil
+    ids[location] = document.id
+    document.location = location
   }
 
-  package func leave(_ member: Member) {
-    let document = member.document
-    member.views.forEach(member.close)
-    document.members.removeAll { $0 === member }
-    guard document.members.isEmpty else { return }
-    documents[document.key] = nil
-    observer(.documentClosed(document))
+  /// Closes the buffer and its views, and the document if that was its last.
+  package func close(_ buffer: Buffer) -> [Event] {
+    let document = buffer.document
+    let events = buffer.views.flatMap(buffer.close) + [.closed(buffer)]
+    document.buffers.removeAll { $0 === buffer }
+    guard document.buffers.isEmpty else { return events }
+    documents[document.id] = nil
+    ids[document.location] = nil
+    return events + [.documentClosed(document)]
   }
 
   /// Drops what was kept for a client that has left every document.
   package func forget(_ client: ClientID) {
     for document in documents.values { document.readers[client] = nil }
-  }
-}
-
-/// Where a change of text comes from.
-package enum Origin {
-  /// An editor's own buffer changed.
-  case editor(Member)
-  case command(View)
-  /// A whole text, from a tool or from disk, under the word that clients are told.
-  case replacement(source: String)
-
-  package static var diskSource: String { "disk" }
-
-  package var source: String {
-    switch self {
-    case .editor: "editor"
-    case .command: "command"
-    case .replacement(let source): source
-    }
   }
 }
 
@@ -84,5 +57,7 @@ package enum WorkspaceError: Error, Equatable {
   case documentTooLarge
   /// `applied` lies outside the counts that the editor can have reached.
   case impossibleCount(possible: ClosedRange<Int>)
+  /// The buffer of that URI takes only a whole text.
+  case outOfSync(uri: String)
   case tooMany(String, limit: Int)
 }

@@ -34,11 +34,11 @@ extension Document {
     return (text, revision(for: client))
   }
 
-  /// The text of a revision that `client` was given. A member was given all since it joined.
+  /// The text of a revision that `client` was given. A buffer was given all since it joined.
   package func base(_ wanted: Int, for client: ClientID) throws(WorkspaceError) -> Snapshot {
     if let kept = readers[client]?.lastRead, kept.revision == wanted { return kept }
     let wasGiven =
-      readers[client]?.wasGiven(wanted) == true || members.contains { $0.client == client && $0.joinedAt <= wanted }
+      readers[client]?.wasGiven(wanted) == true || buffers.contains { $0.client.id == client && $0.joinedAt <= wanted }
     guard wasGiven, wanted <= revision, let text = history.text(revision - wanted, before: text) else {
       throw .unknownRevision(wanted)
     }
@@ -54,6 +54,11 @@ extension Document {
     return Snapshot(text: old, revision: revision - age)
   }
 
-  /// The changes since `snapshot`, if the history still has them.
-  func changes(since snapshot: Snapshot) -> [EditList]? { snapshot.revision.flatMap { history.last(revision - $0) } }
+  /// The commits after that revision, oldest first; nil if the history no longer has them all.
+  package func commits(since earlier: Int) -> ArraySlice<Commit>? {
+    (0...revision).contains(earlier) ? history.last(revision - earlier) : nil
+  }
+
+  /// The edits since `snapshot`, if the history still has them.
+  func changes(since snapshot: Snapshot) -> [EditList]? { snapshot.revision.flatMap(commits)?.map(\.edits) }
 }

@@ -1,156 +1,82 @@
-import CaretRebase
+import CaretText
 
-/// What one editor has, and what it lacks, of a document: a pure value.
+/// What the daemon expects next of one client's buffer. `after` holds all of its rules.
 ///
-/// The editor never transforms anything. It applies a change only if that carries the version that it sent last, and
-/// counts those that it applied. So when an edit of its own arrives, all that it had not applied by then is lost to
-/// it: the edit is transformed over those changes, and they over the edit, to be sent again as one.
-package struct SyncState: Sendable {
-  /// An editor that is further behind than this when it next speaks is out of sync.
-  static let stepLimit = 8192
-  static let byteLimit = 32 << 20
-  /// How many changes on disk an editor may be behind for its reload to be recognised.
-  private static let diskTextLimit = 4
-  /// A step with more bytes keeps the text that it leads to, so that no later keystroke has to apply it again.
-  private static let longestReplayed = 256 << 10
+///     inStep ──offerMade──▶ offering ──offerEnded──▶ inStep
+///     either ──changeFailed──▶ outOfSync ──wholeTextCame──▶ as before
+///     any ──reopeningBegan──▶ reopening ──opened──▶ inStep, or ──reopeningFailed──▶ as before
+enum SyncState: Equatable {
+  /// Changes pass both ways.
+  case inStep
+  /// A client without the extension was asked to apply an edit, and what became of that is not known yet.
+  case offering(Offer)
+  /// A change could not be read, so only a whole text or a new opening is taken. An offer may still be open.
+  case outOfSync(Offer?)
+  /// A new opening's text is being merged in. The client is told nothing, and catches up when that is done.
+  indirect case reopening(from: SyncState)
 
-  /// A change that was sent, or that a stock client is owed.
-  private struct Step: Sendable {
-    var edits: EditList
-    /// Kept only if text moved, which the edits cannot say.
-    var map: PositionMap?
-    var source: String
-    /// What the file held, if the change came from disk.
-    var diskTexts: [Rope] = []
-    var after: Rope?
-
-    var footprint: Int { edits.footprint + (map?.footprint ?? 0) + (after?.count ?? 0) }
+  enum Input {
+    case offerMade(Offer)
+    /// The client reported a text that does not show what became of the offer.
+    case reportHeld(Offer.Report)
+    case offerEnded
+    case changeFailed
+    case wholeTextCame
+    case reopeningBegan
+    case reopeningFailed
+    case opened
   }
 
-  /// The last that the editor sent.
-  package private(set) var version: Int
-  /// The editor's text after the `acknowledged` changes.
-  package private(set) var seen: Rope
-  package private(set) var acknowledged = 0
-  /// From `seen` to `latest`.
-  private var steps: [Step] = []
-  private var footprint = 0
-  private var latest: Rope
-
-  package init(text: Rope, version: Int) { (seen, latest, self.version) = (text, text, version) }
-
-  /// How many changes the editor will have applied once it has caught up.
-  package var sent: Int { acknowledged + steps.count }
-  package var isCaughtUp: Bool { steps.isEmpty }
-  /// All that the editor lacks, as edits of `seen`.
-  private var lacking: EditList { .composing(steps.map(\.edits)[...]) }
-  package var lacksOnlyDiskChanges: Bool { steps.allSatisfy { $0.source == Origin.diskSource } }
-
-  /// A change went to the editor.
-  package mutating func send(_ change: TextChange, source: String) {
-    var step = Step(edits: change.edits, map: change.map.hasMoves ? change.map : nil, source: source)
-    if change.edits.footprint > Self.longestReplayed { step.after = change.after }
-    if steps.count >= Self.stepLimit || (footprint > Self.byteLimit && steps.count > 8) {
-      advance(by: steps.count / 2)
+  /// An input that means nothing in a state leaves it as it is.
+  func after(_ input: Input) -> SyncState {
+    switch (self, input) {
+    case (_, .opened): .inStep
+    case (.reopening(let earlier), .reopeningFailed): earlier
+    case (.reopening, _): self
+    case (_, .reopeningBegan): .reopening(from: self)
+    case (_, .changeFailed): .outOfSync(offer)
+    case (.inStep, .offerMade(let offer)): .offering(offer)
+    case (.offering(let offer), .reportHeld(let report)): .offering(offer.holding(report))
+    case (.offering, .offerEnded): .inStep
+    case (.outOfSync, .offerEnded): .outOfSync(nil)
+    case (.outOfSync(let offer), .wholeTextCame): offer.map(SyncState.offering) ?? .inStep
+    default: self
     }
-    steps.append(step)
-    footprint += step.footprint
-    latest = change.after
   }
 
-  /// The text changed in a way that the editor cannot see, so it is not told and does not count it.
-  package mutating func absorb(_ change: TextChange) {
-    latest = change.after
-    guard let last = steps.popLast() else {
-      seen = latest
-      return
+  /// The offer that is open, if any.
+  var offer: Offer? {
+    switch self {
+    case .offering(let offer): offer
+    case .outOfSync(let offer): offer
+    case .inStep, .reopening: nil
     }
-    steps.append(Step(edits: last.edits.composed(with: change.edits), source: last.source, diskTexts: last.diskTexts))
-    footprint = steps.reduce(0) { $0 + $1.footprint }
   }
 
-  /// The change last sent came from a file that held `text`.
-  mutating func noteDiskChange(to text: Rope) {
-    guard !steps.isEmpty else { return }
-    steps[steps.count - 1].diskTexts.append(text)
-    let noted = steps.indices.filter { !steps[$0].diskTexts.isEmpty }
-    for index in noted.dropLast(Self.diskTextLimit) { steps[index].diskTexts = [] }
+  var isOutOfSync: Bool { if case .outOfSync = self { true } else { false } }
+  var isReopening: Bool { if case .reopening = self { true } else { false } }
+}
+
+/// An edit that a client without the extension has been asked to apply.
+///
+/// Such a client may skip the edit and still answer that it applied it, and it reports the edit back reshaped and mixed
+/// with typing. So one offer is open at a time, and the text that comes back decides what became of it.
+struct Offer: Equatable {
+  struct Report: Equatable {
+    var text: Rope
+    var version: Int
   }
 
-  /// The editor says that it has applied that many changes since it opened the document.
-  package mutating func acknowledge(_ applied: Int) throws(WorkspaceError) {
-    guard (acknowledged...sent).contains(applied) else { throw .impossibleCount(possible: acknowledged...sent) }
-    advance(by: applied - acknowledged)
-  }
+  /// Tells it from the buffer's other offers.
+  let number: Int
+  /// The client's text if it applies the edit.
+  let target: Rope
+  /// `Backlog.sent` when it was made.
+  let changeCount: Int
+  /// What the client has reported since. That is held back until the edit's fate is known.
+  var report: Report?
 
-  /// Where selections in `seen` lie in the document's text.
-  package func catchUp(_ selections: [Selection]) -> [Selection] {
-    selections.map(
-      (movingChange ?? TextChange(lacking, map: PositionMap(lacking, oldLength: seen.count), in: seen, after: latest))
-        .carry)
-  }
-
-  /// All that the editor lacks, if text moved in it. Edits alone would leave a keystroke where that text used to be.
-  private var movingChange: TextChange? {
-    guard steps.contains(where: { $0.map != nil }) else { return nil }
-    var (change, plain) = (TextChange(EditList(), in: seen), [EditList]())
-    for step in steps {
-      guard let map = step.map else {
-        plain.append(step.edits)
-        continue
-      }
-      if !plain.isEmpty { change = change.composed(with: TextChange(.composing(plain[...]), in: change.after)) }
-      (change, plain) = (change.composed(with: TextChange(step.edits, map: map, in: change.after)), [])
-    }
-    return plain.isEmpty ? change : change.composed(with: TextChange(.composing(plain[...]), in: change.after))
-  }
-
-  /// Takes the editor's change of `seen`. Afterwards `seen` is its new text, and what it still lacks is one unsent step.
-  ///
-  /// - Returns: the change to commit to the document.
-  package mutating func receive(_ change: TextChange, version: Int) -> TextChange {
-    self.version = version
-    guard let source = steps.last?.source else {
-      (seen, latest) = (change.after, change.after)
-      return change
-    }
-    var again = Step(edits: lacking, source: source, diskTexts: steps.flatMap(\.diskTexts).suffix(Self.diskTextLimit))
-    var edits = EditList()
-    if !change.edits.isEmpty && again.diskTexts.contains(change.after) {
-      // The editor reloaded the file itself, so the document has this change already.
-      again.edits = TextChange(from: change.after, to: latest.bytes[...]).edits
-    } else if let moving = movingChange {
-      let merge = Merge(transforming: change.edits, over: moving, live: change.after)
-      (edits, again.edits, again.map) = (merge.adjustments, merge.change.edits, merge.change.map)
-    } else {
-      edits = change.edits.transformed(over: again.edits, .left)
-      again.edits = again.edits.transformed(over: change.edits, .right)
-    }
-    let transformed = TextChange(edits, in: latest)
-    (seen, latest, steps, footprint) = (change.after, transformed.after, [again], again.footprint)
-    return transformed
-  }
-
-  /// The one step that `receive` left is nothing that the editor could see, so it is not sent.
-  package mutating func dropInvisibleStep() { (seen, steps, footprint) = (latest, [], 0) }
-
-  /// The change from `seen` to the document's text, and where the last of it came from.
-  package var missing: (change: TextChange, source: String)? {
-    steps.last.map { (TextChange(lacking, in: seen), $0.source) }
-  }
-
-  private func text(after count: Int) -> Rope {
-    if count == steps.count { return latest }
-    let kept = steps[..<count].lastIndex { $0.after != nil }
-    let rest = steps[(kept ?? -1) + 1..<count].map(\.edits)
-    return (kept.flatMap { steps[$0].after } ?? seen).applying(.composing(rest[...]))
-  }
-
-  private mutating func advance(by count: Int) {
-    guard count > 0 else { return }
-    seen = text(after: count)
-    footprint -= steps.prefix(count).reduce(0) { $0 + $1.footprint }
-    steps.removeFirst(count)
-    acknowledged += count
+  func holding(_ report: Report) -> Offer {
+    Offer(number: number, target: target, changeCount: changeCount, report: report)
   }
 }

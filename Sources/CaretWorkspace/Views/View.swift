@@ -2,107 +2,123 @@ import CaretEditing
 import CaretLayout
 import CaretText
 
-/// One place where a client shows a document. Offsets are in the document's present text.
+/// One place where a client shows a document: an `Editor` that the document keeps on its present text.
 package final class View {
-  package static let markLimit = 10_000
+  /// The scrolling that was sent after changes which the client may yet turn out to have dropped.
+  private struct Unconfirmed {
+    var version: Int
+    /// The count of changes sent before it.
+    var changeCount: Int
+    var didScroll = false
+    var didReveal = false
+  }
 
   package let name: String
   /// Counts the document's views in the order that they began, from zero.
   package let serial: Int
-  package unowned let member: Member
-  package var editing = EditingState()
-  package var display = Display()
+  package unowned let buffer: Buffer
+  /// Set what changes no text or selection here. Every action goes through `update`.
+  package var editor: Editor
+  /// The colour that its client chose, if any.
+  package var chosenTint: Tint?
 
-  private var anchored = Anchored(SelectionSet())
-  private var anchoredMarks: [String: Anchored] = [:]
+  private var unconfirmed: Unconfirmed?
 
-  init(name: String, serial: Int, member: Member) { (self.name, self.serial, self.member) = (name, serial, member) }
-
-  package var document: Document { member.document }
-  package var selections: SelectionSet { anchored.set }
-
-  /// Sorted by name.
-  package var marks: [(name: String, range: Range<Int>)] {
-    anchoredMarks.map { ($0.key, $0.value.set.primary.range) }.sorted { $0.name < $1.name }
+  init(name: String, serial: Int, buffer: Buffer) {
+    self.name = name
+    self.serial = serial
+    self.buffer = buffer
+    editor = Editor(text: buffer.document.text, formerLineEnding: buffer.document.formerLineEnding)
+    editor.encoding = buffer.encoding
+    bufferDidOpen()
   }
 
-  var remembered: [Rope] { ([anchored] + anchoredMarks.values).compactMap(\.remembered) }
+  package var document: Document { buffer.document }
+  package var selections: SelectionSet { editor.selections }
+  package var tint: Tint { chosenTint ?? Tint(number: serial) }
+
+  /// Runs one action of the editor, and commits the change that it made.
+  package func update(_ action: (inout Editor) throws -> Editor.Update) throws -> [Event] {
+    let update = try action(&editor)
+    var events: [Event] = []
+    if let change = update.change {
+      // An editor refuses what a document would, so this cannot fail and leave the two apart.
+      events = try document.commit(
+        Transaction(
+          change: change, author: Author(buffer.client, buffer: buffer.serial, view: serial), cause: .command,
+          movedOwnSelections: update.movedSelections))
+    } else if update.movedSelections {
+      events.append(.selections(self, isKnown: false))
+    }
+    add(update.display, to: &events)
+    return events
+  }
 
   /// The client says where its selections are.
-  package func setSelections(_ selections: SelectionSet) {
-    editing.selectionsWereSet()
-    display.caretSide = editing.caretSide
-    anchored = Anchored(selections)
-    document.workspace.observer(.selections(self, isKnown: true))
+  package func setSelections(_ selections: SelectionSet, revealing: Bool) -> [Event] {
+    editor.setSelections(selections)
+    var events: [Event] = [.selections(self, isKnown: true)]
+    if revealing { add(editor.reveal(.selection).display, to: &events) }
+    return events
   }
 
-  /// A command or a gesture moved the selections.
-  package func move(to selections: SelectionSet) {
-    guard selections != anchored.set else { return }
-    anchored = Anchored(selections)
-    document.workspace.observer(.selections(self, isKnown: false))
+  /// Takes a viewport that the client reported while it looked at the text of `viewpoint`.
+  package func setViewport(_ viewport: Viewport, seenFrom viewpoint: Viewpoint) throws -> [Event] {
+    guard !viewpoint.isCurrent, let missing = buffer.backlog.missing?.change else {
+      return try update { $0.setViewport(viewport) }
+    }
+    return try update { $0.setViewport(viewport, reportedBefore: missing) }
   }
 
-  /// Sets each named mark, or removes it if its range is nil.
-  package func setMarks(_ marks: [(name: String, range: Range<Int>?)]) throws(WorkspaceError) {
-    let growth = marks.reduce(0) { $0 + ($1.range == nil ? 0 : 1) - (anchoredMarks[$1.name] == nil ? 0 : 1) }
-    guard anchoredMarks.count + growth <= Self.markLimit else {
-      throw .tooMany("marks in a view", limit: Self.markLimit)
+  func follow(_ transaction: Transaction, adding events: inout [Event]) {
+    guard !transaction.isCommand(of: self) else {
+      if transaction.movedOwnSelections { events.append(.selections(self, isKnown: false)) }
+      return
     }
-    for (name, range) in marks {
-      anchoredMarks[name] = range.map { Anchored(SelectionSet([Selection($0)], in: document.text, rounding: .left)) }
+    let origin: ChangeOrigin =
+      switch transaction.cause {
+      case .typing: transaction.isTyping(in: buffer) ? .ownTyping : .other
+      case .command: .other
+      case .opening, .replacement, .disk: .replacement
+      }
+    let update = editor.follow(transaction.change, from: origin, recall: transaction.recall)
+    if update.movedSelections { events.append(.selections(self, isKnown: origin == .ownTyping)) }
+    add(update.display, to: &events)
+  }
+
+  func bufferDidOpen() {
+    editor.defaultLineEnding = buffer.lineEnding ?? .lf
+    unconfirmed = nil
+  }
+
+  /// A client that typed before it applied a change dropped that, and so all that came after it.
+  func resendDropped(adding events: inout [Event]) {
+    events.append(.selections(self, isKnown: false))
+    guard let sent = unconfirmed, sent.version != buffer.version else { return }
+    unconfirmed = nil
+    guard sent.changeCount > buffer.backlog.acknowledged else { return }
+    add(editor.repeatScrolling(offset: sent.didScroll, reveal: sent.didReveal).display, to: &events)
+  }
+
+  private func add(_ scrolling: [Display.Event], to events: inout [Event]) {
+    for event in scrolling {
+      if !buffer.backlog.isCaughtUp { noteUnconfirmed(event) }
+      events.append(.display(self, event))
     }
   }
 
-  /// Asks the client to bring the primary selection's active end into sight.
-  package func reveal(_ cause: Reveal.Cause) {
-    updateDisplay { $0.reveal($1, in: $2, cause: cause) }
-  }
-
-  package func report(_ events: [Display.Event]) {
-    for event in events { document.workspace.observer(.display(self, event)) }
-  }
-
-  func carry(through change: TextChange, from origin: Origin, commanded: SelectionSet?, recall: Recall?) {
-    var (author, isOwnEditor) = (EditingState.Author.other, false)
-    switch origin {
-    case .command(let view): if view === self { author = .thisView }
-    case .editor(let editor): isOwnEditor = editor === member
-    case .replacement: author = .replacement
+  private func noteUnconfirmed(_ event: Display.Event) {
+    var sent = Unconfirmed(version: buffer.version, changeCount: buffer.backlog.sent)
+    if let earlier = unconfirmed, earlier.changeCount > buffer.backlog.acknowledged {
+      sent.didScroll = earlier.didScroll
+      sent.didReveal = earlier.didReveal
     }
-    let (oldSelections, oldMarks) = (selections, anchoredMarks.mapValues(\.set))
-    if author == .thisView, let commanded {
-      anchored = Anchored(commanded)
-    } else {
-      anchored.carry(through: change, recall: recall, pushing: isOwnEditor && recall == nil)
+    switch event {
+    case .viewport: sent.didScroll = true
+    case .reveal(let reveal):
+      sent.didReveal = true
+      if reveal.scrollTop != nil || reveal.scrollLeft != nil { sent.didScroll = true }
     }
-    for index in anchoredMarks.values.indices { anchoredMarks.values[index].carry(through: change, recall: recall) }
-    editing.carry(through: change, by: isOwnEditor ? .ownEditor : author)
-    display.caretSide = editing.caretSide
-
-    let differ = { [encoding = member.encoding] in change.positionsDiffer($0, $1, encoding) }
-    if differ(oldSelections, selections)
-      || anchoredMarks.contains(where: { differ(oldMarks[$0.key] ?? $0.value.set, $0.value.set) })
-    {
-      document.workspace.observer(.selections(self, isKnown: isOwnEditor))
-    }
-    report(
-      display.carry(
-        through: change, oldCaret: oldSelections.primary.active, newCaret: selections.primary.active,
-        isOwn: isOwnEditor || author == .thisView))
-  }
-}
-
-extension TextChange {
-  /// Whether a client would see other lines and characters in `new` than in `old`.
-  fileprivate func positionsDiffer(_ old: SelectionSet, _ new: SelectionSet, _ encoding: PositionEncoding) -> Bool {
-    guard old.all.count == new.all.count, old.primaryIndex == new.primaryIndex else { return true }
-    let untouched = edits.first?.range.lowerBound ?? before.count
-    let differ = { (a: Int, b: Int) in
-      (a != b || a > untouched) && before.position(at: a, encoding) != after.position(at: b, encoding)
-    }
-    return zip(old.all, new.all).contains {
-      differ($0.active, $1.active) || (!($0.isEmpty && $1.isEmpty) && differ($0.anchor, $1.anchor))
-    }
+    unconfirmed = sent
   }
 }

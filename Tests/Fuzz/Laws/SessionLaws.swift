@@ -62,7 +62,8 @@ final class SessionLaws {
     }
     for (uri, mirror) in mirrors {
       try require(
-        mirror == server.workspace.documents[uri]?.text, "the edits give the document's text after \(message.json)")
+        mirror == server.workspace.document(at: Location(uri))?.text,
+        "the edits give the document's text after \(message.json)")
     }
   }
 

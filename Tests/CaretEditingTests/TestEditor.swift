@@ -1,34 +1,34 @@
-import CaretEditing
 import CaretLayout
 import CaretText
 import TestSupport
 import Testing
 
-/// One view on one text, which commits each outcome as a workspace would.
-struct Editor {
-  var state = EditingState()
-  var context: EditingContext
+@testable import CaretEditing
+
+/// An `Editor` that is made from a picture and drawn as one. Its pages have two rows.
+struct TestEditor {
+  var editor: Editor
   private(set) var last: Outcome?
 
   init(_ drawing: String, profile: Profile = .cocoa, wrap: Int? = nil) {
     let picture = Picture(drawing)
-    let text = picture.rope
-    let selections = picture.selections.isEmpty ? SelectionSet() : SelectionSet(picture.selections, in: text)
-    context = EditingContext(text: text, selections: selections, rows: RowLayout(wrapColumn: wrap), rowsPerPage: 2)
-    state.profile = profile
+    editor = Editor(text: picture.rope)
+    if !picture.selections.isEmpty { editor.setSelections(SelectionSet(picture.selections, in: editor.text)) }
+    editor.configure(rows: RowLayout(wrapColumn: wrap), padding: editor.display.padding)
+    editor.profile = profile
   }
 
-  var drawing: String { Picture(context.text, context.selections.all).drawing }
+  var state: EditingState { editor.state }
+  var context: EditingContext { editor.context }
+  var drawing: String { editor.drawing }
 
   mutating func act(_ body: (inout EditingState, EditingContext) throws -> Outcome) rethrows {
-    let outcome = try body(&state, context)
-    if let change = outcome.change {
-      #expect(change.before.isIdentical(to: context.text))
-      state.carry(through: change, by: .thisView)
-      context.text = change.after
-    }
-    context.selections = outcome.selections
-    #expect(context.selections.isValid(in: context.text))
+    var context = context
+    context.rowsPerPage = 2
+    let outcome = try body(&editor.state, context)
+    #expect(outcome.change?.before.isIdentical(to: context.text) != false)
+    _ = editor.finish(outcome, .command)
+    #expect(editor.selections.isValid(in: editor.text))
     last = outcome
   }
 
@@ -40,7 +40,7 @@ struct Editor {
         continue
       }
       let parts = step.split(separator: "*").map(String.init)
-      let bound = try Command(name: parts[0]) ?? state.keymap.command(for: KeyStroke(parts[0]), in: state.profile)
+      let bound = try Command(name: parts[0]) ?? editor.command(for: KeyStroke(parts[0]))
       let command = try #require(bound)
       try act { try $0.perform(command, count: parts.count > 1 ? Int(parts[1]) ?? 1 : 1, in: $1) }
     }
@@ -50,11 +50,7 @@ struct Editor {
     try act { try $0.perform(.insertText, text: ArraySlice(text.utf8), in: $1) }
   }
 
-  mutating func receive(_ change: TextChange) {
-    state.carry(through: change, by: .other)
-    context.selections = context.selections.carried(through: change)
-    context.text = change.after
-  }
+  mutating func receive(_ change: TextChange) { _ = editor.follow(change, from: .other) }
 
   /// Someone else replaces some bytes.
   mutating func receive(_ range: Range<Int>, _ text: String) {
@@ -78,11 +74,15 @@ struct Editor {
   }
 }
 
+extension Editor {
+  var drawing: String { Picture(text, selections.all).drawing }
+}
+
 func check(
   _ script: String, _ before: String, becomes after: String, _ profile: Profile = .cocoa, wrap: Int? = nil,
   sourceLocation: SourceLocation = #_sourceLocation
 ) {
-  var editor = Editor(before, profile: profile, wrap: wrap)
+  var editor = TestEditor(before, profile: profile, wrap: wrap)
   #expect(throws: Never.self, sourceLocation: sourceLocation) { try editor.run(script) }
   editor.expect(after, sourceLocation: sourceLocation)
 }

@@ -11,7 +11,7 @@ final class DocumentSpelling {
 
   /// What one client was last told.
   private struct Publication {
-    weak var member: Member?
+    weak var buffer: Buffer?
     var client: ClientID
     var uri: String
     var ranges: [Range<Int>]
@@ -23,14 +23,17 @@ final class DocumentSpelling {
   private(set) var speller: Speller
   private let document: Document
   private unowned let server: Server
-  private weak var typist: Member?
+  private weak var typist: Buffer?
   private var publications: [Publication] = []
   private var timer: Scheduler.Timer?
   private var isChecking = false
   private var isStopped = false
 
   init(_ document: Document, speller: Speller, server: Server) {
-    (self.document, self.speller, self.server, state) = (document, speller, server, SpellState(document.text))
+    self.document = document
+    self.speller = speller
+    self.server = server
+    state = SpellState(document.text)
   }
 
   func use(_ speller: Speller) {
@@ -39,12 +42,10 @@ final class DocumentSpelling {
     state.restart()
   }
 
-  func follow(_ change: TextChange, from origin: Origin) {
-    var author: Member?
-    if case .editor(let member) = origin { author = member }
-    if case .command(let view) = origin { author = view.member }
-    typist = author ?? typist
-    state.follow(change, isTyped: author != nil)
+  func follow(_ change: TextChange, of commit: Commit) {
+    let isTyped = commit.cause == .typing || commit.cause == .command
+    if isTyped { typist = document.buffers.first { $0.serial == commit.author?.buffer } }
+    state.follow(change, isTyped: isTyped)
     refreshSoon()
   }
 
@@ -81,15 +82,15 @@ final class DocumentSpelling {
       state.caretsMoved(to: typist?.views.flatMap { $0.selections.all.map(\.active) } ?? [])
     }
     let (ranges, earlier) = (state.misspellings, publications)
-    earlier.filter { old in !document.members.contains { $0 === old.member } }.forEach(withdraw)
-    publications = document.members.compactMap { member in
-      let old = earlier.first { $0.member === member }
-      guard member.seesPresentText else { return old }
+    earlier.filter { old in !document.buffers.contains { $0 === old.buffer } }.forEach(withdraw)
+    publications = document.buffers.compactMap { buffer in
+      let old = earlier.first { $0.buffer === buffer }
+      guard buffer.seesPresentText else { return old }
       let new = Publication(
-        member: member, client: member.client, uri: member.uri, ranges: ranges, revision: document.revision,
-        version: member.sync.version)
+        buffer: buffer, client: buffer.client.id, uri: buffer.uri, ranges: ranges, revision: document.revision,
+        version: buffer.version)
       if old?.ranges != ranges || (!ranges.isEmpty && (old?.revision != new.revision || old?.version != new.version)) {
-        server.notify(member, .publishDiagnostics, ["diagnostics": .array(ranges.map { diagnostic($0, for: member) })])
+        server.notify(buffer, .publishDiagnostics, ["diagnostics": .array(ranges.map { diagnostic($0, for: buffer) })])
       }
       return new
     }
@@ -101,16 +102,11 @@ final class DocumentSpelling {
       .publishDiagnostics, ["uri": .string(publication.uri), "diagnostics": []])
   }
 
-  func diagnostic(_ range: Range<Int>, for member: Member) -> JSON {
+  func diagnostic(_ range: Range<Int>, for buffer: Buffer) -> JSON {
     let information: JSON = 3
     return [
-      "range": .range(range, in: document.text, member.encoding), "severity": information, "source": "caretd",
+      "range": .range(range, in: document.text, buffer.encoding), "severity": information, "source": "caretd",
       "code": "spelling", "message": "“\(document.text.string(in: range))” is not in the dictionary",
     ]
   }
-}
-
-extension Member {
-  /// Whether the client will have the document's text by the time it reads what is sent now.
-  var seesPresentText: Bool { stock == nil || (sync.isCaughtUp && !isHoldingReport) }
 }

@@ -25,7 +25,9 @@ package struct EditMenu: Sendable {
     package var condition: Condition
 
     package init(action: String, title: String, condition: Condition) {
-      (self.action, self.title, self.condition) = (action, title, condition)
+      self.action = action
+      self.title = title
+      self.condition = condition
     }
   }
 
@@ -39,24 +41,14 @@ package struct EditMenu: Sendable {
     package var hasDefinition = false
 
     package init(text: Rope, selections: SelectionSet) {
-      (self.text, self.selections) = (text, selections)
+      self.text = text
+      self.selections = selections
       word = selections.primary.isEmpty ? text.word(at: selections.primary.active) : nil
-    }
-
-    package func definitions() throws(LanguageError) -> [WordNet.Entry] {
-      guard let subject else { return [] }
-      return try WordNet().entries(for: subject, in: text)
     }
 
     /// What is defined or replaced: the primary selection, else the word at the caret.
     package var subject: Range<Int>? { selections.primary.isEmpty ? word : selections.primary.range }
     var hasSelection: Bool { selections.all.contains { !$0.isEmpty } }
-
-    /// The text of every selection that is not empty, a line each.
-    package var selectedText: [UInt8] {
-      let pieces = selections.all.filter { !$0.isEmpty }.map { text.bytes(in: $0.range) }
-      return Array(pieces.joined(separator: (text.usualLineEnding ?? .lf).bytes))
-    }
   }
 
   package var removed: Set<Standard> = []

@@ -1,3 +1,4 @@
+import CaretEditing
 import CaretRebase
 
 /// One entry of an LSP `didChange`: a range of the text that the entries before it left, or else the whole text.
@@ -6,8 +7,11 @@ package struct ContentChange: Sendable {
   package var text: ArraySlice<UInt8>
 
   package init(range: (start: Position, end: Position)?, text: ArraySlice<UInt8>) {
-    (self.range, self.text) = (range, text)
+    self.range = range
+    self.text = text
   }
+
+  var isWhole: Bool { range == nil }
 }
 
 /// An editor's report of its own changes, ready to be read on any thread.
@@ -25,16 +29,18 @@ package struct EditorReport: Sendable {
   let remembered: [Rope]
 
   /// Roughly the bytes that preparing must read.
-  package var cost: Int { changes.reduce(0) { $0 + $1.text.count + ($1.range == nil ? text.count : 0) } }
+  package var cost: Int { changes.reduce(0) { $0 + $1.text.count + ($1.isWhole ? text.count : 0) } }
 
   package func prepared() throws(WorkspaceError) -> Prepared {
     // A whole text makes all before it moot.
-    let whole = changes.lastIndex { $0.range == nil }
-    var (current, steps) = (text, [EditList]())
+    let whole = changes.lastIndex(where: \.isWhole)
+    var current = text
+    var steps: [EditList] = []
     var only: TextChange?
     for entry in changes[(whole ?? changes.startIndex)...] {
       let change = try change(of: current, by: entry)
-      (current, only) = (change.after, steps.isEmpty ? change : nil)
+      current = change.after
+      only = steps.isEmpty ? change : nil
       steps.append(change.edits)
     }
     let change = only ?? TextChange(.composing(steps[...]), in: text)
@@ -52,30 +58,5 @@ package struct EditorReport: Sendable {
     edit = lineEnding?.adopting(edit, in: text) ?? edit
     guard text.count - edit.range.count + edit.text.count <= documentSizeLimit else { throw .documentTooLarge }
     return TextChange(EditList([edit]), in: text)
-  }
-}
-
-extension Member {
-  /// The client's report of changes that it made after applying that many of the daemon's (nil: all).
-  package func report(_ changes: [ContentChange], applied: Int?) throws(WorkspaceError) -> EditorReport {
-    let count = applied ?? sync.sent
-    // A whole text must get through however far the client has strayed.
-    let isWhole = changes.contains { $0.range == nil }
-    try sync.acknowledge(isWhole ? min(max(count, sync.acknowledged), sync.sent) : count)
-    return report(changes[...], of: sync.seen)
-  }
-
-  package func commit(_ report: EditorReport.Prepared, version: Int) throws(WorkspaceError) {
-    // Only a flood of other changes, while the report was being prepared, moves what the client is known to have.
-    let change =
-      report.change.before.isIdentical(to: sync.seen)
-      ? report.change : TextChange(from: sync.seen, to: report.change.after.bytes[...])
-    try receive(change, version: version, recall: report.recall)
-  }
-
-  func report(_ changes: ArraySlice<ContentChange>, of text: Rope) -> EditorReport {
-    EditorReport(
-      text: text, changes: changes, encoding: encoding, lineEnding: lineEnding.map { document.lineEnding ?? $0 },
-      remembered: changes.contains { $0.range == nil } ? document.remembered : [])
   }
 }

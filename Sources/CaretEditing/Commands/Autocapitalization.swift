@@ -4,6 +4,8 @@ import CaretText
 package enum Autocapitalization: String, CaseIterable, Sendable {
   case none, words, sentences, all
 
+  /// Typed text of more bytes is taken for no single letter.
+  static let longestLetter = 100
   /// How many bytes before the caret are read. After more blanks than this, no sentence starts.
   private static let context = 256
   private static let openers = Set("\"'“‘„«‹([{¿¡*_")
@@ -36,7 +38,7 @@ package enum Autocapitalization: String, CaseIterable, Sendable {
 
   /// What typing `typed` at `offset` inserts. Only a single letter is typing; longer text is left as it is.
   package func applied(to typed: String, at offset: Int, in text: Rope) -> String {
-    guard self != .none, typed.utf8.count <= Self.context, typed.count == 1, let first = typed.unicodeScalars.first,
+    guard self != .none, typed.count == 1, let first = typed.unicodeScalars.first,
       first.properties.isLowercase, capitalizes(at: offset, in: text)
     else { return typed }
     if self == .all { return typed.uppercased() }

@@ -1,4 +1,4 @@
-import CaretLanguage
+import CaretEditing
 import TestSupport
 import Testing
 

@@ -3,7 +3,7 @@ import Testing
 
 @testable import CaretServer
 
-@Suite struct StockClientTests {
+@Suite struct EditOfferTests {
   let editor = TestClient(initialize: [
     "clientInfo": ["name": "Neovim"], "capabilities": ["workspace": ["applyEdit": true]],
   ])
@@ -41,7 +41,7 @@ import Testing
     try replace(with: "top\na=1\nb=2\n")
     try answerEdit()
     editor.change(uri, span(1, 3, 3), to: "0", version: 3)
-    editor.daemon.wait(milliseconds: Server.settleTime)
+    editor.daemon.wait(milliseconds: EditOffers.settleTime)
     #expect(try tool.text(uri) == "top\na=1\nb=20\n")
     #expect(try answerEdit() == [3, [["range": span(0, 0, 0), "newText": "top\n"]]])
   }
@@ -50,7 +50,7 @@ import Testing
     try replace(with: "a = 1\nb=2\n")
     try answerEdit()
     editor.change(uri, span(0, 0, 3), to: "a = 15", version: 3)
-    editor.daemon.wait(milliseconds: Server.settleTime)
+    editor.daemon.wait(milliseconds: EditOffers.settleTime)
     #expect(try tool.text(uri) == "a = 15\nb=2\n")
     #expect(editor.inbox.isEmpty)
   }
@@ -60,8 +60,8 @@ import Testing
     #expect(try answerEdit() == [1, [["range": span(1, 3, 3), "newText": "\nc=3"]]])
   }
 
-  @Test func aChangeFromDiskIsLeftForTheEditorToReload() throws {
-    try tool.request("caret/replace", ["uri": uri, "text": "new\n", "source": "disk"])
-    #expect(editor.inbox.isEmpty)
+  @Test func aReplacersWordIsOnlyALabel() throws {
+    try tool.request("caret/replace", ["uri": uri, "text": "a=1;\nb=2\n", "source": "disk"])
+    #expect(try answerEdit() == [1, [["range": span(0, 3, 3), "newText": ";"]]])
   }
 }

@@ -1,4 +1,3 @@
-import CaretEditing
 import CaretText
 
 extension Rope {
@@ -7,11 +6,5 @@ extension Rope {
     let offset = graphemeBoundary(at: offset, rounding: .left)
     let word = Tokenizer(self).units(covering: offset..<offset, of: .word)
     return word.isEmpty ? nil : word
-  }
-}
-
-extension WordNet {
-  package func entries(for range: Range<Int>, in text: Rope) throws(LanguageError) -> [Entry] {
-    range.count > Self.longestPhrase ? [] : try entries(for: text.string(in: range))
   }
 }

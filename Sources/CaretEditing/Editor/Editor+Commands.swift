@@ -1,0 +1,83 @@
+import CaretRebase
+
+/// Commands, and the actions of the edit menu.
+extension Editor {
+  /// Runs `command` on every selection. `text` is for a command that `takesText`; `count` is from 1 to
+  /// `Command.countLimit`.
+  package mutating func perform(_ command: Command, text: ArraySlice<UInt8> = [], count: Int = 1)
+    throws(EditingError) -> Update
+  {
+    if command.action == .revertReplacement, let change = replacementReverted {
+      let outcome = try state.perform(change, in: context)
+      state.lastReplacement = nil
+      return finish(outcome, .command)
+    }
+    let text = capitalized(text, count: count)
+    return finish(try state.perform(command, text: text, count: count, in: context), .command)
+  }
+
+  /// The command that `key` is bound to.
+  package func command(for key: KeyStroke) -> Command? { state.keymap.command(for: key, in: state.profile) }
+
+  /// Whether a letter typed now would be a capital.
+  package var shouldCapitalize: Bool { autocapitalization.capitalizes(at: selections.primary.start, in: text) }
+
+  /// The text of every selection that is not empty, a line each: what cutting and copying take.
+  package var selectedText: [UInt8] {
+    let pieces = selections.all.filter { !$0.isEmpty }.map { text.bytes(in: $0.range) }
+    return Array(pieces.joined(separator: (text.usualLineEnding ?? .lf).bytes))
+  }
+
+  /// Removes `selectedText`.
+  package mutating func cut() throws(EditingError) -> Update { try paste([]) }
+
+  /// Puts `pasted` in place of every selection.
+  package mutating func paste(_ pasted: ArraySlice<UInt8>) throws(EditingError) -> Update {
+    try replace(selections.all.map(\.range), with: pasted)
+  }
+
+  /// Puts `replacement` in place of each range, as one step of undo, and leaves a caret after each. There must be at
+  /// least one range, and they must ascend.
+  package mutating func replace(_ ranges: [Range<Int>], with replacement: ArraySlice<UInt8>)
+    throws(EditingError) -> Update
+  {
+    let piece = (text.usualLineEnding ?? formerLineEnding)?.applied(to: replacement) ?? replacement
+    guard ranges.reduce(text.count, { $0 + piece.count - $1.count }) <= documentSizeLimit else { throw .textTooLarge }
+    var edits = EditList()
+    var carets: [Selection] = []
+    for range in ranges {
+      edits.append(range, text: piece)
+      carets.append(Selection(caret: range.upperBound + edits.growth))
+    }
+    let change = TextChange(edits, in: text)
+    let primary = carets.count == selections.all.count ? selections.primaryIndex : 0
+    let after = SelectionSet(carets, primary: primary, in: change.after)
+    return finish(try state.perform(change, selections: after, in: context), .command)
+  }
+
+  /// Selects `range` alone, as a command would.
+  package mutating func select(_ range: Range<Int>) -> Update {
+    var draft = state.draft(context)
+    draft.select(only: Selection(range))
+    return finish(state.conclude(draft), .command)
+  }
+
+  /// The change that takes back the last replacement, and keeps what was typed since.
+  private var replacementReverted: TextChange? {
+    guard let (before, after) = state.lastReplacement else { return nil }
+    let typed = TextChange(from: after, to: text.bytes[...]).edits
+    return Merge(TextChange(from: after, to: before.bytes[...]), into: text, editedBy: typed).change
+  }
+
+  /// What typing `typed` inserts. All carets get the same text, so a capital needs all to call for one.
+  private func capitalized(_ typed: ArraySlice<UInt8>, count: Int) -> ArraySlice<UInt8> {
+    let mode = autocapitalization
+    guard mode != .none, count == 1 || mode == .all, typed.count <= Autocapitalization.longestLetter,
+      markedRanges.isEmpty
+    else { return typed }
+    let capital = mode.applied(to: String(utf8: typed), at: selections.primary.start, in: text).utf8
+    guard !capital.elementsEqual(typed), selections.all.allSatisfy({ mode.capitalizes(at: $0.start, in: text) })
+    else { return typed }
+    return ArraySlice(capital)
+  }
+}

@@ -1,0 +1,49 @@
+import CaretLayout
+import CaretRPC
+import CaretWorkspace
+
+/// Tells each client what happened to its text and its views.
+final class Notifier: Listener {
+  private unowned let server: Server
+
+  init(server: Server) { self.server = server }
+
+  func hear(_ events: [Event]) {
+    for event in events {
+      switch event {
+      case .edits(let buffer, let edits, let before, let cause):
+        server.notify(
+          buffer, .didChange,
+          [
+            "revision": .int(buffer.document.revision), "source": .string(cause.label),
+            "edits": .edits(edits, in: before, buffer.encoding),
+          ])
+      case .outOfSync(let buffer): server.connection(of: buffer)?.notify(.outOfSync, ["uri": .string(buffer.uri)])
+      case .conflicts(let buffer, let conflicts):
+        let document = buffer.document
+        let list = JSON.conflicts(conflicts, in: document.text, buffer.encoding, lineEnding: buffer.lineEnding)
+        server.notify(buffer, .didConflict, ["revision": .int(document.revision), "conflicts": list])
+      case .selections(let view, isKnown: false): server.notify(view, .didChangeSelections, view.selectionsJSON)
+      case .display(let view, .viewport(let position)): server.notify(view, .didChangeViewport, JSON(position))
+      case .display(let view, .reveal(let reveal)): server.notify(view, .revealRange, JSON(reveal, in: view))
+      default: break
+      }
+    }
+  }
+}
+
+extension JSON {
+  fileprivate init(_ reveal: Reveal, in view: View) {
+    let params: JSON = [
+      "id": .int(reveal.id), "supersedes": reveal.supersedes.map(JSON.int) ?? .null,
+      "range": .range(reveal.caret..<reveal.caret, in: view.document.text, view.buffer.encoding),
+      "cause": .string(reveal.cause.rawValue),
+      "padding": [
+        "linesAbove": .int(reveal.padding.linesAbove), "linesBelow": .int(reveal.padding.linesBelow),
+        "points": .double(reveal.padding.points),
+      ],
+      "animation": ["durationMs": .int(Reveal.animationMilliseconds), "curve": "linear"],
+    ]
+    self = params.adding(.offsets(top: reveal.scrollTop, left: reveal.scrollLeft))
+  }
+}

@@ -1,0 +1,35 @@
+import CaretEditing
+import CaretLayout
+import CaretRPC
+import CaretText
+
+extension Editor {
+  func selectionsJSON(revision: Int) -> JSON {
+    let selections = selections
+    var members: [JSON.Member] = [
+      ("revision", .int(revision)), ("selections", .selections(selections.all, in: text, encoding)),
+      ("primary", .int(selections.primaryIndex)),
+      ("marks", .object(marks.map { ($0.name, .range($0.range, in: text, encoding)) })),
+    ]
+    let marked = markedRanges
+    if !marked.isEmpty { members.append(("markedRanges", .array(marked.map { .range($0, in: text, encoding) }))) }
+    if let cursor = floatingCursor {
+      let unit = floatingCursorUnit
+      let offset: JSON = ["x": .double(cursor.columns * unit.width), "y": .double(cursor.rows * unit.height)]
+      members.append(("floatingCursor", ["offset": offset, "caretDimmed": true]))
+    }
+    if display.caretSide == .left && display.rows.wrapColumn != nil { members.append(("affinity", "upstream")) }
+    return .object(members)
+  }
+
+  /// An object with `loupe`, or an empty one.
+  var loupeJSON: JSON {
+    guard let loupe else { return [:] }
+    return [
+      "loupe": [
+        "position": .position(loupe.caret, in: text, encoding), "range": .range(loupe.range, in: text, encoding),
+        "text": .text(text.bytes(in: loupe.range)[...]),
+      ]
+    ]
+  }
+}

@@ -1,0 +1,30 @@
+import CaretLayout
+import CaretRebase
+
+/// Something that happened in the workspace.
+///
+/// Whatever changes the workspace returns its events, in order, once the text and every view agree. They speak of the
+/// workspace as it is then, so hand them on before changing it again.
+package enum Event {
+  /// The text changed. It follows the events for single buffers and views that the change caused.
+  case committed(Document, Commit, TextChange)
+  case documentClosed(Document)
+
+  /// The client opened the document, perhaps once more.
+  case opened(Buffer)
+  case closed(Buffer)
+  /// Edits of `before` that the client must apply.
+  case edits(Buffer, EditList, before: Rope, Cause)
+  /// Edits of `before` that a client without the extension is to be asked to apply. `number` is the `Offer`'s.
+  case offered(Buffer, EditList, before: Rope, number: Int)
+  /// The daemon knows anew which text a client without the extension has.
+  case reported(Buffer)
+  /// The client must send a whole text, or open the document again.
+  case outOfSync(Buffer)
+  case conflicts(Buffer, [Merge.Conflict])
+
+  /// `isKnown` is true if the view's own client made the change, and needs no telling.
+  case selections(View, isKnown: Bool)
+  case display(View, Display.Event)
+  case viewClosed(View)
+}

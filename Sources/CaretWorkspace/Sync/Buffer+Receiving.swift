@@ -1,0 +1,55 @@
+import CaretEditing
+import CaretRebase
+
+/// From the client to the document. If any of this fails, call `loseSync`.
+extension Buffer {
+  /// Refuses changes that are measured in a text which the daemon does not know.
+  package func admit(_ changes: [ContentChange]) throws(WorkspaceError) {
+    guard state.isOutOfSync else { return }
+    guard changes.contains(where: \.isWhole) else { throw .outOfSync(uri: uri) }
+    advance(.wholeTextCame)
+  }
+
+  /// A change of the client's could not be taken, so its text is no longer known.
+  package func loseSync() -> [Event] {
+    advance(.changeFailed)
+    return [.outOfSync(self)]
+  }
+
+  /// The client's report of changes that it made after applying that many of the daemon's (nil: all).
+  package func report(_ changes: [ContentChange], applied: Int?) throws(WorkspaceError) -> EditorReport {
+    let count = applied ?? backlog.sent
+    // A whole text must get through however far the client has strayed.
+    let isWhole = changes.contains(where: \.isWhole)
+    try backlog.acknowledge(isWhole ? min(max(count, backlog.acknowledged), backlog.sent) : count)
+    return report(changes[...], of: backlog.seen)
+  }
+
+  package func commit(_ report: EditorReport.Prepared, version: Int) throws(WorkspaceError) -> [Event] {
+    // Only a flood of other changes, while the report was being prepared, moves what the client is known to have.
+    let change =
+      report.change.before.isIdentical(to: backlog.seen)
+      ? report.change : TextChange(from: backlog.seen, to: report.change.after.bytes[...])
+    return try receive(change, version: version, recall: report.recall)
+  }
+
+  func report(_ changes: ArraySlice<ContentChange>, of text: Rope) -> EditorReport {
+    EditorReport(
+      text: text, changes: changes, encoding: encoding, lineEnding: lineEnding.map { document.lineEnding ?? $0 },
+      remembered: changes.contains(where: \.isWhole) ? document.remembered : [])
+  }
+
+  /// Commits the client's own change of `backlog.seen`, and sends again what that made it drop.
+  func receive(_ change: TextChange, version: Int, recall: Recall? = nil) throws(WorkspaceError) -> [Event] {
+    guard document.text.count + change.edits.growth <= documentSizeLimit else { throw .documentTooLarge }
+    let recall = backlog.isCaughtUp ? recall : nil
+    var next = backlog
+    let transformed = next.receive(change, version: version)
+    guard transformed.after.count <= documentSizeLimit else { throw .documentTooLarge }
+    backlog = next
+    recentConflicts.removeAll { $0.after <= next.acknowledged }
+    var events = try document.commit(Transaction(change: transformed, author: author, cause: .typing, recall: recall))
+    resendDropped(adding: &events)
+    return events
+  }
+}

@@ -1,0 +1,67 @@
+import CaretRebase
+
+/// From the document to the client.
+extension Buffer {
+  /// The most conflicts that are kept for sending again.
+  private static let conflictLimit = 256
+
+  /// Tells the client of conflicts, and again if it turns out to have dropped the change that they came with.
+  package func report(_ conflicts: [Merge.Conflict]) -> [Event] {
+    guard !conflicts.isEmpty && !state.isReopening else { return [] }
+    if !client.takesOffers {
+      recentConflicts = (recentConflicts + conflicts.map { (backlog.sent, $0) }).suffix(Self.conflictLimit)
+    }
+    return [.conflicts(self, conflicts)]
+  }
+
+  func follow(_ transaction: Transaction, as addressable: EditList, adding events: inout [Event]) {
+    for index in recentConflicts.indices {
+      let range = recentConflicts[index].conflict.range
+      recentConflicts[index].conflict.range = transaction.change.carry(Selection(range)).range
+    }
+    guard !transaction.isTyping(in: self) && !state.isReopening else { return }
+    send(transaction.change, as: addressable, cause: transaction.cause, adding: &events)
+  }
+
+  func send(_ change: TextChange, as addressable: EditList, cause: Cause, adding events: inout [Event]) {
+    guard !client.takesOffers else {
+      // Even a change that the client cannot see is a step of its own, so that those on offer stay as they were sent.
+      backlog.send(change, cause: cause)
+      return makeOffer(adding: &events)
+    }
+    let edits = presenting(addressable, of: change.before)
+    guard !edits.isEmpty else { return backlog.absorb(change) }
+    backlog.send(change, cause: cause)
+    events.append(.edits(self, edits, before: change.before, cause))
+  }
+
+  /// Sends again all that the client dropped by typing before it had caught up.
+  func resendDropped(adding events: inout [Event]) {
+    guard !backlog.isCaughtUp else { return }
+    if let (edits, cause) = missingEdits() {
+      if client.takesOffers {
+        makeOffer(adding: &events)
+      } else {
+        events.append(.edits(self, edits, before: backlog.seen, cause))
+      }
+    }
+    for view in views { view.resendDropped(adding: &events) }
+    let dropped = recentConflicts.map(\.conflict)
+    recentConflicts = []
+    events += report(dropped)
+  }
+
+  /// All that the client lacks, as edits of `backlog.seen`. If it could see none of that, it counts as caught up.
+  func missingEdits() -> (edits: EditList, cause: Cause)? {
+    guard let (change, cause) = backlog.missing else { return nil }
+    let edits = change.changesNothing ? EditList() : presenting(change.addressableEdits, of: change.before)
+    guard edits.isEmpty else { return (edits, cause) }
+    backlog.dropInvisibleStep()
+    return nil
+  }
+
+  /// Edits of `text` with the line ends that the client sees.
+  private func presenting(_ edits: EditList, of text: Rope) -> EditList {
+    lineEnding.map { edits.seen(withLineEnds: $0, in: text) } ?? edits
+  }
+}

@@ -1,0 +1,117 @@
+import CaretRebase
+
+/// One client's copy of a document, as far as the daemon knows it, and that client's views of it.
+package final class Buffer {
+  package static let viewLimit = 1000
+
+  /// How the client spelled the document's name.
+  package let uri: String
+  package let client: Client
+  package let document: Document
+  /// Counts the document's buffers in the order that they began, from zero.
+  package let serial: Int
+  /// If set, the client sees every line end as this one.
+  package private(set) var lineEnding: LineEnding?
+  package private(set) var views: [View] = []
+
+  private(set) var state = SyncState.inStep
+  var backlog: Backlog
+  var offerCount = 0
+  /// Conflicts that the client may have met under an old version, each with the count of changes sent before it.
+  var recentConflicts: [(after: Int, conflict: Merge.Conflict)] = []
+  let joinedAt: Int
+
+  /// Joins `document`. Call `open` next.
+  package init(of document: Document, uri: String, client: Client) {
+    self.document = document
+    self.uri = uri
+    self.client = client
+    serial = document.bufferCount
+    backlog = Backlog(text: document.text, version: 0)
+    joinedAt = document.revision
+    document.bufferCount += 1
+    document.buffers.append(self)
+  }
+
+  package var encoding: PositionEncoding { client.encoding }
+  /// The last that the client sent.
+  package var version: Int { backlog.version }
+  package var author: Author { Author(client, buffer: serial) }
+
+  /// Whether the client will have the document's text by the time it reads what is sent now.
+  package var seesPresentText: Bool { !client.takesOffers || (backlog.isCaughtUp && !isHoldingReport) }
+
+  /// Starts afresh from the client's `text`, and sends what that lacks of the document.
+  package func open(text: Rope, version: Int, lineEnding: LineEnding?) -> [Event] {
+    let isCurrent = text == document.text
+    backlog = Backlog(text: isCurrent ? document.text : text, version: version)
+    self.lineEnding = lineEnding
+    recentConflicts = []
+    advance(.opened)
+    for view in views { view.bufferDidOpen() }
+    return (isCurrent ? [] : catchUp(from: text, cause: .opening)) + [.opened(self)]
+  }
+
+  /// The client is opening the document again with a text of its own. `open` or `abandonReopening` must follow.
+  package func beginReopening() { advance(.reopeningBegan) }
+
+  /// Goes on as before the reopening, and sends what the client missed meanwhile. Only the file can have changed that.
+  package func abandonReopening() -> [Event] {
+    advance(.reopeningFailed)
+    return backlog.latest == document.text ? [] : catchUp(from: backlog.latest, cause: .disk)
+  }
+
+  /// The view of that name, which starts at first use.
+  package func view(named name: String) throws(WorkspaceError) -> View {
+    if let view = views.first(where: { $0.name == name }) { return view }
+    guard views.count < Self.viewLimit else { throw .tooMany("views of a document", limit: Self.viewLimit) }
+    let view = View(name: name, serial: document.viewCount, buffer: self)
+    views.append(view)
+    document.viewCount += 1
+    return view
+  }
+
+  package func close(_ view: View) -> [Event] {
+    views.removeAll { $0 === view }
+    return [.viewClosed(view)]
+  }
+
+  /// The text that the client had after applying that many changes; with nil, the document's.
+  package func viewpoint(applied: Int?) throws(WorkspaceError) -> Viewpoint {
+    if let report = state.offer?.report { return Viewpoint(text: report.text, backlog: nil, current: document.text) }
+    if !client.takesOffers {
+      guard let applied else { return Viewpoint(text: document.text, backlog: nil, current: document.text) }
+      try backlog.acknowledge(applied)
+    }
+    return Viewpoint(text: backlog.seen, backlog: backlog, current: document.text)
+  }
+
+  /// A client's text with the document's line ends, if the client sees others.
+  package func adopting(_ text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
+    lineEnding == nil || text.isEmpty ? text : document.lineEnding?.applied(to: text) ?? text
+  }
+
+  func advance(_ input: SyncState.Input) { state = state.after(input) }
+
+  private func catchUp(from text: Rope, cause: Cause) -> [Event] {
+    let change = TextChange(from: text, to: document.text.bytes[...])
+    var events: [Event] = []
+    send(change, as: change.addressableEdits, cause: cause, adding: &events)
+    return events
+  }
+}
+
+/// The text that a client was looking at when it sent a message.
+package struct Viewpoint {
+  package let text: Rope
+  let backlog: Backlog?
+  let current: Rope
+
+  package var isCurrent: Bool { text.isIdentical(to: current) || backlog?.isCaughtUp == true }
+
+  /// Where selections of `text` lie in the document's present text.
+  package func catchUp(_ selections: [Selection]) -> [Selection] {
+    if isCurrent { return selections }
+    return backlog?.catchUp(selections) ?? selections.map(TextChange(from: text, to: current.bytes[...]).carry)
+  }
+}

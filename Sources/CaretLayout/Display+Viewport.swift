@@ -52,7 +52,8 @@ extension Display {
     measured = (layout, caret)
     self.awaited = nil
     guard let old = scroller else { return [] }
-    var (events, cause) = ([Event](), wantsReveal == true ? Reveal.Cause.selection : nil)
+    var events: [Event] = []
+    var cause = wantsReveal == true ? Reveal.Cause.selection : nil
     switch awaited {
     case .reveal(let awaitedCause): cause = wantsReveal == false ? nil : awaitedCause
     case .hold(let earlier):

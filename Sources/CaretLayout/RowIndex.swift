@@ -39,7 +39,10 @@ struct RowIndex: Sendable {
     guard !blocks.isEmpty else { return }
     var spans: [(range: Range<Int>, growth: Int)] = []
     edits.forEachEdit { spans.append(($0, $1.count - $0.count)) }
-    var (start, next, kept, followsTouched) = (0, 0, 0, false)
+    var start = 0
+    var next = 0
+    var kept = 0
+    var followsTouched = false
     for index in blocks.indices {
       var block = blocks[index]
       let end = start + block.bytes
@@ -90,7 +93,8 @@ struct RowIndex: Sendable {
     }
     let block = firstBlock { _, rows in rows > wanted }
     let number = min(wanted, block.rowsBefore + block.rows - 1)
-    var (start, remaining) = (block.range.lowerBound, number - block.rowsBefore)
+    var start = block.range.lowerBound
+    var remaining = number - block.rowsBefore
     for section in sections(in: block.range) {
       if remaining < section.rows { break }
       start = section.end
@@ -103,7 +107,9 @@ struct RowIndex: Sendable {
   private mutating func firstBlock(where isEnough: (_ bytes: Int, _ rows: Int) -> Bool)
     -> (range: Range<Int>, rowsBefore: Int, rows: Int)
   {
-    var (index, start, rowsBefore) = (0, 0, 0)
+    var index = 0
+    var start = 0
+    var rowsBefore = 0
     while true {
       let rows = blocks[index].rows ?? countFront(ofBlock: index, at: start)
       let end = start + blocks[index].bytes
@@ -132,7 +138,8 @@ struct RowIndex: Sendable {
 
   /// Each section that starts in `range`, which starts one: where the next starts, and its rows.
   private func sections(in range: Range<Int>) -> [(end: Int, rows: Int)] {
-    var (sections, start) = ([(end: Int, rows: Int)](), range.lowerBound)
+    var sections: [(end: Int, rows: Int)] = []
+    var start = range.lowerBound
     while start < range.upperBound {
       if startsParagraph(start) {
         // Paragraphs that end within this many bytes are too short to have several sections.

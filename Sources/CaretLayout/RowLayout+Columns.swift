@@ -44,7 +44,8 @@ extension RowLayout {
 
   private func advance(through range: Range<Int>, in text: Rope, untilColumn goal: Int) -> (offset: Int, column: Int) {
     text.bytes(in: range).withUnsafeBufferPointer { bytes in
-      var (offset, column) = (0, 0)
+      var offset = 0
+      var column = 0
       while offset < bytes.count && column < goal {
         let cell = cell(in: bytes, at: offset, column: column)
         offset = cell.end
@@ -75,7 +76,8 @@ extension RowLayout {
   private static func unicodeCell(in bytes: ByteView, at start: Int) -> Cell {
     let first = bytes.scalar(at: start)
     let base = caret_scalar_cell(first.value)
-    var (end, joins) = (start + bytes[start].scalarLength, base.joins)
+    var end = start + bytes[start].scalarLength
+    var joins = base.joins
     while joins != .byRule && end < bytes.count {
       joins = caret_scalar_cell(bytes.scalar(at: end).value).joins
       guard joins == .previous else { break }

@@ -115,7 +115,8 @@ package struct RowLayout: Equatable, Sendable {
 
   /// How many rows the bytes of one section make.
   package func rowCount(ofSection bytes: ByteView) -> Int {
-    var (count, end) = (1, rowEnd(in: bytes, from: 0))
+    var count = 1
+    var end = rowEnd(in: bytes, from: 0)
     while end < bytes.count {
       count += 1
       end = rowEnd(in: bytes, from: end)
@@ -147,7 +148,9 @@ package struct RowLayout: Equatable, Sendable {
   /// Where the row that starts at `start` ends. It holds at least one grapheme, if there is one.
   private func rowEnd(in bytes: ByteView, from start: Int) -> Int {
     guard let wrapColumn else { return bytes.count }
-    var (offset, column, afterBlank) = (start, 0, start)
+    var offset = start
+    var column = 0
+    var afterBlank = start
     while offset < bytes.count {
       let cell = cell(in: bytes, at: offset, column: column)
       column &+= cell.columns

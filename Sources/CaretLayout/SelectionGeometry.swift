@@ -71,7 +71,8 @@ extension Display {
     index.use(text, rows)
     let first = (scroller.offset.y / cell.height).wholeCount
     let end = ((scroller.offset.y + scroller.frame.height - Rect.tolerance) / cell.height).rounded(.up).wholeCount
-    var (found, row) = ([(number: Int, range: Range<Int>)](), index.row(numbered: first))
+    var found: [(number: Int, range: Range<Int>)] = []
+    var row = index.row(numbered: first)
     while row.number >= first && row.number < end && found.count < SelectionGeometry.mostRects {
       found.append(row)
       guard let next = rows.row(below: row.range, in: text) else { break }

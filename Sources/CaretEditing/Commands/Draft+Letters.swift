@@ -83,7 +83,8 @@ extension Draft {
 
   /// Makes each selection's swap, unless it overlaps the one before. False if none was made.
   private mutating func perform(_ wanted: [Swap?]) throws(EditingError) -> Bool {
-    var (edits, done) = (EditList(), 0)
+    var edits = EditList()
+    var done = 0
     for (index, swap) in wanted.enumerated() {
       guard let swap, swap.first.lowerBound >= done else { continue }
       edits.append(swap.first, copying: swap.second, of: text)
@@ -101,7 +102,8 @@ extension Draft {
 
   private func recased(_ range: Range<Int>, to letterCase: LetterCase) throws(EditingError) -> [UInt8] {
     guard letterCase == .capitalized else { return Self.mapped(text.bytes(in: range), toUpper: letterCase == .upper) }
-    var (result, offset) = ([UInt8](), range.lowerBound)
+    var result: [UInt8] = []
+    var offset = range.lowerBound
     while offset < range.upperBound {
       try charge()
       let segment = tokenizer.segment(at: offset, of: .word)

@@ -83,7 +83,9 @@ extension Draft {
     var edits = EditList()
     for block in blocks(joiningNeighbours: false) {
       forEachLine(of: block) { start, line in
-        var (length, levels, spaces) = (0, 0, 0)
+        var length = 0
+        var levels = 0
+        var spaces = 0
         while levels < count && length < line.count && line[length].isSpaceOrTab {
           spaces += 1
           if line[length] == .tab || spaces == width {

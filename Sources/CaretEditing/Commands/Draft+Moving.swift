@@ -82,7 +82,8 @@ extension Draft {
   /// The far end of the spaces and tabs on one side of `offset`, at most `Tokenizer.longestGap` away.
   func blanksEnd(from offset: Int, _ direction: Direction) -> Int {
     let (step, look) = direction == .forward ? (1, 0) : (-1, -1)
-    var (end, chunk) = (offset, text.chunk(at: offset))
+    var end = offset
+    var chunk = text.chunk(at: offset)
     while abs(end - offset) < Tokenizer.longestGap && (0..<text.count).contains(end + look) {
       if !chunk.bytes.indices.contains(end + look - chunk.start) { chunk = text.chunk(at: end + look) }
       guard chunk.bytes[end + look - chunk.start].isSpaceOrTab else { break }

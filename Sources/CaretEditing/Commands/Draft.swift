@@ -99,7 +99,9 @@ struct Draft {
   mutating func replace(
     _ ranges: [Range<Int>], with replacement: (_ index: Int, _ range: Range<Int>) throws(EditingError) -> [UInt8]
   ) throws(EditingError) -> [Range<Int>] {
-    var (edits, placed, done) = (EditList(), ranges, 0)
+    var edits = EditList()
+    var placed = ranges
+    var done = 0
     let order = ranges.count == 1 ? [0] : ranges.indices.sorted { ranges[$0].lowerBound < ranges[$1].lowerBound }
     for index in order {
       let range = max(done, ranges[index].lowerBound)..<max(done, ranges[index].upperBound)
@@ -135,7 +137,9 @@ struct Draft {
   /// Whether the text comes out as it was, as when two equal letters are swapped.
   private static func isVoid(_ change: TextChange) -> Bool {
     guard change.edits.growth == 0 else { return false }
-    var (isSame, start, growth) = (true, Int?.none, 0)
+    var isSame = true
+    var start: Int?
+    var growth = 0
     // Wherever the growth is back at zero, the two texts are in step again.
     change.edits.forEachEdit { range, text in
       let first = start ?? range.lowerBound

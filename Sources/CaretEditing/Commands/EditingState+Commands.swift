@@ -6,7 +6,8 @@ extension EditingState {
   mutating func perform(
     _ command: Command, text: ArraySlice<UInt8> = [], count: Int = 1, in context: EditingContext
   ) throws(EditingError) -> Outcome {
-    var (draft, next) = (draft(context), Sequel())
+    var draft = draft(context)
+    var next = Sequel()
     switch command.action {
     case .move(let motion, let extends):
       return try move(motion, extends: extends, count: count, in: &draft)

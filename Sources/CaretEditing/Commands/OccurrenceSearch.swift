@@ -25,7 +25,8 @@ struct OccurrenceSearch {
   }
 
   func forEachMatch(in range: Range<Int>, of text: Rope, _ body: (Range<Int>) -> Verdict) {
-    var (offset, matched) = (range.lowerBound, 0)
+    var offset = range.lowerBound
+    var matched = 0
     while offset < range.upperBound {
       let (start, bytes) = text.chunk(at: offset)
       for byte in bytes[offset - start..<min(bytes.count, range.upperBound - start)] {

@@ -98,7 +98,8 @@ extension EditingState {
     }
     let (text, caret) = (context.text, context.selections.primary.active)
     let row = context.rows.row(at: caret, in: text)
-    var (start, end) = (caret, caret)
+    var start = caret
+    var end = caret
     for _ in 0..<Loupe.reach {
       start = text.graphemeBoundary(before: start)
       end = text.graphemeBoundary(after: end)

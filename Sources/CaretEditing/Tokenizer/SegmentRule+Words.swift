@@ -15,7 +15,8 @@ extension SegmentRule {
 
   /// Runs of letters, digits and underscores, and runs of other punctuation. ICU splits the dictionary scripts.
   static func codeWords(in bytes: ByteView) -> [Cut] {
-    var (cuts, start) = ([Cut](), 0)
+    var cuts: [Cut] = []
+    var start = 0
     func joins(_ first: CharacterClass, _ second: CharacterClass) -> Bool { first == second && first != .lineBreak }
     forEachRun(in: bytes, kind: CharacterClass.init, joins: joins) { end, kind in
       if kind == .unspacedLetter {
@@ -40,9 +41,12 @@ extension SegmentRule {
   /// Cuts words around underscores, before a capital that follows a small letter or digit, and before the last of
   /// several capitals if a small letter follows it: read|CSV|Row|_|MAX.
   static func subwords(of words: [Cut], in bytes: ByteView) -> [Cut] {
-    var (cuts, offset) = ([Cut](), 0)
+    var cuts: [Cut] = []
+    var offset = 0
     for word in words {
-      var (start, previous, previousStart) = (offset, CaretLetter.none, offset)
+      var start = offset
+      var previous = CaretLetter.none
+      var previousStart = offset
       func cut(at end: Int) {
         if end > start { cuts.append(Cut(end: end, isUnit: word.isUnit && bytes[start] != UInt8(ascii: "_"))) }
         start = end

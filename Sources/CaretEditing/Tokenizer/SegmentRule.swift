@@ -41,7 +41,8 @@ struct SegmentRule: Equatable {
   /// The boundaries that ICU finds after the start of `bytes`, the last of them its end.
   static func breaks(_ kind: CaretBreak, in bytes: ByteView) -> [Int] {
     guard caret_break_set_text(kind, bytes.baseAddress, Int32(bytes.count)) else { return [bytes.count] }
-    var (breaks, offset) = ([Int](), 0)
+    var breaks: [Int] = []
+    var offset = 0
     while offset < bytes.count {
       let next = Int(caret_break_following(kind, Int32(offset)))
       offset = next > offset ? next : bytes.count
@@ -51,9 +52,11 @@ struct SegmentRule: Equatable {
   }
 
   private static func sentences(in bytes: ByteView) -> [Cut] {
-    var (cuts, start) = ([Cut](), 0)
+    var cuts: [Cut] = []
+    var start = 0
     for end in breaks(.sentence, in: bytes) {
-      var (first, last) = (start, end)
+      var first = start
+      var last = end
       while first < end && bytes.scalar(at: first).isWhitespace { first += bytes[first].scalarLength }
       while last > first && bytes.scalar(at: bytes.scalarStart(at: last - 1)).isWhitespace {
         last = bytes.scalarStart(at: last - 1)

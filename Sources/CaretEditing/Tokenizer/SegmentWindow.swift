@@ -30,7 +30,8 @@ struct SegmentWindow {
     let origin = text.scalarStart(at: cell.lowerBound - size.margin)
     let context = text.bytes(in: origin..<text.scalarStart(at: cell.upperBound + size.margin))
     let (part, cuts) = context.withUnsafeBufferPointer { bytes in
-      var (start, end) = (offset - origin, offset - origin + 1)
+      var start = offset - origin
+      var end = offset - origin + 1
       while start > 0 && !rule.isCertainBreak(in: bytes, at: start) { start -= 1 }
       while end < bytes.count && !rule.isCertainBreak(in: bytes, at: end) { end += 1 }
       return (start..<end, rule.cuts(in: bytes.view(start..<end)))

@@ -19,7 +19,8 @@ extension Tokenizer {
     guard let bracket = text.byte(at: offset), let kind = near.firstIndex(of: bracket) else { return nil }
     let span = max(0, offset - Self.longestBracketSpan)..<min(text.count, offset + Self.longestBracketSpan + 1)
     let partner = far[kind]
-    var (depth, at) = (0, offset)
+    var depth = 0
+    var at = offset
     defer { work += abs(at - offset) / 16 }
     while span.contains(at) {
       let (start, bytes) = text.chunk(at: at)

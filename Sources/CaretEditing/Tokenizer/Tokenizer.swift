@@ -96,7 +96,8 @@ package final class Tokenizer {
 
   /// The words that lie in `range` or reach into it.
   package func words(in range: Range<Int>) -> [Range<Int>] {
-    var (words, offset) = ([Range<Int>](), range.lowerBound)
+    var words: [Range<Int>] = []
+    var offset = range.lowerBound
     while offset < range.upperBound {
       let segment = segment(at: offset, of: .word)
       if segment.isUnit { words.append(segment.range) }

@@ -50,7 +50,9 @@ struct UndoHistory: Sendable {
     var done = 0
     while done < count && rewind.remaining > 0 {
       let start = draft.text
-      var (lists, first, last) = ([EditList](), UndoStep.Reversal?.none, UndoStep.Reversal?.none)
+      var lists: [EditList] = []
+      var first: UndoStep.Reversal?
+      var last: UndoStep.Reversal?
       repeat {
         rewind.remaining -= 1
         var step = steps[rewind.remaining]

@@ -80,7 +80,8 @@ struct UndoStep: Sendable {
     var returned = inverse.indices.map {
       PositionMap.Segment(old: kept.segments[$0].newEnd, new: 0, length: inverse[$0].text.count)
     }
-    var (edits, done) = (EditList(), 0)
+    var edits = EditList()
+    var done = 0
     for (range, insertion) in actions {
       let start = max(done, range.lowerBound)
       done = max(done, range.upperBound)

@@ -12,7 +12,8 @@ enum NearestNames {
 
   /// How many letters must be added, dropped, changed or swapped with a neighbour.
   private static func distance(_ first: [UInt8], _ second: [UInt8]) -> Int {
-    var (older, previous) = ([Int](), Array(0...second.count))
+    var older: [Int] = []
+    var previous = Array(0...second.count)
     for (i, letter) in first.enumerated() {
       var row = [i + 1]
       for (j, other) in second.enumerated() {

@@ -56,6 +56,8 @@ extension [Event] {
       switch event {
       case .committed(_, let commit, _): "committed \(commit.revision)"
       case .documentClosed: "documentClosed"
+      case .moved(_, let old): "moved from \(old.uri)"
+      case .fileRenamed(_, let new): "fileRenamed to \(new.uri)"
       case .opened(let buffer): "opened \(buffer.name)"
       case .closed(let buffer): "closed \(buffer.name)"
       case .edits(let buffer, let edits, let before, let cause):

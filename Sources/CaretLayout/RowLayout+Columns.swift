@@ -7,9 +7,9 @@ extension RowLayout {
     column(at: offset, onRow: row(at: offset, in: text, side: side), in: text)
   }
 
-  /// `offset` must lie on `row`, or at its end.
+  /// An `offset` before `row` counts as its start. It must not lie past the row's end.
   package func column(at offset: Int, onRow row: Range<Int>, in text: Rope) -> Int {
-    let measured = min(offset, measuredEnd(of: row, in: text))
+    let measured = max(row.lowerBound, min(offset, measuredEnd(of: row, in: text)))
     let column = advance(through: row.lowerBound..<measured, in: text, untilColumn: .max).column
     guard measured < offset else { return column }
     return column + text.position(at: offset, .utf32).character - text.position(at: measured, .utf32).character
@@ -25,16 +25,22 @@ extension RowLayout {
       position.character += min(column - reached, row.count)
       offset = text.graphemeBoundary(at: text.offset(at: position, .utf32), rounding: .right)
     }
-    return offset == row.upperBound && isWrapped(row, in: text) ? text.graphemeBoundary(before: offset) : offset
+    return offset == row.upperBound && isWrapped(row, in: text)
+      ? boundary(before: offset, onRow: row, in: text) : offset
   }
 
   /// The position of `row` that is nearest to a point `column` columns from its start. `column` must be finite.
   package func offset(nearestColumn column: Double, onRow row: Range<Int>, in text: Rope) -> Int {
     let right = offset(atColumn: Int(max(0, min(column, 1e15)).rounded(.up)), onRow: row, in: text)
     guard right > row.lowerBound else { return right }
-    let left = text.graphemeBoundary(before: right)
+    let left = boundary(before: right, onRow: row, in: text)
     let middle = Double(self.column(at: left, onRow: row, in: text) + self.column(at: right, onRow: row, in: text)) / 2
     return column < middle ? left : right
+  }
+
+  /// A row can start inside a cluster that is longer than `Graphemes.context`.
+  private func boundary(before offset: Int, onRow row: Range<Int>, in text: Rope) -> Int {
+    max(row.lowerBound, text.graphemeBoundary(before: offset))
   }
 
   private func measuredEnd(of row: Range<Int>, in text: Rope) -> Int {

@@ -28,6 +28,11 @@ struct Desk {
   @discardableResult func replace(with text: String, cause: Cause = .replacement(label: "tool")) throws -> [Event] {
     try document.commit(document.replacement(with: ArraySlice(text.utf8)).prepared(), by: nil, cause: cause).events
   }
+
+  /// Another program writes the file.
+  @discardableResult func write(_ text: String) throws -> [Event] {
+    try document.fileChanged(to: ArraySlice(text.utf8)).map { try document.commitFile($0.prepared()) } ?? []
+  }
 }
 
 extension ContentChange {

@@ -5,6 +5,7 @@ import CaretWorkspace
 extension Method {
   static let replacing: [Method] = [
     Method(name: "caret/replace", isRequest: true, handler: replace),
+    Method(name: "caret/discard", isRequest: true, handler: discard),
     Method(name: "caret/rebase", isRequest: true, handler: rebase),
   ]
 
@@ -33,6 +34,20 @@ extension Method {
         "revision": .int(document.revision(for: client)),
         "conflicts": .conflicts(conflicts, in: document.text, call.connection.encoding, lineEnding: buffer?.lineEnding),
       ])
+    }
+  }
+
+  private static func discard(_ call: Call) throws -> Reply {
+    let uri = try call.uri()
+    let document = try call.acknowledgedDocument()
+    let author = call.buffer(of: document)?.author ?? Author(call.connection.client)
+    // A file that cannot be read must not keep abandoned typing alive.
+    call.server.files[document]?.refreshReportingFaults()
+    let discarding = try document.discarding(for: author.client)
+    return .after(cost: discarding.cost, discarding.prepared) { prepared in
+      guard document.isOpen else { throw RPCError.unknownDocument(uri) }
+      call.server.publish(try document.commitDiscarding(prepared, by: author))
+      return .now(["revision": .int(document.revision(for: author.client))])
     }
   }
 

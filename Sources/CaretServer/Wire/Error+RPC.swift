@@ -24,6 +24,9 @@ extension WorkspaceError: RPCFailure {
     case .unknownRevision(let revision):
       .requestFailed(
         "baseRevision \(revision) was not given to this connection, or is no longer kept", reason: "unknownRevision")
+    case .changesForgotten:
+      .requestFailed(
+        "there are too many unsaved changes to tell this connection's from the others'", reason: "unknownRevision")
     case .documentTooLarge:
       .requestFailed("the document would be over the limit of \(documentSizeLimit >> 20) MiB", reason: "tooLarge")
     case .impossibleCount(let possible):

@@ -10,9 +10,12 @@ package final class Document {
   package private(set) var revision = 0
   package internal(set) var buffers: [Buffer] = []
   /// What the file held when it was last seen; nil if there is no file.
-  package internal(set) var saved: Snapshot?
+  package internal(set) var saved: Snapshot? {
+    didSet { unsavedAuthors.fileHolds(revision: saved?.revision, opener: buffers.first?.client.id) }
+  }
 
   private(set) var history = History()
+  var unsavedAuthors = UnsavedAuthors()
   var readers: [ClientID: Reader] = [:]
   /// The revision at which the file was last seen.
   var savedAt = 0
@@ -48,6 +51,7 @@ package final class Document {
     formerLineEnding = change.lostLineEnding ?? formerLineEnding
     let commit = Commit(change, revision: revision, author: transaction.author, cause: transaction.cause, time: clock())
     history.record(commit)
+    unsavedAuthors.record(commit)
 
     var events: [Event] = []
     let addressable = transaction.addressable ?? change.addressableEdits

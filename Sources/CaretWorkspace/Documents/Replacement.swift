@@ -11,6 +11,14 @@ package struct Replacement: Sendable {
     let merge: Merge
     let recall: Recall
     let addressable: EditList
+
+    init(incoming: Rope, live: Snapshot, merge: Merge, remembered: [Rope]) {
+      self.incoming = incoming
+      self.live = live
+      self.merge = merge
+      recall = Recall(remembered, after: merge.change)
+      addressable = merge.change.addressableEdits
+    }
   }
 
   let live: Snapshot
@@ -28,9 +36,7 @@ package struct Replacement: Sendable {
     let incoming = TextChange(from: base ?? live.text, to: text)
     let merge = Merge(
       incoming, into: live.text, editedBy: base.map { edits(from: $0, to: live.text, known: typed) } ?? EditList())
-    return Prepared(
-      incoming: incoming.after, live: live, merge: merge, recall: Recall(remembered, after: merge.change),
-      addressable: merge.change.addressableEdits)
+    return Prepared(incoming: incoming.after, live: live, merge: merge, remembered: remembered)
   }
 }
 

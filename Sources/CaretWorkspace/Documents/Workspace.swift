@@ -54,6 +54,8 @@ package final class Workspace {
 /// Why the workspace refused something. It has changed nothing then.
 package enum WorkspaceError: Error, Equatable {
   case unknownRevision(Int)
+  /// The history no longer says who made which of the unsaved changes.
+  case changesForgotten
   case documentTooLarge
   /// `applied` lies outside the counts that the editor can have reached.
   case impossibleCount(possible: ClosedRange<Int>)

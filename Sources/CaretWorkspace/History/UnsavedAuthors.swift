@@ -1,0 +1,33 @@
+/// Who has changed a document since it was last saved.
+struct UnsavedAuthors: Sendable {
+  /// For each client, its first and last revision that the file lacks.
+  private(set) var revisions: [ClientID: ClosedRange<Int>] = [:]
+  /// The client that answers for unsaved text which no commit accounts for, such as a first opener's.
+  private(set) var heir: ClientID?
+  private var latest: ClientID?
+
+  func areOnly(_ client: ClientID) -> Bool { revisions.keys.allSatisfy { $0 == client } && (heir ?? client) == client }
+
+  mutating func record(_ commit: Commit) {
+    guard let client = commit.author?.client else { return }
+    revisions[client] = (revisions[client]?.lowerBound ?? commit.revision)...commit.revision
+    latest = client
+  }
+
+  /// The file was seen to hold that revision, or with nil, a text that the document has not had.
+  mutating func fileHolds(revision saved: Int?, opener: ClientID?) {
+    guard let saved else {
+      if revisions.isEmpty { heir = heir ?? latest ?? opener }
+      return
+    }
+    heir = nil
+    revisions = revisions.compactMapValues {
+      $0.upperBound > saved ? max($0.lowerBound, saved + 1)...$0.upperBound : nil
+    }
+  }
+
+  mutating func remove(_ client: ClientID) {
+    revisions[client] = nil
+    if heir == client { heir = nil }
+  }
+}

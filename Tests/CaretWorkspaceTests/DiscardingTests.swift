@@ -1,0 +1,75 @@
+import CaretRebase
+import Testing
+
+@testable import CaretWorkspace
+
+@Suite struct DiscardingTests {
+  let desk = Desk("one\ntwo\nsix\n")
+  let ann: Buffer
+  let bob: Buffer
+
+  init() {
+    ann = desk.open("ann")
+    bob = desk.open("bob")
+    desk.document.fileHolds(desk.document.text)
+  }
+
+  private func discard(_ buffer: Buffer) throws -> String {
+    let document = buffer.document
+    _ = try document.commitDiscarding(document.discarding(for: buffer.client.id).prepared(), by: buffer.author)
+    return document.text.string
+  }
+
+  private func edit(_ buffer: Buffer, _ old: String, to new: String) throws {
+    try buffer.type(buffer.document.text.string.replacing(old, with: new), at: nil)
+  }
+
+  @Test func eachTakesBackOnlyItsOwn() throws {
+    try edit(ann, "one", to: "one a")
+    try edit(bob, "two", to: "two b")
+    try edit(ann, "six\n", to: "")
+    try edit(bob, "one a", to: "top\none a")
+    #expect(try discard(ann) == "top\none\ntwo b\nsix\n")
+    #expect(try discard(ann) == "top\none\ntwo b\nsix\n")
+    #expect(try discard(bob) == "one\ntwo\nsix\n")
+  }
+
+  @Test func anEmptiedBufferComesBackWithTheOthersTyping() throws {
+    try edit(ann, "one", to: "one a")
+    try bob.type("", at: nil)
+    #expect(try discard(bob) == "one a\ntwo\nsix\n")
+    #expect(try discard(ann) == "one\ntwo\nsix\n")
+  }
+
+  @Test func whatWasSavedStays() throws {
+    try edit(ann, "one", to: "one a")
+    desk.document.fileHolds(written: desk.document.snapshot)
+    try edit(ann, "two", to: "two a")
+    try edit(bob, "six", to: "six b")
+    #expect(try discard(ann) == "one a\ntwo\nsix b\n")
+  }
+
+  @Test(arguments: [false, true]) func theFileWinsWhereItConflicted(isAlone: Bool) throws {
+    try edit(ann, "one", to: "uno")
+    if !isAlone { try edit(bob, "six", to: "six b") }
+    try desk.write("eins\ntwo\nsix\n")
+    #expect(try discard(ann) == (isAlone ? "eins\ntwo\nsix\n" : "eins\ntwo\nsix b\n"))
+  }
+
+  @Test func typingIsFoundWhereItsLineMoved() throws {
+    try edit(ann, "one", to: "one a")
+    try edit(bob, "two", to: "two b")
+    try bob.type("two b\nsix\none a\n", at: nil)
+    #expect(try discard(ann) == "two b\nsix\none\n")
+  }
+
+  @Test func theTextThatAFirstOpenerBroughtIsItsOwn() throws {
+    let desk = Desk("one a\ntwo\n")
+    let first = desk.open("first")
+    desk.document.fileHolds(Rope("one\ntwo\n"))
+    let second = desk.open("second")
+    #expect(try discard(second) == "one a\ntwo\n")
+    try edit(second, "two", to: "two b")
+    #expect(try discard(first) == "one\ntwo b\n")
+  }
+}

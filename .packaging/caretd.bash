@@ -15,14 +15,14 @@ _caretd() {
   done
 
   if ((COMP_CWORD == 1)) && [[ $word != -* ]]; then
-    mapfile -t COMPREPLY < <(compgen -W "serve connect run rebase text replace filter status" -- "$word")
+    mapfile -t COMPREPLY < <(compgen -W "serve connect run rebase text replace filter status stop" -- "$word")
     return
   fi
   [[ $word == -* ]] || return 0
 
   case ${COMP_WORDS[1]} in
     serve) options="--socket --idle-timeout --trace" ;;
-    connect) options="--socket" ;;
+    connect | stop) options="--socket" ;;
     run) options="--show --trace" ;;
     rebase) options="--json" ;;
     text | status) options="--json --socket" ;;

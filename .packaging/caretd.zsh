@@ -14,6 +14,7 @@ local -a subcommands=(
   'replace:merge standard input into a file'
   'filter:pipe a file through a formatter'
   'status:list documents and clients'
+  'stop:stop the shared daemon'
 )
 
 if [[ $words[2] == -* ]]; then
@@ -36,7 +37,7 @@ fi
 
 case $words[1] in
   serve) _arguments $help $socket $trace '--idle-timeout=[exit after this long without a client]:seconds' ;;
-  connect) _arguments $help $socket ;;
+  connect | stop) _arguments $help $socket ;;
   run) _arguments $help $trace '--show[draw each step]' ':script:_files' ;;
   rebase) _arguments $help $json ':old file:_files' ':new file:_files' '*:LINE\:COL: ' ;;
   text) _arguments $help $json $socket ':file:_files' ;;

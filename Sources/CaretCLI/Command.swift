@@ -4,14 +4,14 @@ import CaretClient
 package enum Command: String, CaseIterable, Sendable {
   /// What runs when no command is named.
   case stdio = ""
-  case serve, connect, run, rebase, text, replace, filter, status
+  case serve, connect, run, rebase, text, replace, filter, status, stop
 
   /// Besides `--help`, which every command takes.
   package var options: [Option] {
     switch self {
     case .stdio: [.stdio, .trace, .version]
     case .serve: [.socket, .idleTimeout, .trace]
-    case .connect: [.socket]
+    case .connect, .stop: [.socket]
     case .run: [.show, .trace]
     case .rebase: [.json]
     case .text, .status: [.json, .socket]
@@ -22,7 +22,7 @@ package enum Command: String, CaseIterable, Sendable {
 
   var operands: (names: String, count: ClosedRange<Int>) {
     switch self {
-    case .stdio, .serve, .connect, .status: ("", 0...0)
+    case .stdio, .serve, .connect, .status, .stop: ("", 0...0)
     case .run: ("SCRIPT", 1...1)
     case .rebase: ("OLD NEW LINE:COL...", 3...Int.max)
     case .text, .replace: ("FILE", 1...1)
@@ -41,6 +41,7 @@ package enum Command: String, CaseIterable, Sendable {
     case .replace: "Merge standard input into a file's live text"
     case .filter: "Pipe a file's live text through a formatter, and merge the result"
     case .status: "List the shared daemon's documents and clients"
+    case .stop: "Stop the shared daemon"
     }
   }
 

@@ -35,6 +35,7 @@ package enum CommandLineTool {
     case .replace: try FileCommands.replace(invocation)
     case .filter: try FileCommands.filter(invocation)
     case .status: try StatusCommand.perform(invocation)
+    case .stop: try StopCommand.perform(invocation)
     }
   }
 }

@@ -1,23 +1,37 @@
 import CaretClient
 import CaretRPC
+import CaretServer
 
 /// `caretd status`. It starts no daemon.
 enum StatusCommand {
   static func perform(_ invocation: Invocation) throws -> Int32 {
-    let status = try DaemonClient.shared(at: invocation[.socket]).map { daemon in
+    let daemon = try DaemonClient.shared(at: invocation[.socket])
+    let status = try daemon.map { daemon in
       try daemon.initialize(name: invocation.command.title)
       return try daemon.request("caret/status", [:])
     }
     let documents = try status?["documents"].elements() ?? []
     let clients = try status?["clients"].elements().filter { $0["name"].value != .string(invocation.command.title) }
+    let isOutdated = daemon?.daemonVersion.map {
+      numbers(in: $0).lexicographicallyPrecedes(numbers(in: Daemon.version))
+    }
+    let process = daemon?.daemonProcess.map(JSON.int) ?? .null
+    let version = daemon?.daemonVersion.map(JSON.string) ?? .null
     if invocation.has(.json) {
       try Console.print(json: [
         "running": .bool(status != nil), "documents": .array(documents.compactMap(\.value)),
         "clients": .array(clients?.compactMap(\.value) ?? []),
+        "pid": process, "version": version, "outdated": .bool(isOutdated == true),
       ])
     } else if let clients {
+      var heading = ["Daemon \(cell(version)), process \(cell(process))"]
+      if isOutdated == true {
+        heading.append(
+          "It is older than this program, \(Daemon.version). After `caretd stop`, editors start the new one.")
+      }
       let lines =
-        table(of: documents, "document", columns: ["revision", "bytes", "clients", "unsaved", "uri"]) + [""]
+        heading + [""] + table(of: documents, "document", columns: ["revision", "bytes", "clients", "unsaved", "uri"])
+        + [""]
         + table(of: clients, "client", columns: ["id", "documents", "name"])
       try Console.print(lines.joined(separator: "\n"))
     } else {
@@ -25,6 +39,8 @@ enum StatusCommand {
     }
     return ExitStatus.success
   }
+
+  private static func numbers(in version: String) -> [Int] { version.split(separator: ".").compactMap { Int($0) } }
 
   private static func table(of items: [Field], _ noun: String, columns: [String]) -> [String] {
     let rows = items.map { item in columns.map { cell(item[$0].value ?? .null) } }

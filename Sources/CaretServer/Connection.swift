@@ -26,6 +26,8 @@ package final class Connection {
   var buffers: [Location: Buffer] = [:]
   /// By name.
   var forms: [String: Form<FieldName>] = [:]
+  /// The view that the message in hand has started, which must go again if that fails.
+  var newView: View?
   /// True while one of its messages is being worked on off the loop. Those after it wait.
   var isBusy = false
   /// Whether the reader may hold a whole message.
@@ -59,6 +61,16 @@ package final class Connection {
     guard isLast else { return }
     hasInputEnded = true
     reader.end()
+  }
+
+  /// Ends the connection once that process has gone, even if some child of it holds the pipe open.
+  func end(withProcess id: Int) {
+    scheduler.after(milliseconds: 1000) { [weak self] in
+      guard let self, phase != .ended else { return }
+      guard !Process.isRunning(id) else { return end(withProcess: id) }
+      exitStatus = 1
+      stopOutput(endingInputToo: true)
+    }
   }
 
   /// Nothing more can be written. What a client sent before it died still takes effect, unless `endingInputToo`.

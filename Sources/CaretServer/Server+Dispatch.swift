@@ -8,6 +8,12 @@ extension Server {
   /// After this many of one client's messages, the others get their turn.
   private static let messagesPerTurn = 32
 
+  /// Whether it is one of LSP's notifications, for which a server need have no use.
+  private static func mayIgnore(_ name: String) -> Bool {
+    name == "textDocument/willSave"
+      || ["$/", "workspace/did", "notebookDocument/did", "window/workDoneProgress/"].contains(where: name.hasPrefix)
+  }
+
   /// Handles some of what the connection has sent. `hasWork` says whether to call again.
   package func process(_ connection: Connection) {
     for _ in 0..<Self.messagesPerTurn where connection.hasWork {
@@ -93,8 +99,7 @@ extension Server {
     case .request(let id, let name, let params):
       call(name, params, from: connection) { done(.response(id: id, $0)) }
     case .notification(let name, let params):
-      // LSP lets a server ignore these.
-      guard name == "exit" || connection.phase == .running, Self.methods[name] != nil || !name.hasPrefix("$/") else {
+      guard name == "exit" || connection.phase == .running, Self.methods[name] != nil || !Self.mayIgnore(name) else {
         return done(nil)
       }
       call(name, params, from: connection) { result in
@@ -124,7 +129,11 @@ extension Server {
     _ connection: Connection, done: @escaping (Result<JSON, RPCError>) -> Void, step: () throws -> Reply
   ) {
     let reply: Reply
-    do { reply = try step() } catch { return done(.failure(error.asRPCError)) }
+    do { reply = try step() } catch {
+      if let view = connection.newView.take() { view.buffer.withdraw(view) }
+      return done(.failure(error.asRPCError))
+    }
+    connection.newView = nil
     switch reply {
     case .now(let result):
       for listener in listeners { listener.willAnswer() }

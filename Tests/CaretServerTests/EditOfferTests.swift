@@ -5,7 +5,8 @@ import Testing
 
 @Suite struct EditOfferTests {
   let editor = TestClient(initialize: [
-    "clientInfo": ["name": "Neovim"], "capabilities": ["workspace": ["applyEdit": true]],
+    "clientInfo": ["name": "Neovim"],
+    "capabilities": ["workspace": ["applyEdit": true, "workspaceEdit": ["documentChanges": true]]],
   ])
   let tool: TestClient
   let uri: JSON
@@ -44,6 +45,23 @@ import Testing
     editor.daemon.wait(milliseconds: EditOffers.settleTime)
     #expect(try tool.text(uri) == "top\na=1\nb=20\n")
     #expect(try answerEdit() == [3, [["range": span(0, 0, 0), "newText": "top\n"]]])
+  }
+
+  @Test func aRefusedEditIsKeptAlthoughTheTypingResemblesIt() throws {
+    try replace(with: "import os\na=1\nb=2\n")
+    editor.change(uri, span(0, 0, 0), to: "import re\n", version: 3)
+    try answerEdit(applied: false)
+    #expect(try tool.text(uri) == "import re\nimport os\na=1\nb=2\n")
+    #expect(try answerEdit() == [3, [["range": span(1, 0, 0), "newText": "import os\n"]]])
+  }
+
+  @Test func aRefusedEditIsOfferedAgainButNotForEver() throws {
+    try replace(with: "a=1;\nb=2\n")
+    for _ in 0...EditOffers.mostRepeats {
+      try answerEdit(applied: false)
+      editor.daemon.wait(milliseconds: EditOffers.repeatPause)
+    }
+    #expect(editor.inbox.isEmpty)
   }
 
   @Test func typingMixedIntoTheEchoIsKept() throws {

@@ -10,6 +10,8 @@ package final class DaemonClient {
   private var arrived: ArraySlice<Message> = []
   private var hasEnded = false
   private var lastID = 0
+  /// From the answer to `initialize`.
+  package private(set) var daemonVersion: String?
 
   private init(socket: Descriptor, child: Subprocess?) {
     self.socket = socket
@@ -40,8 +42,26 @@ package final class DaemonClient {
     let capabilities: JSON = [
       "general": ["positionEncodings": .array(positionEncodings)], "experimental": ["caret": [:]],
     ]
-    try request("initialize", ["clientInfo": ["name": .string(name)], "capabilities": capabilities])
+    let answer = try request("initialize", ["clientInfo": ["name": .string(name)], "capabilities": capabilities])
+    daemonVersion = answer["serverInfo"]["version"].value?.stringValue
     try send(.notification(method: "initialized", params: [:]))
+  }
+
+  /// A shared daemon's process id.
+  package var daemonProcess: Int? { socket.peerProcess }
+
+  /// Asks a shared daemon to end, waits for that, and gives its process id.
+  package func stopDaemon() throws -> Int {
+    guard let id = daemonProcess else { throw Failure("the daemon runs in another container: stop it from there") }
+    try Process.stop(id)
+    let deadline = ContinuousClock.now + .seconds(30)
+    while !hasEnded {
+      guard try Descriptor.wait(toRead: socket, timeout: deadline - .now).canRead || deadline > .now else {
+        throw Failure("the daemon, process \(id), has not stopped after 30 seconds")
+      }
+      if (try? readSome()) == nil { break }
+    }
+    return id
   }
 
   /// Reads while it writes, so that neither side waits for the other however long the message.

@@ -10,9 +10,15 @@ final class EditOffers: Listener {
   /// A client that has neither reported nor refused an edit for this long did not apply it.
   static let silenceLimit = 5000
 
+  /// An edit that was refused is offered again after this long, up to `mostRepeats` times in a row.
+  static let repeatPause = 1000
+  static let mostRepeats = 2
+
   private unowned let server: Server
   /// By buffer: the wait for its client's report.
   private var waits: [ObjectIdentifier: Scheduler.Timer] = [:]
+  /// By buffer: how often it was offered the same again.
+  private var repeats: [ObjectIdentifier: Int] = [:]
 
   init(server: Server) { self.server = server }
 
@@ -21,21 +27,25 @@ final class EditOffers: Listener {
       switch event {
       case .offered(let buffer, let edits, let before, let number): offer(edits, of: before, to: buffer, number: number)
       case .conflicts(let buffer, let conflicts) where buffer.client.takesOffers: show(conflicts, to: buffer)
+      case .closed(let buffer): repeats[ObjectIdentifier(buffer)] = nil
       default: break
       }
     }
   }
 
   /// Decides what became of the open offer, if there is one. The next is made once the client has reported.
-  func settle(_ buffer: Buffer) {
+  func settle(_ buffer: Buffer) { settle(buffer, wasRefused: false) }
+
+  private func settle(_ buffer: Buffer, wasRefused: Bool) {
     stopWaiting(for: buffer)
-    do { server.publish(try buffer.settleOffer()) } catch {
+    do { server.publish(try buffer.settleOffer(wasRefused: wasRefused)) } catch {
       server.connection(of: buffer)?.logError(error.asRPCError.message)
     }
   }
 
   private func offer(_ edits: EditList, of text: Rope, to buffer: Buffer, number: Int) {
     stopWaiting(for: buffer)
+    repeats[ObjectIdentifier(buffer)] = nil
     let isNeovim = buffer.client.name == "Neovim"
     // Neovim does not check version 0, and its next version is above 1.
     let document: JSON = [
@@ -43,14 +53,28 @@ final class EditOffers: Listener {
     ]
     let list = JSON.edits(
       isNeovim ? edits.keptOffLastLine(of: text, buffer.lineEnding ?? .lf) : edits, in: text, buffer.encoding)
-    let params: JSON = ["label": "caretd", "edit": ["documentChanges": [["textDocument": document, "edits": list]]]]
+    let edit: JSON =
+      server.connection(of: buffer)?.options.takesVersionedEdits == true
+      ? ["documentChanges": [["textDocument": document, "edits": list]]] : ["changes": .object([(buffer.uri, list)])]
+    let params: JSON = ["label": "caretd", "edit": edit]
     server.connection(of: buffer)?.request(.applyEdit, params) { [weak self, weak buffer] answer in
       guard let self, let buffer, buffer.openOffer == number else { return }
       if (try? answer.get())?["applied"] == true {
         awaitReport(of: buffer, answeredAt: server.scheduler.now)
       } else {
-        settle(buffer)
+        settle(buffer, wasRefused: true)
+        repeatLater(to: buffer)
       }
+    }
+  }
+
+  private func repeatLater(to buffer: Buffer) {
+    let key = ObjectIdentifier(buffer)
+    let count = repeats[key] ?? 0
+    guard buffer.openOffer == nil && count < Self.mostRepeats else { return }
+    waits[key] = server.scheduler.after(milliseconds: Self.repeatPause) { [unowned self] in
+      server.publish(buffer.repeatOffer())
+      repeats[key] = count + 1
     }
   }
 

@@ -6,6 +6,8 @@ final class EventLoop {
   static let clientLimit = 1000
   /// How long accepting rests after it fails, as it does when descriptors run out.
   private static let acceptPause = 250
+  /// How long a deleted socket may go unnoticed.
+  private static let socketCheckPause = 1000
 
   /// The places in the wait list.
   private enum Entry {
@@ -50,7 +52,8 @@ final class EventLoop {
     self.socket = socket
     self.idleSeconds = idleSeconds
     server.scheduler.isShared = true
-    defer { socket.remove() }
+    defer { self.socket?.remove() }
+    keepSocket()
     restartIdleTimer()
     return run()
   }
@@ -144,6 +147,12 @@ final class EventLoop {
       server.scheduler.after(milliseconds: Self.acceptPause) { [unowned self] in isAccepting = true }
     }
     restartIdleTimer()
+  }
+
+  /// A socket that cannot be made now, as while the user is logged out, is tried again.
+  private func keepSocket() {
+    try? socket?.restore()
+    server.scheduler.after(milliseconds: Self.socketCheckPause) { [unowned self] in keepSocket() }
   }
 
   private func restartIdleTimer() {

@@ -1,5 +1,6 @@
 import CaretEditing
 import CaretRPC
+import CaretSystem
 import CaretText
 import CaretWorkspace
 
@@ -20,18 +21,10 @@ extension Method {
 
   private static func initialize(_ call: Call) throws -> JSON {
     guard call.connection.phase == .new else { throw RPCError.invalidRequest("initialize was already sent") }
-    let capabilities = try call.params["capabilities"].given?.object() ?? Field(nil)
-    let encodings = try capabilities["general"]["positionEncodings"].given?.elements().map { try $0.string() } ?? []
-    let appliesEdits = try capabilities["workspace"]["applyEdit"].given?.bool() ?? false
-    let client = Client(
-      id: call.connection.id, name: try call.params["clientInfo"]["name"].given?.string(),
-      encoding: encodings.lazy.compactMap(PositionEncoding.init).first ?? .utf16,
-      takesOffers: appliesEdits && capabilities["experimental"]["caret"].given == nil)
-    call.connection.options = ClientOptions(
-      watchesFiles: try call.params["initializationOptions"]["watchFiles"].given?.bool() ?? false,
-      spelling: try SpellingOptions(initialization: call.params["initializationOptions"]["spelling"]),
-      prefersPlainHover: try capabilities["textDocument"]["hover"]["contentFormat"].given?.elements().first?.value
-        == "plaintext")
+    let client = try Client(id: call.connection.id, initialization: call.params)
+    let parent = try call.params["processId"].given?.integer(in: Int.min...Int.max)
+    call.connection.options = try ClientOptions(initialization: call.params)
+    if let parent, Process.isRunning(parent) { call.connection.end(withProcess: parent) }
     call.connection.client = client
     call.connection.phase = .running
     return [
@@ -41,7 +34,7 @@ extension Method {
         "selectionRangeProvider": true,
         "hoverProvider": true,
         "codeActionProvider": ["codeActionKinds": ["quickfix"]],
-        "executeCommandProvider": ["commands": [ignoreCommand]],
+        "executeCommandProvider": ["commands": [ignoreCommand, correctCommand]],
         "experimental": ["caret": ["commands": .array(Command.names.map(JSON.string))]],
       ],
       "serverInfo": ["name": "caretd", "version": .string(Daemon.version)],

@@ -48,7 +48,10 @@ struct Call {
     let buffer = try buffer()
     let name = try viewName()
     _ = try viewpoint(of: buffer)
-    return try buffer.view(named: name)
+    let count = buffer.views.count
+    let view = try buffer.view(named: name)
+    if buffer.views.count > count { connection.newView = view }
+    return view
   }
 
   /// Runs one action on the editor of `view`, and tells everybody what it did.

@@ -10,10 +10,18 @@ extension Descriptor {
   }
 
   /// The user at the other end of a Unix socket.
-  var peerUser: UInt32? {
+  var peerUser: UInt32? { peer?.user }
+
+  /// The process at the other end of a Unix socket; nil if it is in a container that this one cannot see into.
+  package var peerProcess: Int? { peer.flatMap { $0.process > 0 ? Int($0.process) : nil } }
+
+  /// The numbers of those that this process has open.
+  static var openNumbers: [Int32] { FileSystem.names(in: "/proc/self/fd").compactMap { Int32($0.description) } }
+
+  private var peer: (process: pid_t, user: uid_t, group: gid_t)? {
     var credentials: (process: pid_t, user: uid_t, group: gid_t) = (0, 0, 0)
     var size = socklen_t(MemoryLayout.size(ofValue: credentials))
-    return getsockopt(number, SOL_SOCKET, SO_PEERCRED, &credentials, &size) == 0 ? credentials.user : nil
+    return getsockopt(number, SOL_SOCKET, SO_PEERCRED, &credentials, &size) == 0 ? credentials : nil
   }
 }
 

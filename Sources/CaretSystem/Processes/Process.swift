@@ -20,6 +20,20 @@ package enum Process {
     getenv(name).flatMap { $0.pointee == 0 ? nil : FilePath(cString: $0) }
   }
 
+  static var hostName: FilePath {
+    var name = [CChar](repeating: 0, count: 256)
+    gethostname(&name, name.count - 1)
+    return FilePath(cString: name)
+  }
+
+  /// Whether the user has a process of that id.
+  package static func isRunning(_ id: Int) -> Bool { pid_t(exactly: id).map { $0 > 0 && kill($0, 0) == 0 } ?? false }
+
+  /// Asks another process to end.
+  package static func stop(_ id: Int) throws(SystemError) {
+    try check(kill(pid_t(id), SIGTERM), orFailTo: "stop process \(id)")
+  }
+
   /// Stops keeping the folder that the process was started in busy.
   package static func leaveWorkingFolder() { _ = chdir("/") }
 

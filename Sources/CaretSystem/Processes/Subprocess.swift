@@ -5,7 +5,7 @@ package struct Subprocess {
   package enum Streams {
     /// Those of this process, but for the ones given.
     case shared(input: Descriptor? = nil, output: Descriptor? = nil)
-    /// None: the child has a session of its own, with no terminal.
+    /// None: the child has a session of its own, with no terminal, and inherits no descriptor.
     case detached
   }
 
@@ -35,6 +35,7 @@ package struct Subprocess {
       if let output { posix_spawn_file_actions_adddup2(&actions, output.number, STDOUT_FILENO) }
     case .detached:
       for number: Int32 in 0...2 { posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0) }
+      for number in Descriptor.openNumbers where number > 2 { posix_spawn_file_actions_addclose(&actions, number) }
       flags |= Self.newSessionFlag
     }
     // The child should not inherit what this process blocks or ignores.

@@ -3,7 +3,10 @@ import Glibc
 /// The Unix socket of a user's shared daemon. Only that user may be at either end.
 package struct SharedSocket {
   let path: FilePath
-  package let listener: Descriptor
+  package private(set) var listener: Descriptor
+  private var lock: Descriptor
+  /// Of the socket's file, by which it is told from another in its place.
+  private var inode: UInt64?
 
   /// A blocking connection to the daemon at `socket` (nil: the default); nil if none runs there.
   package static func connect(to socket: FilePath?) throws(SystemError) -> Descriptor? {
@@ -22,40 +25,74 @@ package struct SharedSocket {
     }
   }
 
-  /// `socket`, else $CARETD_SOCKET, else one in a folder that only the user can enter, which is made if need be.
+  /// `socket`, else $CARETD_SOCKET, else the user's default.
   package static func path(_ socket: FilePath?) throws(SystemError) -> FilePath {
     if let given = socket ?? Process.path(inVariable: "CARETD_SOCKET") { return given.absolute }
-    let folder =
-      Process.path(inVariable: "XDG_RUNTIME_DIR")?.appending("caretd") ?? FilePath("/tmp/caretd-\(Process.user)")
-    try FileSystem.makePrivateFolder(folder)
-    return folder.appending("socket")
+    return try SocketPlaces().socket { candidate in
+      let peer = try? connect(to: candidate)
+      peer?.close()
+      return peer != nil
+    }
   }
 
   /// Takes the socket, replacing a stale one. A lock beside it, held until the process ends, admits one daemon.
   package init(listeningAt socket: FilePath?) throws(SystemError) {
-    let path = try Self.path(socket)
-    let lock = try Self.openLock(for: path)
-    guard (try? lock.tryLock()) == true else {
-      throw SystemError(message: "a daemon already serves \(path)")
+    path = try Self.path(socket)
+    lock = try Self.takeLock(for: path)
+    listener = try Self.makeListener(at: path)
+    inode = try? FileStatus(of: path).inode
+    SocketPlaces().post(path)
+  }
+
+  /// Makes the socket again if it was deleted, as cleaners of temporary files do. `listener` is a new one then.
+  package mutating func restore() throws(SystemError) {
+    guard !isInPlace else { return }
+    if case let places = SocketPlaces(), path == places.own { try FileSystem.makePrivateFolder(places.home) }
+    if (try? FileStatus(of: lock).linkCount) == 0 { exchange(&lock, with: try Self.takeLock(for: path)).close() }
+    exchange(&listener, with: try Self.makeListener(at: path)).close()
+    inode = try? FileStatus(of: path).inode
+  }
+
+  private var isInPlace: Bool { (try? FileStatus(of: path).inode) == inode }
+
+  private static func takeLock(for path: FilePath) throws(SystemError) -> Descriptor {
+    let lock = try openLock(for: path)
+    guard (try? lock.tryLock()) != true else { return lock }
+    lock.close()
+    throw SystemError(message: "a daemon already serves \(path)")
+  }
+
+  private static func makeListener(at path: FilePath) throws(SystemError) -> Descriptor {
+    try requireSocketOrNothing(at: path)
+    if let other = try connect(to: path) {
+      other.close()
+      throw SystemError(message: "another program serves \(path)")
     }
-    guard try Self.connect(to: path) == nil else { throw SystemError(message: "another program serves \(path)") }
     FileSystem.removeFile(path)
-    let listener = try Self.makeSocket()
-    let mask = umask(0o177)
-    defer { umask(mask) }
-    try Self.withAddress(path, action: "listen at \(path)") {
-      bind(listener.number, $0, $1) == 0 ? listen(listener.number, SOMAXCONN) : -1
+    let listener = try makeSocket()
+    // The file takes this mode. A umask would also reach the files that other threads are making.
+    fchmod(listener.number, 0o600)
+    do throws(SystemError) {
+      try withAddress(path, action: "listen at \(path)") {
+        bind(listener.number, $0, $1) == 0 ? listen(listener.number, SOMAXCONN) : -1
+      }
+    } catch {
+      listener.close()
+      throw error
     }
     listener.setBlocking(false)
-    self.path = path
-    self.listener = listener
+    return listener
+  }
+
+  private static func requireSocketOrNothing(at path: FilePath) throws(SystemError) {
+    if let status = try? FileStatus(of: path, followingLink: false), status.kind != .socket {
+      throw SystemError(message: "\(path) exists and is not a socket")
+    }
   }
 
   /// Fails, with the reason, if no daemon could listen at `path`. The caller closes the lock file.
   package static func openLock(for path: FilePath) throws(SystemError) -> Descriptor {
-    if let status = try? FileStatus(of: path, followingLink: false), status.kind != .socket {
-      throw SystemError(message: "\(path) exists and is not a socket")
-    }
+    try requireSocketOrNothing(at: path)
     return try Descriptor(opening: path.adding(suffix: ".lock"), for: .locking, orFailTo: "create \(path).lock")
   }
 
@@ -74,7 +111,7 @@ package struct SharedSocket {
     }
   }
 
-  package func remove() { FileSystem.removeFile(path) }
+  package func remove() { if isInPlace { FileSystem.removeFile(path) } }
 
   private static func makeSocket() throws(SystemError) -> Descriptor {
     try Descriptor(socket(AF_UNIX, Int32(SOCK_STREAM.rawValue), 0), orFailTo: "create a socket")

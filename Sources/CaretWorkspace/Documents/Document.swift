@@ -11,7 +11,11 @@ package final class Document {
   package internal(set) var buffers: [Buffer] = []
   /// What the file held when it was last seen; nil if there is no file.
   package internal(set) var saved: Snapshot? {
-    didSet { unsavedAuthors.fileHolds(revision: saved?.revision, opener: buffers.first?.client.id) }
+    didSet {
+      unsavedAuthors.fileHolds(revision: saved?.revision, opener: buffers.first?.client.id)
+      // An editor that is behind may reload what another has saved.
+      if saved?.revision == revision { for buffer in buffers { buffer.backlog.noteDiskChange(to: text) } }
+    }
   }
 
   private(set) var history = History()
@@ -61,6 +65,11 @@ package final class Document {
     }
     events.append(.committed(self, commit, change))
     return events
+  }
+
+  /// Commits edits that the daemon makes at a client's wish. That client is told of them like any other.
+  package func commit(_ edits: EditList, by author: Author, label: String) throws(WorkspaceError) -> [Event] {
+    try commit(Transaction(change: TextChange(edits, in: text), author: author, cause: .replacement(label: label)))
   }
 }
 

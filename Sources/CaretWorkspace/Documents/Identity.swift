@@ -29,6 +29,8 @@ package struct Client: Sendable {
   package var encoding: PositionEncoding
   /// True for an LSP client without the extension. It is asked to apply edits, may not, and does not count them.
   package var takesOffers: Bool
+  /// True for such a client that cannot apply edits at all. Its text only ever has its own changes.
+  package var appliesNothing = false
 
   package init(id: ClientID, name: String? = nil, encoding: PositionEncoding = .utf16, takesOffers: Bool = false) {
     self.id = id

@@ -14,23 +14,8 @@ struct Backlog: Sendable {
   /// An editor that is further behind than this when it next speaks is out of sync.
   static let stepLimit = 8192
   static let byteLimit = 32 << 20
-  /// How many changes on disk an editor may be behind for its reload to be recognised.
-  private static let diskTextLimit = 4
   /// A step with more bytes keeps the text that it leads to, so that no later keystroke has to apply it again.
   private static let longestReplayed = 256 << 10
-
-  /// A change that was sent, or that is yet to be offered.
-  private struct Step: Sendable {
-    var edits: EditList
-    /// Kept only if text moved, which the edits cannot say.
-    var map: PositionMap?
-    var cause: Cause
-    /// What the file held, if the change came from disk.
-    var diskTexts: [Rope] = []
-    var after: Rope?
-
-    var footprint: Int { edits.footprint + (map?.footprint ?? 0) + (after?.count ?? 0) }
-  }
 
   /// The last that the editor sent.
   private(set) var version: Int
@@ -42,6 +27,7 @@ struct Backlog: Sendable {
   private var footprint = 0
   /// The text that the last step leads to.
   private(set) var latest: Rope
+  private var detour: Detour?
 
   init(text: Rope, version: Int) {
     seen = text
@@ -52,25 +38,29 @@ struct Backlog: Sendable {
   /// How many changes the editor will have applied once it has caught up.
   var sent: Int { acknowledged + steps.count }
   var isCaughtUp: Bool { steps.isEmpty }
-  /// All that the editor lacks, as edits of `seen`.
-  private var lacking: EditList { .composing(steps.map(\.edits)[...]) }
+  /// Past this, `send` takes it that the editor has applied the older half.
+  var isFull: Bool { steps.count >= Self.stepLimit || (footprint > Self.byteLimit && steps.count > 8) }
   var lacksOnlyDiskChanges: Bool { steps.allSatisfy { $0.cause == .disk } }
 
   /// A change went to the editor.
   mutating func send(_ change: TextChange, cause: Cause) {
     var step = Step(edits: change.edits, map: change.map.hasMoves ? change.map : nil, cause: cause)
     if change.edits.footprint > Self.longestReplayed { step.after = change.after }
-    if steps.count >= Self.stepLimit || (footprint > Self.byteLimit && steps.count > 8) {
-      advance(by: steps.count / 2)
-    }
+    if isFull { advance(by: steps.count / 2) }
     steps.append(step)
     footprint += step.footprint
-    latest = change.after
+    follow(change)
+  }
+
+  /// Makes one step of all, for an editor that has been sent none of them.
+  mutating func joinSteps() {
+    steps = steps.joined.map { [$0] } ?? []
+    footprint = steps.first?.footprint ?? 0
   }
 
   /// The text changed in a way that the editor cannot see, so it is not told and does not count it.
   mutating func absorb(_ change: TextChange) {
-    latest = change.after
+    follow(change)
     guard let last = steps.popLast() else {
       seen = latest
       return
@@ -79,12 +69,12 @@ struct Backlog: Sendable {
     footprint = steps.reduce(0) { $0 + $1.footprint }
   }
 
-  /// The change last sent came from a file that held `text`.
+  /// The change last sent came from a file that held `text`, or was saved as that.
   mutating func noteDiskChange(to text: Rope) {
-    guard !steps.isEmpty else { return }
-    steps[steps.count - 1].diskTexts.append(text)
+    guard let last = steps.last, last.diskTexts.last?.isIdentical(to: text) != true else { return }
+    steps[steps.count - 1].diskTexts = last.diskTexts.suffix([Step].diskTextLimit) + [text]
     let noted = steps.indices.filter { !steps[$0].diskTexts.isEmpty }
-    for index in noted.dropLast(Self.diskTextLimit) { steps[index].diskTexts = [] }
+    for index in noted.dropLast([Step].diskTextLimit) { steps[index].diskTexts = [] }
   }
 
   /// The editor says that it has applied that many changes since it opened the document.
@@ -95,70 +85,77 @@ struct Backlog: Sendable {
 
   /// Where selections in `seen` lie in the document's text.
   func catchUp(_ selections: [Selection]) -> [Selection] {
-    selections.map(
-      (movingChange ?? TextChange(lacking, map: PositionMap(lacking, oldLength: seen.count), in: seen, after: latest))
-        .carry)
-  }
-
-  /// All that the editor lacks, if text moved in it. Edits alone would leave a keystroke where that text used to be.
-  private var movingChange: TextChange? {
-    guard steps.contains(where: { $0.map != nil }) else { return nil }
-    var change = TextChange(EditList(), in: seen)
-    var plain: [EditList] = []
-    for step in steps {
-      guard let map = step.map else {
-        plain.append(step.edits)
-        continue
-      }
-      if !plain.isEmpty { change = change.composed(with: TextChange(.composing(plain[...]), in: change.after)) }
-      change = change.composed(with: TextChange(step.edits, map: map, in: change.after))
-      plain = []
-    }
-    return plain.isEmpty ? change : change.composed(with: TextChange(.composing(plain[...]), in: change.after))
+    if let moving = steps.movingChange(of: seen) { return selections.map(moving.carry) }
+    let lacking = steps.edits
+    return selections.map(
+      TextChange(lacking, map: PositionMap(lacking, oldLength: seen.count), in: seen, after: latest).carry)
   }
 
   /// Takes the editor's change of `seen`. Afterwards `seen` is its new text, and what it still lacks is one unsent step.
   ///
-  /// - Returns: the change to commit to the document.
-  mutating func receive(_ change: TextChange, version: Int) -> TextChange {
+  /// - Returns: the change to commit to the document, and whether the editor has now reloaded the file by itself.
+  mutating func receive(_ change: TextChange, version: Int) -> (change: TextChange, isReload: Bool) {
     self.version = version
-    guard let cause = steps.last?.cause else {
+    guard var again = steps.joined else {
       seen = change.after
       latest = change.after
-      return change
+      return (change, false)
     }
-    var again = Step(edits: lacking, cause: cause, diskTexts: steps.flatMap(\.diskTexts).suffix(Self.diskTextLimit))
-    var edits = EditList()
-    if !change.edits.isEmpty && again.diskTexts.contains(change.after) {
-      // The editor reloaded the file itself, so the document has this change already.
-      again.edits = TextChange(from: change.after, to: latest.bytes[...]).edits
-    } else if let moving = movingChange {
+    var detour = detour ?? Detour(start: seen)
+    // Another editor's reload can come before the file is read.
+    let files = again.diskTexts.isEmpty && !change.edits.isOneKey && change.after == latest ? [latest] : again.diskTexts
+    let reload = detour.reload(endingWith: change, among: files)
+    let transformed: TextChange
+    if let reload {
+      transformed = detour.change(of: latest, for: reload)
+      again.edits = TextChange(from: change.after, to: transformed.after.bytes[...]).edits
+      if reload.isWhole { again.diskTexts = Array(files.drop { !$0.isIdentical(to: reload.file) }.dropFirst()) }
+      // What is left is typing that the file lacks, which no reload will bring.
+      if again.diskTexts.isEmpty && again.cause == .disk { again.cause = .typing }
+    } else if let moving = steps.movingChange(of: seen) {
       let merge = Merge(transforming: change.edits, over: moving, live: change.after)
-      edits = merge.adjustments
+      transformed = TextChange(merge.adjustments, in: latest)
       again.edits = merge.change.edits
       again.map = merge.change.map
     } else {
-      edits = change.edits.transformed(over: again.edits, .left)
+      transformed = TextChange(change.edits.transformed(over: again.edits, .left), in: latest)
       again.edits = again.edits.transformed(over: change.edits, .right)
     }
-    let transformed = TextChange(edits, in: latest)
+    if !again.diskTexts.isEmpty { detour.undo = transformed.edits.inverted(in: latest).composed(with: detour.undo) }
+    self.detour = again.diskTexts.isEmpty || reload?.isWhole == true ? nil : detour
     seen = change.after
     latest = transformed.after
     steps = [again]
     footprint = again.footprint
-    return transformed
+    return (transformed, reload?.isWhole == true)
+  }
+
+  /// Puts another step in the place of the one that `receive` left.
+  mutating func restart(lacking change: TextChange) {
+    dropSteps()
+    send(change, cause: .typing)
   }
 
   /// The one step that `receive` left is nothing that the editor could see, so it is not sent.
   mutating func dropInvisibleStep() {
     seen = latest
-    steps = []
-    footprint = 0
+    dropSteps()
   }
 
   /// The change from `seen` to the document's text, and where the last of it came from.
   var missing: (change: TextChange, cause: Cause)? {
-    steps.last.map { (TextChange(lacking, in: seen), $0.cause) }
+    steps.last.map { (TextChange(steps.edits, in: seen), $0.cause) }
+  }
+
+  private mutating func dropSteps() {
+    steps = []
+    footprint = 0
+    detour = nil
+  }
+
+  private mutating func follow(_ change: TextChange) {
+    latest = change.after
+    if let undo = detour?.undo { detour?.undo = undo.transformed(over: change.edits, .left) }
   }
 
   private func text(after count: Int) -> Rope {
@@ -174,5 +171,6 @@ struct Backlog: Sendable {
     footprint -= steps.prefix(count).reduce(0) { $0 + $1.footprint }
     steps.removeFirst(count)
     acknowledged += count
+    detour = nil
   }
 }

@@ -24,23 +24,31 @@ extension Buffer {
   }
 
   /// Ends the open offer, if any: the client has had time to report all that it did. Whichever text its own is nearer
-  /// to, with the edit or without, is the one that it typed into.
-  package func settleOffer() throws(WorkspaceError) -> [Event] {
+  /// to, with the edit or without, is the one that it typed into. A refusal is believed, though a yes is not.
+  package func settleOffer(wasRefused: Bool = false) throws(WorkspaceError) -> [Event] {
     guard let offer = state.offer else { return [] }
     guard let report = offer.report else {
       end(offer, wasApplied: false)
       return [.reported(self)]
     }
     let bytes = report.text.bytes[...]
-    let distance = { TextChange(from: $0, to: bytes).edits.reduce(0) { $0 + $1.range.count + $1.text.count } }
-    end(offer, wasApplied: distance(offer.target) < distance(backlog.seen))
+    let distance = { TextChange(from: $0, to: bytes).edits.size }
+    end(offer, wasApplied: !wasRefused && distance(offer.target) < distance(backlog.seen))
     return try receive(TextChange(from: backlog.seen, to: bytes), version: report.version) + [.reported(self)]
+  }
+
+  /// Offers what the client lacks once more, unless an offer is open.
+  package func repeatOffer() -> [Event] {
+    var events: [Event] = []
+    makeOffer(adding: &events)
+    return events
   }
 
   /// Offers all that the client lacks. A change on disk alone is not offered: the client reloads that by itself, and
   /// would get it twice.
   func makeOffer(adding events: inout [Event]) {
-    guard state == .inStep, !backlog.lacksOnlyDiskChanges, let edits = missingEdits()?.edits else { return }
+    guard state == .inStep, !client.appliesNothing, !backlog.lacksOnlyDiskChanges, let edits = missingEdits()?.edits
+    else { return }
     offerCount += 1
     advance(.offerMade(Offer(number: offerCount, target: document.text, changeCount: backlog.sent)))
     events.append(.offered(self, edits, before: backlog.seen, number: offerCount))

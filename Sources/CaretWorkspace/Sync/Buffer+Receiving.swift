@@ -42,13 +42,22 @@ extension Buffer {
   /// Commits the client's own change of `backlog.seen`, and sends again what that made it drop.
   func receive(_ change: TextChange, version: Int, recall: Recall? = nil) throws(WorkspaceError) -> [Event] {
     guard document.text.count + change.edits.growth <= documentSizeLimit else { throw .documentTooLarge }
-    let recall = backlog.isCaughtUp ? recall : nil
+    var recall = backlog.isCaughtUp ? recall : nil
     var next = backlog
-    let transformed = next.receive(change, version: version)
+    var (transformed, isReload) = next.receive(change, version: version)
+    // An editor without the extension has no other way to say that it gave up its unsaved typing.
+    let discards = isReload && client.takesOffers && next.seen == document.saved?.text
+    if discards, let kept = try? document.discarding(for: client.id).prepared().incoming {
+      transformed = TextChange(from: document.text, to: kept.bytes[...])
+      next.restart(lacking: TextChange(from: next.seen, to: kept.bytes[...]))
+    }
+    // A reload that began by erasing took the text from under everybody's carets.
+    if isReload && !transformed.edits.isEmpty { recall = Recall(document.remembered, after: transformed) }
     guard transformed.after.count <= documentSizeLimit else { throw .documentTooLarge }
     backlog = next
     recentConflicts.removeAll { $0.after <= next.acknowledged }
     var events = try document.commit(Transaction(change: transformed, author: author, cause: .typing, recall: recall))
+    if discards { document.unsavedAuthors.remove(client.id) }
     resendDropped(adding: &events)
     return events
   }

@@ -26,6 +26,7 @@ extension Buffer {
   func send(_ change: TextChange, as addressable: EditList, cause: Cause, adding events: inout [Event]) {
     guard !client.takesOffers else {
       // Even a change that the client cannot see is a step of its own, so that those on offer stay as they were sent.
+      if backlog.isFull && state.offer == nil { backlog.joinSteps() }
       backlog.send(change, cause: cause)
       return makeOffer(adding: &events)
     }

@@ -71,6 +71,12 @@ package final class Buffer {
     return view
   }
 
+  /// Takes back the start of a view that nobody has heard of.
+  package func withdraw(_ view: View) {
+    views.removeAll { $0 === view }
+    if view.serial == document.viewCount - 1 { document.viewCount -= 1 }
+  }
+
   package func close(_ view: View) -> [Event] {
     views.removeAll { $0 === view }
     return [.viewClosed(view)]

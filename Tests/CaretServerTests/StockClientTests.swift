@@ -1,0 +1,67 @@
+import CaretRPC
+import Testing
+
+@testable import CaretServer
+
+/// What a client gets follows from the capabilities that it declares.
+@Suite struct StockClientTests {
+  private func client(_ capabilities: JSON) -> TestClient { TestClient(initialize: ["capabilities": capabilities]) }
+
+  @Test func anEditorThatAppliesNothingIsMeasuredInItsOwnText() throws {
+    let editor = client(["textDocument": ["synchronization": [:]]])
+    let tool = TestClient(editor.daemon)
+    let uri = try editor.open("one\ntwo\n")
+    try tool.request("caret/replace", ["uri": uri, "text": "top\none\ntwo\n"])
+    editor.change(uri, span(1, 3, 3), to: "!", version: 1)
+    editor.change(uri, span(0, 3, 3), to: "?", version: 2)
+    #expect(try tool.text(uri) == "top\none?\ntwo!\n")
+    #expect(editor.inbox.isEmpty)
+  }
+
+  @Test func editsNameNoVersionUnlessTheClientTakesThat() throws {
+    let editor = client(["workspace": ["applyEdit": true]])
+    let uri = try editor.open("a")
+    try TestClient(editor.daemon).request("caret/replace", ["uri": uri, "text": "a b"])
+    #expect(
+      editor.take("workspace/applyEdit").map { $0["edit"] } == [
+        ["changes": ["untitled:a": [["range": span(0, 1, 1), "newText": " b"]]]]
+      ])
+  }
+
+  @Test func withoutLiteralsACorrectionIsACommand() throws {
+    let editor = client(["workspace": ["applyEdit": true], "textDocument": ["codeAction": [:]]])
+    let uri = try editor.open("a speling error ")
+    try editor.request("caret/setSpelling", ["uri": uri])
+    editor.daemon.wait(milliseconds: 2000)
+    let actions = try Field(
+      editor.request("textDocument/codeAction", ["textDocument": ["uri": uri], "range": span(0, 3, 3)])
+    ).elements().compactMap(\.value)
+    let fix = try #require(actions.first { $0["title"] == "Change to “spelling”" })
+    #expect(actions.allSatisfy { $0["command"]?.stringValue != nil && $0["edit"] == nil })
+    try editor.request("workspace/executeCommand", fix)
+    #expect(try editor.text(uri) == "a spelling error " && editor.take("workspace/applyEdit").count == 1)
+  }
+
+  @Test(arguments: [(["textDocument": [:]], "plaintext"), ([:], "markdown")] as [(JSON, JSON)])
+  func anEditorGetsMarkdownOnlyIfItAsks(capabilities: JSON, kind: JSON) throws {
+    let editor = client(capabilities)
+    let uri = try editor.open("goose")
+    let hover = try editor.request("textDocument/hover", ["textDocument": ["uri": uri], "position": at(0, 1)])
+    #expect(hover["contents"]?["kind"] == kind)
+  }
+
+  @Test func onlyNotificationsThatAreNotLSPsAreAnError() {
+    let editor = TestClient()
+    for name in ["workspace/didChangeConfiguration", "textDocument/willSave", "caret/nothing"] {
+      editor.notify(name, [:])
+    }
+    #expect(editor.take("window/logMessage").count == 1)
+  }
+
+  @Test func aRejectedRequestStartsNoView() throws {
+    let editor = TestClient()
+    let uri = try editor.open("a")
+    #expect(editor.failure("caret/configure", ["uri": uri, "view": "side", "tabWidth": 0]) != nil)
+    #expect(editor.daemon.server.workspace.documents.values.flatMap(\.views).isEmpty)
+  }
+}

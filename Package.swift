@@ -10,6 +10,7 @@ let package = Package(
   ],
   targets: [
     .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc")]),
+    .target(name: "CLinux"),
     .systemLibrary(name: "CJansson", pkgConfig: "jansson", providers: [.apt(["libjansson-dev"])]),
     .systemLibrary(name: "CHunspell", pkgConfig: "hunspell", providers: [.apt(["libhunspell-dev"])]),
 
@@ -18,7 +19,7 @@ let package = Package(
     .target(name: "CaretLayout", dependencies: ["CaretText", "CICU"]),
     .target(name: "CaretEditing", dependencies: ["CaretRebase", "CaretLayout", "CICU"]),
     .target(name: "CaretWorkspace", dependencies: ["CaretRebase", "CaretLayout", "CaretEditing"]),
-    .target(name: "CaretSystem", dependencies: ["CICU"]),
+    .target(name: "CaretSystem", dependencies: ["CICU", "CLinux"]),
     .target(name: "CaretStorage", dependencies: ["CaretText", "CaretSystem"]),
     .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CaretSystem", "CHunspell"]),
     .target(name: "CaretRPC", dependencies: ["CJansson"]),

@@ -24,10 +24,11 @@ _caretd() {
     serve) options="--socket --idle-timeout --trace" ;;
     connect | stop) options="--socket" ;;
     run) options="--show --trace" ;;
-    rebase) options="--json" ;;
-    text | status) options="--json --socket" ;;
-    replace) options="--base --save --force --json --socket" ;;
-    filter) options="--save --json --socket" ;;
+    rebase) options="--encoding --json" ;;
+    text) options="--encoding --json --socket" ;;
+    status) options="--json --socket" ;;
+    replace) options="--base --save --force --encoding --json --socket" ;;
+    filter) options="--save --encoding --json --socket" ;;
     *) options="--stdio --trace --version" ;;
   esac
   mapfile -t COMPREPLY < <(compgen -W "$options --help" -- "$word")

@@ -1,6 +1,7 @@
 #compdef caretd
 
 local help='(- *)--help[print help]'
+local encoding='--encoding=[what the file is in on disk]:encoding'
 local json='--json[print JSON]'
 local save='--save[also save the file if an editor has it open]'
 local socket='--socket=[socket of the shared daemon]:socket:_files'
@@ -39,12 +40,12 @@ case $words[1] in
   serve) _arguments $help $socket $trace '--idle-timeout=[exit after this long without a client]:seconds' ;;
   connect | stop) _arguments $help $socket ;;
   run) _arguments $help $trace '--show[draw each step]' ':script:_files' ;;
-  rebase) _arguments $help $json ':old file:_files' ':new file:_files' '*:LINE\:COL: ' ;;
-  text) _arguments $help $json $socket ':file:_files' ;;
+  rebase) _arguments $help $encoding $json ':old file:_files' ':new file:_files' '*:LINE\:COL: ' ;;
+  text) _arguments $help $encoding $json $socket ':file:_files' ;;
   replace)
-    _arguments $help $json $save $socket '--base=[text from which the new one was made]:file:_files' \
+    _arguments $help $encoding $json $save $socket '--base=[text from which the new one was made]:file:_files' \
       '--force[take input that is empty or lacks unsaved typing]' ':file:_files'
     ;;
-  filter) _arguments $help $json $save $socket ':file:_files' ':separator:(--)' ;;
+  filter) _arguments $help $encoding $json $save $socket ':file:_files' ':separator:(--)' ;;
   status) _arguments $help $json $socket ;;
 esac

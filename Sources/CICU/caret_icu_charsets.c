@@ -9,6 +9,11 @@ static void note_unfit(const void *context, UConverterFromUnicodeArgs *args, con
   if (reason == UCNV_UNASSIGNED) ((CaretConversion *)context)->unfit = (uint32_t)scalar;
 }
 
+const char *caret_charset_name(const char *alias) {
+  UErrorCode status = U_ZERO_ERROR;
+  return ucnv_getAlias(alias, 0, &status);
+}
+
 CaretConversion caret_convert(const char *from, const char *to, const uint8_t *input, size_t length, uint8_t *output,
                               size_t capacity) {
   CaretConversion result = {.outcome = CaretConversionUnknownName};
@@ -23,6 +28,7 @@ CaretConversion caret_convert(const char *from, const char *to, const uint8_t *i
     ucnv_convertEx(target, source, &unwritten, unwritten + capacity, &unread, unread + length, NULL, NULL, NULL, NULL,
                    true, true, &status);
     result.count = (size_t)(unwritten - (char *)output);
+    result.read = length > 0 ? (size_t)(unread - (const char *)input) : 0;
     result.outcome = U_SUCCESS(status)                   ? CaretConversionDone
                      : status == U_BUFFER_OVERFLOW_ERROR ? CaretConversionNeedsRoom
                      : result.unfit != 0                 ? CaretConversionUnfit

@@ -13,10 +13,11 @@ package enum Command: String, CaseIterable, Sendable {
     case .serve: [.socket, .idleTimeout, .trace]
     case .connect, .stop: [.socket]
     case .run: [.show, .trace]
-    case .rebase: [.json]
-    case .text, .status: [.json, .socket]
-    case .replace: [.base, .save, .force, .json, .socket]
-    case .filter: [.save, .json, .socket]
+    case .rebase: [.encoding, .json]
+    case .text: [.encoding, .json, .socket]
+    case .status: [.json, .socket]
+    case .replace: [.base, .save, .force, .encoding, .json, .socket]
+    case .filter: [.save, .encoding, .json, .socket]
     }
   }
 
@@ -78,6 +79,7 @@ package enum Option: String, CaseIterable, Sendable {
   case base = "--base"
   case save = "--save"
   case force = "--force"
+  case encoding = "--encoding"
 
   /// Nil if the option takes no value.
   var valueName: String? {
@@ -86,6 +88,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .socket: "PATH"
     case .idleTimeout: "SECONDS"
     case .base: "OLD"
+    case .encoding: "NAME"
     case .help, .version, .stdio, .show, .json, .save, .force: nil
     }
   }
@@ -103,6 +106,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .show: "Draw each step for a person"
     case .json: "Print JSON, for programs"
     case .base: "The file that holds the text from which the new one was made"
+    case .encoding: "What the file is in on disk, such as shift_jis"
     case .save: "Also save the file if an editor has it open"
     case .force: "Take input that is empty, or that lacks unsaved typing"
     }

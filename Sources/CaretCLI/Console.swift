@@ -30,17 +30,18 @@ enum Console {
   }
 
   /// The text of a file in any encoding that the daemon reads. `-` is standard input, and a pipe will do.
-  static func readText(_ path: FilePath) throws -> ArraySlice<UInt8> {
+  static func readText(_ path: FilePath, in charset: Charset? = nil) throws -> ArraySlice<UInt8> {
+    let decoding = Decoding(named: charset)
     // A regular file's size is known, so one that is too large is refused unread.
     if path != "-", (try? FileStatus(of: path).kind) == .file {
-      return try TextFile(reading: path).text
+      return try TextFile(reading: path, as: decoding).text
     }
     return try Failure.naming(name(of: path)) {
       let source = path == "-" ? Descriptor.standardInput : try Descriptor(opening: path, for: .reading)
       defer { if path != "-" { source.close() } }
       var bytes: [UInt8] = []
       while try source.read(appendingTo: &bytes) {}
-      return try TextFile(decoding: bytes).text
+      return try TextFile(decoding: bytes, as: decoding).text
     }
   }
 

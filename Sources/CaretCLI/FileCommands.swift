@@ -9,7 +9,7 @@ enum FileCommands {
   private static let byteOrderMark = Array("\u{FEFF}".utf8)
 
   static func text(_ invocation: Invocation) throws -> Int32 {
-    var file = liveFile(invocation)
+    var file = try liveFile(invocation)
     let reading = try file.read()
     if invocation.has(.json) {
       try Console.print(json: identity(of: file, at: reading.revision).adding(["text": .text(reading.text)]))
@@ -21,22 +21,22 @@ enum FileCommands {
 
   static func replace(_ invocation: Invocation) throws -> Int32 {
     guard invocation[.base] != "-" else { throw Failure("--base needs a file: standard input holds the new text") }
-    var file = liveFile(invocation)
+    var file = try liveFile(invocation)
     // Read before the input is, so that what is typed while the writer upstream works is kept.
     let atStart = try file.read()
-    let text = try Console.readText("-")
-    let base = try invocation[.base].map { LiveFile.Reading(text: try Console.readText($0)) } ?? atStart
+    let text = try Console.readText("-", in: file.charset.map { _ in .utf8 })
+    let base = try invocation[.base].map { try readBase($0, of: file) } ?? atStart
     if !invocation.has(.force) {
       try Failure.naming("\(file.path) is unchanged") {
         guard !text.isEmpty || base.text.isEmpty else { throw Failure("standard input is empty; --force empties it") }
-        if base.revision != nil { try requireTyping(of: base.text, at: file.path, in: text) }
+        if base.revision != nil { try requireTyping(of: base.text, at: file, in: text) }
       }
     }
     return try merge(text, madeFrom: base, into: &file, invocation)
   }
 
   static func filter(_ invocation: Invocation) throws -> Int32 {
-    var file = liveFile(invocation)
+    var file = try liveFile(invocation)
     let command = Array(invocation.operands.dropFirst())
     let base = try file.read()
     let text = try Failure.naming("\(file.path) is unchanged: \(command[0])") {
@@ -53,13 +53,21 @@ enum FileCommands {
     return try merge(text, madeFrom: base, into: &file, invocation)
   }
 
-  private static func liveFile(_ invocation: Invocation) -> LiveFile {
-    LiveFile(invocation.operands[0], socket: invocation[.socket], source: invocation.command.rawValue)
+  private static func liveFile(_ invocation: Invocation) throws -> LiveFile {
+    LiveFile(
+      invocation.operands[0], socket: invocation[.socket], source: invocation.command.rawValue,
+      charset: try invocation.charset())
+  }
+
+  /// `--encoding` speaks of the file alone. Any other text is in UTF-8 then, as `caretd text` prints it.
+  private static func readBase(_ path: FilePath, of file: LiveFile) throws -> LiveFile.Reading {
+    let charset = file.charset.map { path.canonical == file.path.canonical ? $0 : .utf8 }
+    return LiveFile.Reading(text: try Console.readText(path, in: charset))
   }
 
   /// With no base given, a text that lacks what was typed may be a rewrite of the saved file, or may be meant.
-  private static func requireTyping(of live: ArraySlice<UInt8>, at path: FilePath, in text: ArraySlice<UInt8>) throws {
-    let saved = (try? TextFile(reading: path).text) ?? []
+  private static func requireTyping(of live: ArraySlice<UInt8>, at file: LiveFile, in text: ArraySlice<UInt8>) throws {
+    let saved = (try? file.readDisk()) ?? []
     guard let word = UnsavedTyping.word(in: live, since: saved, missingFrom: text) else { return }
     throw Failure(
       """

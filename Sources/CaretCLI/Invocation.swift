@@ -54,6 +54,12 @@ package struct Invocation {
     return seconds
   }
 
+  func charset() throws(Failure) -> Charset? {
+    guard let name = values[.encoding]?.description else { return nil }
+    guard let charset = Charset(known: name) else { throw misuse("unknown encoding \(RPCError.quoted(name))") }
+    return charset
+  }
+
   private mutating func takeOption(_ argument: Argument, from rest: inout ArraySlice<Argument>) throws(Failure) {
     let parts = argument.bytes.split(separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false)
       .map(Argument.init(bytes:))

@@ -9,7 +9,8 @@ enum RebaseCommand {
     let (oldPath, newPath) = (invocation.operands[0], invocation.operands[1])
     let places = try invocation.operands.dropFirst(2).map { try LineAndColumn(parsing: $0.description) }
     guard oldPath != "-" || newPath != "-" else { throw Failure("only one of OLD and NEW can be standard input") }
-    let (old, new) = (Rope(try Console.readText(oldPath)), Rope(try Console.readText(newPath)))
+    let old = Rope(try Console.readText(oldPath, in: invocation.charset()))
+    let new = Rope(try Console.readText(newPath, in: invocation.charset()))
     let offsets = try Failure.naming(Console.name(of: oldPath)) { try places.map { try $0.offset(in: old) } }
 
     let rebase = Rebase(from: old.string, to: new.string)

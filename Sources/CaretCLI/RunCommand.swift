@@ -7,7 +7,7 @@ enum RunCommand {
   static func perform(_ invocation: Invocation) throws -> Int32 {
     let path = invocation.operands[0]
     let name = Console.name(of: path)
-    let script = try Script(Console.readText(path), name: name, folder: path.folder, read: Console.readText)
+    let script = try Script(Console.readText(path), name: name, folder: path.folder, read: { try Console.readText($0) })
     guard !script.clients.isEmpty else { throw Failure("\(name) has no steps") }
     let daemon = try PrivateDaemon(clients: script.clients.count, trace: invocation[.trace])
     defer { withExtendedLifetime(daemon) {} }

@@ -141,6 +141,12 @@ extension Server {
     case .later(let job) where job.cost.map(scheduler.isWorthAThread(cost:)) ?? true:
       offLoop(connection, job.work) { value in self.follow(connection, done: done) { try job.finish(value) } }
     case .later(let job): follow(connection, done: done) { try job.finish(job.work()) }
+    case .pause(let milliseconds, let next):
+      connection.isBusy = true
+      scheduler.after(milliseconds: milliseconds) { [unowned self] in
+        connection.isBusy = false
+        if connection.phase != .ended { follow(connection, done: done, step: next) }
+      }
     }
   }
 }

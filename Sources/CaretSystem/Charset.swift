@@ -17,11 +17,30 @@ package struct Charset: Hashable, Sendable {
   /// Every byte has a meaning: the five that Windows leaves unused are the control characters of their numbers.
   package static let windows1252 = Charset("Windows-1252")
 
-  package let name: String
+  package static let latin1 = Charset("ISO-8859-1")
 
-  package init(_ name: String) { self.name = name }
+  /// As it was spelled. Two names of one charset are equal.
+  package let name: String
+  private let identity: String
+
+  package init(_ name: String) {
+    self.name = name
+    identity = caret_charset_name(name).map { String(cString: $0) } ?? name
+  }
+
+  /// Nil unless ICU knows the name. The charsets that a file is read in by default get their usual spelling.
+  package init?(known name: String) {
+    let named = Charset(name)
+    guard !name.utf8.contains(0), caret_charset_name(name) != nil, named.isKnown else { return nil }
+    self = [.utf8, .utf16LittleEndian, .utf16BigEndian, .windows1252].first { $0 == named } ?? named
+  }
+
+  package static func == (a: Charset, b: Charset) -> Bool { a.identity == b.identity }
+
+  package func hash(into hasher: inout Hasher) { hasher.combine(identity) }
 
   package var isKnown: Bool { (try? decode([])) != nil }
+  package var isUTF32: Bool { identity.hasPrefix("UTF-32") }
 
   /// From this charset to UTF-8.
   package func decode(_ bytes: ArraySlice<UInt8>) throws(Fault) -> [UInt8] { try convert(bytes, to: .utf8) }
@@ -29,7 +48,24 @@ package struct Charset: Hashable, Sendable {
   /// From UTF-8 to this charset.
   package func encode(_ text: ArraySlice<UInt8>) throws(Fault) -> [UInt8] { try Self.utf8.convert(text, to: self) }
 
+  /// The text before the first malformed character, as UTF-8.
+  package func decodeUpToFault(_ bytes: ArraySlice<UInt8>) -> [UInt8] {
+    let longestCharacter = 4
+    let read = bytes.prefix(attempt(bytes, to: .utf8).result.read)
+    return (0...longestCharacter).lazy.compactMap { try? decode(read.dropLast($0)) }.first { _ in true } ?? []
+  }
+
   private func convert(_ input: ArraySlice<UInt8>, to target: Charset) throws(Fault) -> [UInt8] {
+    let (output, result) = attempt(input, to: target)
+    switch result.outcome {
+    case .done: return output
+    case .unknownName: throw .unknownName
+    case .malformed, .needsRoom: throw .malformed
+    case .unfit: throw Unicode.Scalar(result.unfit).map(Fault.unfit) ?? .malformed
+    }
+  }
+
+  private func attempt(_ input: ArraySlice<UInt8>, to target: Charset) -> (output: [UInt8], result: CaretConversion) {
     // Enough for most texts. The others are converted again.
     var capacity = 2 * input.count + 16
     while true {
@@ -40,13 +76,8 @@ package struct Charset: Hashable, Sendable {
         }
         count = result.count
       }
-      switch result.outcome {
-      case .done: return output
-      case .needsRoom: capacity *= 2
-      case .unknownName: throw .unknownName
-      case .malformed: throw .malformed
-      case .unfit: throw Unicode.Scalar(result.unfit).map(Fault.unfit) ?? .malformed
-      }
+      guard result.outcome == .needsRoom else { return (output, result) }
+      capacity *= 2
     }
   }
 }

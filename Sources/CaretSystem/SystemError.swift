@@ -28,6 +28,12 @@ package struct SystemError: Error, CustomStringConvertible, Sendable {
 
   /// The same, or a file stands where a folder on the way should be.
   package var isMissingFile: Bool { code == ENOENT || code == ENOTDIR }
+
+  /// The user may not do that here, or nobody may.
+  package var isRefusal: Bool { code == EACCES || code == EPERM || code == EROFS }
+
+  /// A rename failed because something is mounted on the name.
+  package var isMountPoint: Bool { code == EBUSY || code == EXDEV }
 }
 
 /// Throws unless a call that gives 0 or -1 succeeded.

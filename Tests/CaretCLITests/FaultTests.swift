@@ -5,8 +5,8 @@ import Testing
 /// What the system can do to a running daemon.
 @Suite struct FaultTests {
   /// Gives a daemon mounts of its own, which need no privilege where user namespaces are allowed.
-  private static let namespace = ["unshare", "--user", "--map-root-user", "--mount"]
-  private static let canMount = (try? Sandbox().run(namespace + ["mount", "-t", "tmpfs", "none", "."]).status) == 0
+  static let namespace = ["unshare", "--user", "--map-root-user", "--mount"]
+  static let canMount = (try? Sandbox().run(namespace + ["mount", "-t", "tmpfs", "none", "."]).status) == 0
 
   private let sandbox: Sandbox
   private let big = String(repeating: "new line\n", count: 30_000)

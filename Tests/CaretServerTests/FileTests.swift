@@ -124,8 +124,10 @@ import Testing
     try open("a\n")
     client.change(uri, span(0, 1, 1), to: "!", version: 1)
     try write("a\nb\n")
+    let file: JSON = ["encoding": "UTF-8", "bom": false, "eol": "\n", "fault": .null]
     #expect(
-      try client.request("caret/refresh", ["uri": uri]) == ["revision": 2, "unsaved": true, "baseText": "a\nb\n"])
+      try client.request("caret/refresh", ["uri": uri])
+        == ["revision": 2, "unsaved": true, "baseText": "a\nb\n", "file": file])
   }
 
   @Test func reconnectingMergesTheBufferWithTheFile() throws {

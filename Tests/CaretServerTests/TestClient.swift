@@ -1,6 +1,7 @@
 import CaretRPC
 import CaretSystem
 import CaretText
+import Glibc
 import TestSupport
 import Testing
 
@@ -82,11 +83,21 @@ final class TestClient {
   @discardableResult func request(_ method: String, _ params: JSON = [:]) throws -> JSON {
     requestCount += 1
     send(Message.request(id: .int(requestCount), method: method, params: params).json.encoded)
+    waitForAnswer()
     let answer = try #require(inbox.lastIndex { $0["method"] == nil })
     guard case .response(.int(requestCount), let result) = try Message(mail.remove(at: answer)) else {
       throw RPCError.internalError("an answer to another request")
     }
     return try result.get()
+  }
+
+  /// Winds the clock while the daemon waits for a writer. A process that another test is starting counts as one, for
+  /// as long as it holds this one's descriptors, so some real time passes too.
+  func waitForAnswer() {
+    while connection.isBusy {
+      usleep(1000)
+      daemon.wait(milliseconds: 10)
+    }
   }
 
   /// The error that a request gives; nil if it succeeds.

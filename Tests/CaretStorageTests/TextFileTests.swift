@@ -30,9 +30,40 @@ import Testing
   }
 
   @Test func aFileThatSaysNothingOfItsEncodingKeepsIt() throws {
-    #expect(try TextFile(decoding: []).encoding(after: .utf16BigEndian) == .utf16BigEndian)
-    #expect(try TextFile(decoding: [0x61]).encoding(after: .windows1252) == .windows1252)
-    #expect(try TextFile(decoding: [0x61]).encoding(after: .utf8WithMark) == .utf8)
-    #expect(try TextFile(decoding: [0xC3, 0xA9]).encoding(after: .windows1252) == .utf8)
+    #expect(try encoding(of: [], after: .utf16BigEndian) == .utf16BigEndian)
+    #expect(try encoding(of: [0x61], after: .windows1252) == .windows1252)
+    #expect(try encoding(of: [0x61], after: .utf8WithMark) == .utf8)
+    #expect(try encoding(of: [0xC3, 0xA9], after: .windows1252) == .utf8)
+  }
+
+  @Test(
+    arguments: [
+      ("utf8", Array("é\r\n\rok ".utf8) + [0xE6, 0x0A, 0x0A], "UTF-8 text on line 3"),
+      ("sjis", [0x90, 0xDD, 0x0A, 0x90], "sjis text on line 2"),
+      ("utf-16le", [0x0A, 0x0A, 0x3C, 0xD8], "UTF-16LE text on line 1"),
+    ] as [(String, [UInt8], String)])
+  func aFileThatIsNotInTheNamedEncodingIsRefusedWithItsLine(name: String, bytes: [UInt8], cause: String) {
+    let error = #expect(throws: FileError.self) {
+      try TextFile(decoding: bytes, as: Decoding(named: Charset(known: name)))
+    }
+    #expect(error?.description == "the input is not \(cause)")
+  }
+
+  @Test(
+    arguments: [
+      ("koi8-r", [0xD1]), ("gbk", [0xA7, 0xF1]), ("utf-16be", [0x04, 0x4F]),
+      ("koi8-r", [0xEF, 0xBB, 0xBF, 0xD1, 0x8F]),
+      ("utf-16", [0xFE, 0xFF, 0x04, 0x4F]), ("utf-32le", [0xFF, 0xFE, 0, 0, 0x4F, 0x04, 0, 0]),
+    ] as [(String, [UInt8])])
+  func aNamedEncodingIsReadAndWrittenBack(name: String, bytes: [UInt8]) throws {
+    let file = try TextFile(decoding: bytes, as: Decoding(named: Charset(known: name)))
+    #expect(Array(file.text) == Array("я".utf8))
+    #expect(try file.encoding.bytes(of: Rope("я")) == bytes)
+  }
+
+  private func encoding(of bytes: [UInt8], after last: FileEncoding) throws -> FileEncoding {
+    var decoding = Decoding()
+    decoding.last = (last, Rope(), Rope())
+    return decoding.encoding(of: try TextFile(decoding: bytes, as: decoding))
   }
 }

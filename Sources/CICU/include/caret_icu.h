@@ -83,11 +83,15 @@ typedef enum CARET_ENUM {
 typedef struct {
   CaretConversionOutcome outcome;
   size_t count;   // the bytes written
+  size_t read;    // the bytes of the input that were used, any malformed character included
   uint32_t unfit; // the scalar that the target charset lacks
 } CaretConversion;
 
 // Converts a whole text between two charsets, and stops at the first thing that it cannot convert exactly.
 CaretConversion caret_convert(const char *from, const char *to, const uint8_t *input, size_t length, uint8_t *output,
                               size_t capacity);
+
+// ICU's own name for the charset, which is the same for all its aliases; null if it knows none of that name.
+const char *caret_charset_name(const char *alias);
 
 #endif

@@ -28,6 +28,8 @@ package struct LiveFile {
 
   package let path: FilePath
   package let uri: String
+  /// What the file is in; nil if the default rule holds. An open document has its own opener's encoding.
+  package let charset: Charset?
   private let socket: FilePath?
   private let source: String
   private var daemon: DaemonClient?
@@ -35,7 +37,8 @@ package struct LiveFile {
   /// - Parameters:
   ///   - socket: the shared daemon's; nil for the user's default.
   ///   - source: the word that editors are told a change came from, such as the command's name.
-  package init(_ path: FilePath, socket: FilePath?, source: String) {
+  package init(_ path: FilePath, socket: FilePath?, source: String, charset: Charset? = nil) {
+    self.charset = charset
     self.path = path
     self.socket = socket
     self.source = source
@@ -46,7 +49,11 @@ package struct LiveFile {
     if let live = try askSharedDaemon("caret/text", [:]) {
       return Reading(text: try live["text"].text(), revision: try live["revision"].integer())
     }
-    return Reading(text: try TextFile(reading: path).text)
+    return Reading(text: try readDisk())
+  }
+
+  package func readDisk() throws(FileError) -> ArraySlice<UInt8> {
+    try TextFile(reading: path, as: Decoding(named: charset)).text
   }
 
   /// Merges `text`, which was made from `base`, into the text as it is by now. An editor may have opened or closed
@@ -83,7 +90,8 @@ package struct LiveFile {
 
     let daemon = try greet(.startingPrivateDaemon())
     let document: JSON = ["uri": .string(uri)]
-    let opened = try daemon.request("caret/open", document)["revision"].integer()
+    let opening = document.adding(["encoding": charset.map { .string($0.name) } ?? .null])
+    let opened = try daemon.request("caret/open", opening)["revision"].integer()
     let merged = try daemon.request("caret/replace", document.adding(replacement))
     let hasChanged = try merged["revision"].integer() != opened
     if hasChanged { try daemon.request("caret/save", document) }

@@ -4,94 +4,135 @@ import CaretSystem
 import CaretText
 import CaretWorkspace
 
-/// Ties an open document to its file: merges what others write there, and saves.
+/// Ties an open document to its file, and merges what others write there.
 ///
 /// Every change on disk takes the same steps, in `merge`. Its callers differ only in who runs them: a handler's
 /// dispatcher, the scheduler, or the caller itself.
 final class DocumentFile {
-  private let document: Document
-  private let file: TrackedFile
-  private unowned let server: Server
+  let document: Document
+  let file: TrackedFile
+  unowned let server: Server
+  /// The file as the clients were last told of it.
+  var form: FileForm
+  /// The serials of the buffers that know that their link leads elsewhere now.
+  var strays: Set<Int> = []
+  /// Whether the writer that is at work has only been adding to the end.
+  private(set) var isGrowing = false
 
   /// `contents` is what the file holds now, if it can be read.
-  init(_ document: Document, path: FilePath, contents: (text: Rope, encoding: FileEncoding)?, server: Server) {
+  init(
+    _ document: Document, path: FilePath, named: Charset?, contents: (text: Rope, encoding: FileEncoding)?,
+    server: Server
+  ) {
     self.document = document
     self.server = server
-    file = TrackedFile(path, encoding: contents?.encoding ?? .utf8, watcher: server.watcher)
+    file = TrackedFile(path.canonical, named: named, found: contents?.encoding, watcher: server.watcher)
+    form = FileForm(encoding: file.encoding, lineEnding: contents?.text.usualLineEnding)
     if let contents { document.fileHolds(contents.text) }
   }
 
-  func startWatching() { file.startWatching { [weak self] in self?.changed() } }
+  /// `path` is the way that one client came to the file.
+  func startWatching(through path: FilePath) { file.place.watch(through: path) { [weak self] in self?.hear($0) } }
 
   func close() {
     finishSaving()
     file.close()
   }
 
-  /// Merges any change on disk that is not yet seen, with the long work off the loop. A missing file leaves the text as
-  /// it is. `next` follows, unless the document has closed by then.
-  func refresh(then next: @escaping () throws -> Reply) -> Reply { readAndMerge(for: .request, then: next) }
-
-  /// The same, at once.
+  /// Merges any change on disk that is not yet seen, at once.
   func refreshReportingFaults() { reportingFaults { try runInPlace(readAndMerge(for: .request)) } }
 
   /// An editor wrote `text` to the file, and a formatter may have rewritten that since.
-  func editorSaved(_ text: Rope) throws {
+  func editorSaved(_ text: Rope, in charset: Charset?) throws {
+    followLinks()
+    charset.map(file.name)
     let check = beginCheck(for: .request)
     if let found = try? check.perform().get(), document.saved?.text.equals(found.text) != true {
       document.fileHolds(text)
     }
-    try runInPlace(merge(check) { .now(.null) })
+    try runInPlace(merge(check) { _ in .now(.null) })
   }
-
-  /// Begins a save, right after a refresh. Perform it, on any thread, and then call `finishSaving`.
-  func beginSaving() -> FileWrite { file.beginSaving(document.text, revision: document.revision) }
 
   /// Waits for the save that is under way, if any.
   func finishSaving() {
     guard let write = file.finishSaving() else { return }
     document.fileHolds(written: Snapshot(text: write.text, revision: write.revision))
+    announceForm()
   }
 
-  private func changed() {
-    server.workspace.move(document, to: Location(resolving: FileURI.uri(forPath: file.path)))
-    runOnScheduler { readAndMerge(for: .change) }
-  }
-
-  private func beginCheck(for reason: FileCheck.Reason) -> FileCheck {
+  func beginCheck(for reason: FileCheck.Reason) -> FileCheck {
     finishSaving()
-    // A client may put a NUL in a text. The file that it is saved to has not turned binary then.
-    let holdsNUL = TextFile.looksBinary(document.text) || document.saved.map { TextFile.looksBinary($0.text) } == true
-    return file.beginCheck(for: reason, allowingNUL: holdsNUL)
-  }
-
-  private func readAndMerge(for reason: FileCheck.Reason, then next: @escaping () throws -> Reply = { .now(.null) })
-    -> Reply
-  {
-    let check = beginCheck(for: reason)
-    return .after(cost: document.text.count, check.perform) { [self] _ in try merge(check, then: next) }
+    return file.beginCheck(for: reason, saved: document.saved?.text ?? Rope(), live: document.text)
   }
 
   /// Brings what a check has read into the document. What is outdated is done again on the loop, where nothing can
-  /// outdate it a second time.
-  private func merge(_ check: FileCheck, then next: @escaping () throws -> Reply) throws -> Reply {
+  /// outdate it a second time. A missing file leaves the text as it is.
+  ///
+  /// `next` follows, with the check that counted, unless the document has closed by then.
+  func merge(_ check: FileCheck, then next: @escaping (FileCheck) throws -> Reply) throws -> Reply {
     switch file.endStep(of: check) {
     case .take: break
     case .drop: return .now(.null)
     case .checkAgain: return try merge(beginCheck(for: .request), then: next)
     case .fail: throw RPCError.unknownDocument(document.location.uri)
     }
-    guard let replacement = try file.takeText(of: check).flatMap(document.fileChanged) else { return try next() }
+    if check.reason == .growth {
+      isGrowing = onlyAdds(check)
+      guard isGrowing else { return .now(.null) }
+    }
+    guard let change = try takeText(of: check).flatMap({ document.fileChanged(to: $0) }) else {
+      announceForm()
+      return try next(check)
+    }
     file.beginMerging(check)
-    return .after(cost: replacement.cost, replacement.prepared) { [self] prepared in
+    return .after(cost: change.cost, change.prepared) { [self] prepared in
       switch file.endStep(of: check) {
-      case .take: server.publish(try document.commitFile(prepared))
+      case .take:
+        server.publish(try document.commitFile(prepared))
+        announceForm()
+        return try next(check)
       case .drop: return .now(.null)
-      case .checkAgain: try runInPlace(readAndMerge(for: .request))
+      case .checkAgain:
+        let again = beginCheck(for: .request)
+        try runInPlace(merge(again) { _ in .now(.null) })
+        return try next(again)
       case .fail: throw RPCError.unknownDocument(document.location.uri)
       }
-      return try next()
     }
+  }
+
+  private func hear(_ report: FilePlace.Report) {
+    switch report {
+    case .file(let news):
+      file.hear(news)
+      if news == .writerFinished {
+        isGrowing = false
+        followLinks()
+        runOnScheduler { readAndMerge(for: .change) }
+      } else if news == .writerGoesOn && (file.state == .idle || file.state == .beingWritten) {
+        runOnScheduler { readAndMerge(for: .growth) }
+      }
+    case .linkChanged: if followLinks() { runOnScheduler { readAndMerge(for: .change) } }
+    case .renamed(let path): server.publish([.fileRenamed(document, to: Location(FileURI.uri(forPath: path)))])
+    }
+  }
+
+  private func readAndMerge(for reason: FileCheck.Reason) -> Reply {
+    let check = beginCheck(for: reason)
+    return .after(cost: document.text.count, check.perform) { [self] _ in try merge(check) { _ in .now(.null) } }
+  }
+
+  private func takeText(of check: FileCheck) throws(FileError) -> ArraySlice<UInt8>? {
+    do { return try file.takeText(of: check) } catch {
+      announceForm(fault: error.description)
+      throw error
+    }
+  }
+
+  /// A reading that ends inside a character has another encoding, or none.
+  private func onlyAdds(_ check: FileCheck) -> Bool {
+    guard let found = try? check.perform().get(), let saved = document.saved?.text else { return false }
+    return found.encoding == file.encoding && saved.equals(found.text.prefix(saved.count))
   }
 
   private func runInPlace(_ steps: Reply) throws {

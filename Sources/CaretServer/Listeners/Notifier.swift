@@ -19,6 +19,8 @@ final class Notifier: Listener {
             "edits": .edits(edits, in: before, buffer.encoding),
           ])
       case .outOfSync(let buffer): server.connection(of: buffer)?.notify(.outOfSync, ["uri": .string(buffer.uri)])
+      case .fileRenamed(let document, let location):
+        for buffer in document.buffers { server.notifyOfRename(buffer, to: location) }
       case .conflicts(let buffer, let conflicts):
         let document = buffer.document
         let list = JSON.conflicts(conflicts, in: document.text, buffer.encoding, lineEnding: buffer.lineEnding)

@@ -1,4 +1,5 @@
 import CaretRPC
+import CaretSystem
 import CaretText
 import CaretWorkspace
 
@@ -30,8 +31,9 @@ extension Method {
     return try Opening(
       call: call, uri: call.uri(), text: params["text"].given?.documentText(),
       baseText: params["baseText"].given?.documentText(),
-      version: params["version"].given?.version() ?? 0, lineEnding: params["eol"].given?.lineEnding(), watches: true
-    ).perform { call.text(of: $0.document) }
+      version: params["version"].given?.version() ?? 0, lineEnding: params["eol"].given?.lineEnding(),
+      charset: params["encoding"].given?.charset(), watches: true
+    ).perform { call.text(of: $0.document).adding(["file": call.server.files[$0.document]?.form.json ?? .null]) }
   }
 
   private static func didChange(_ call: Call) throws -> Reply {
@@ -63,18 +65,22 @@ extension Method {
 
   private static func didSave(_ call: Call) throws {
     let buffer = try call.buffer()
+    let charset = try call.params["encoding"].given?.charset()
     // The save shows that the client has reported all that it did.
     if buffer.isHoldingReport { call.server.offers.settle(buffer) }
-    try call.server.files[buffer.document]?.editorSaved(call.viewpoint(of: buffer).text)
+    try call.server.files[buffer.document]?.editorSaved(call.viewpoint(of: buffer).text, in: charset)
   }
 
   private static func refresh(_ call: Call) throws -> Reply {
+    let isSaving = try call.params["saving"].given?.bool() ?? false
     let document = try call.acknowledgedDocument()
-    return try call.file(of: document).refresh {
+    let file = try call.file(of: document)
+    return try file.refresh(file.request(through: call.uri(), isSaving: isSaving)) { _ in
       let lineEnding = call.buffer(of: document)?.lineEnding
       return .now([
         "revision": .int(document.revision(for: call.connection.id)), "unsaved": .bool(document.hasUnsavedChanges),
         "baseText": document.saved.map { .document($0.text, lineEnding: lineEnding) } ?? .null,
+        "file": file.form.json,
       ])
     }
   }
@@ -82,14 +88,8 @@ extension Method {
   private static func save(_ call: Call) throws -> Reply {
     let document = try call.acknowledgedDocument()
     let file = try call.file(of: document)
-    return file.refresh {
-      let write = file.beginSaving()
-      let revision = document.revision(for: call.connection.id)
-      // Syncing can take seconds, however short the text.
-      return .after(cost: .max, write.perform) {
-        file.finishSaving()
-        return .now(["revision": .int(revision)])
-      }
+    return try file.save(file.request(through: call.uri(), isSaving: true), for: call.connection.id) {
+      ["revision": .int($0)]
     }
   }
 }
@@ -116,6 +116,11 @@ extension Call {
 }
 
 extension Field {
+  fileprivate func charset() throws -> Charset {
+    guard let charset = Charset(known: try string()) else { throw error("names no encoding that ICU knows") }
+    return charset
+  }
+
   /// The line end itself, or its name.
   fileprivate func lineEnding() throws -> LineEnding {
     try LineEnding.allCases.first { value?.stringValue?.lowercased() == "\($0)" } ?? choice()

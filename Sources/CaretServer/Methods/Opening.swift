@@ -13,6 +13,8 @@ struct Opening {
   var baseText: ArraySlice<UInt8>?
   var version: Int
   var lineEnding: LineEnding?
+  /// What the client says that the file is in.
+  var charset: Charset?
   var watches: Bool
 
   private var server: Server { call.server }
@@ -26,16 +28,17 @@ struct Opening {
       throw WorkspaceError.tooMany("documents open on a connection", limit: Connection.documentLimit)
     }
     let location = Location(resolving: uri)
+    let path = FileURI.path(of: uri)
     let opened = { (buffer: Buffer) -> Reply in
-      if watches { server.files[buffer.document]?.startWatching() }
+      if watches, let path { server.files[buffer.document]?.startWatching(through: path) }
       return .now(answer(buffer))
     }
     if let document = existing?.document ?? server.workspace.document(at: location) {
       return try opened(join(document))
     }
-    let path = FileURI.path(of: uri)
-    let load: @Sendable () throws -> FirstText = { [uri, text, baseText, lineEnding] in
-      try FirstText(uri: uri, path: path, text: text, baseText: baseText, adoptsLineEnds: lineEnding != nil)
+    let load: @Sendable () throws -> FirstText = { [uri, charset, text, baseText, lineEnding] in
+      try FirstText(
+        uri: uri, path: path, charset: charset, text: text, baseText: baseText, adoptsLineEnds: lineEnding != nil)
     }
     return .after(cost: max(text?.count ?? 0, path.flatMap(Disk.Stamp.init)?.size ?? 0), load) { first in
       // Another client may have been quicker.
@@ -47,18 +50,19 @@ struct Opening {
     let document = server.workspace.create(at: location, text: first.text)
     let buffer = enter(document, text: document.text)
     guard let path else { return buffer }
-    let file = DocumentFile(document, path: path, contents: first.file, server: server)
+    let file = DocumentFile(document, path: path, named: charset, contents: first.file, server: server)
     server.files[document] = file
-    if watches { file.startWatching() }
+    if watches { file.startWatching(through: path) }
     // The buffer is the live side here: it holds typing from before a daemon died, and the file has moved on.
-    let isBehind = text != nil && first.base != nil && first.file != nil
-    if isBehind, let base = first.base { document.fileHolds(base) }
+    let isBehind = text != nil && ((first.base != nil && first.file != nil) || first.isUndecodable)
+    if isBehind { document.fileHolds(first.base ?? first.text) }
     if isBehind || (watches && first.stamp != Disk.Stamp(path)) { file.refreshReportingFaults() }
     return buffer
   }
 
   private func join(_ document: Document) throws -> Buffer {
     existing.map(server.offers.settle)
+    if text == nil { try nameCharset(of: document) }
     guard let text = try text.map({ try adopted($0, for: document) }) else {
       return enter(document, text: document.text)
     }
@@ -71,6 +75,7 @@ struct Opening {
 
   /// With no base to merge from, a text that differs is one conflict.
   private func merge(_ text: ArraySlice<UInt8>, into document: Document) throws -> Buffer {
+    try nameCharset(of: document)
     server.files[document]?.refreshReportingFaults()
     let base = try baseText.map { Snapshot(text: Rope(try adopted($0, for: document))) } ?? document.saved
     if document.text.equals(text) { return enter(document, text: document.text) }
@@ -88,6 +93,11 @@ struct Opening {
     return buffer
   }
 
+  private func nameCharset(of document: Document) throws {
+    guard let charset else { return }
+    try server.files[document]?.name(charset, isShared: document.buffers.contains { $0 !== existing })
+  }
+
   private func enter(_ document: Document, text: Rope) -> Buffer {
     let buffer = existing ?? Buffer(of: document, uri: uri, client: call.connection.client)
     call.connection.buffers[Location(uri)] = buffer
@@ -96,37 +106,6 @@ struct Opening {
   }
 
   private func adopted(_ text: ArraySlice<UInt8>, for document: Document) throws -> ArraySlice<UInt8> {
-    try converted(text, to: lineEnding == nil ? nil : document.lineEnding)
+    try converted(text, to: lineEnding == nil ? nil : document.lineEnding, madeFrom: document.text)
   }
-}
-
-/// What a new document starts from. Making it reads the file, and needs nothing of the loop's.
-private struct FirstText: Sendable {
-  /// From before the file was read.
-  let stamp: Disk.Stamp?
-  let file: (text: Rope, encoding: FileEncoding)?
-  let text: Rope
-  let base: Rope?
-
-  init(uri: String, path: FilePath?, text: ArraySlice<UInt8>?, baseText: ArraySlice<UInt8>?, adoptsLineEnds: Bool)
-    throws
-  {
-    stamp = path.flatMap(Disk.Stamp.init)
-    let contents =
-      try text == nil ? path.map { try TextFile(reading: $0) } : path.flatMap { try? TextFile(reading: $0) }
-    let usual = adoptsLineEnds ? contents.flatMap { LineEnding(usualIn: $0.text) } : nil
-    guard let first = try text.map({ try converted($0, to: usual) }) ?? contents?.text else {
-      throw RPCError.unknownDocument(uri)
-    }
-    let rope = Rope(first)
-    self.text = rope
-    file = contents.map { (rope.equals($0.text) ? rope : Rope($0.text), $0.encoding) }
-    base = try baseText.map { Rope(try converted($0, to: usual)) }
-  }
-}
-
-private func converted(_ text: ArraySlice<UInt8>, to ending: LineEnding?) throws -> ArraySlice<UInt8> {
-  let result = ending?.applied(to: text) ?? text
-  guard result.count <= documentSizeLimit else { throw WorkspaceError.documentTooLarge }
-  return result
 }

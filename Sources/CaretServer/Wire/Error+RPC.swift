@@ -42,7 +42,7 @@ extension FileError: RPCFailure {
   var rpcError: RPCError {
     switch self {
     case .io: .requestFailed(description, reason: "io")
-    case .notText: .requestFailed(description, reason: "notText")
+    case .notText, .undecodable: .requestFailed(description, reason: "notText")
     case .tooLarge: .requestFailed(description, reason: "tooLarge")
     }
   }

@@ -29,6 +29,8 @@ enum Reply {
 
   case now(JSON)
   case later(Job)
+  /// Goes on after a while. As with a job, only the caller's next message waits.
+  case pause(milliseconds: Int, then: () throws -> Reply)
 
   /// An answer that needs long work on values. The caller's next message waits for it; other clients' do not, so by
   /// the time of `finish` they may have changed or closed anything but what this connection has open.

@@ -7,6 +7,8 @@ package enum ServerMessage: String, CaseIterable, Sendable {
   case applyEdit = "workspace/applyEdit"
   case didChange = "caret/didChange"
   case didConflict = "caret/didConflict"
+  case didChangeFile = "caret/didChangeFile"
+  case didRenameFile = "caret/didRenameFile"
   case outOfSync = "caret/outOfSync"
   case didChangeSelections = "caret/didChangeSelections"
   case revealRange = "caret/revealRange"

@@ -9,7 +9,7 @@ package struct FileEncoding: Equatable, Sendable {
   package static let utf16BigEndian = FileEncoding(.utf16BigEndian, byteOrderMark: [0xFE, 0xFF])
   package static let windows1252 = FileEncoding(.windows1252)
 
-  let charset: Charset
+  package let charset: Charset
   /// What the file starts with, before its text.
   let byteOrderMark: [UInt8]
 
@@ -25,6 +25,13 @@ package struct FileEncoding: Equatable, Sendable {
     self = found
   }
 
+  /// With the charset's own byte order mark, if it has one and `bytes` start with it.
+  init(_ charset: Charset, markedIn bytes: [UInt8]) {
+    let mark = (try? charset.encode(ArraySlice("\u{FEFF}".utf8))) ?? []
+    self.init(charset, byteOrderMark: bytes.starts(with: mark) ? mark : [])
+  }
+
+  package var hasByteOrderMark: Bool { !byteOrderMark.isEmpty }
   var isUTF16: Bool { charset == .utf16LittleEndian || charset == .utf16BigEndian }
 
   /// The text of a file in this encoding, as UTF-8. Nil if it is not in it, since saving could not give it back.

@@ -64,7 +64,7 @@ package enum FileState: Equatable {
 
   package func verdict(on check: FileCheck) -> Verdict {
     if check == currentCheck { return .take }
-    if check.reason == .change { return .drop }
+    if check.reason != .request { return .drop }
     return self == .closed ? .fail : .checkAgain
   }
 

@@ -6,16 +6,20 @@ package final class FileWrite: Sendable, Equatable {
   package let text: Rope
   /// The revision at which its document had that text.
   package let revision: Int
-  private let outcome: Once<Result<Void, SystemError>>
+  private let outcome: Once<Result<Bool, SystemError>>
 
-  init(_ text: Rope, revision: Int, to path: FilePath, in encoding: FileEncoding) {
+  /// `expected` is what the file must still hold; nil if there must be none.
+  init(_ text: Rope, revision: Int, to path: FilePath, in encoding: FileEncoding, replacing expected: [UInt8]? = nil) {
     self.text = text
     self.revision = revision
-    outcome = Once { Result { () throws(SystemError) in try Disk.write(encoding.bytes(of: text), to: path) } }
+    outcome = Once {
+      Result { () throws(SystemError) in try Disk.write(encoding.bytes(of: text), to: path, replacing: expected) }
+    }
   }
 
-  /// Writes the file, on any thread, or waits for the thread that does.
-  package func perform() throws(FileError) { try outcome.value.mapError(FileError.io).get() }
+  /// Writes the file, on any thread, or waits for the thread that does. False means that another writer came between,
+  /// and nothing was written.
+  package func perform() throws(FileError) -> Bool { try outcome.value.mapError(FileError.io).get() }
 
   package static func == (a: FileWrite, b: FileWrite) -> Bool { a === b }
 }

@@ -1,44 +1,60 @@
 import CaretSystem
 import CaretText
 
-/// An open document's file: where it is, its encoding, and its state. It knows nothing of the document.
+/// An open document's file: its encoding, and its state. It knows nothing of the document.
 ///
 /// The loop owns it. The checks and writes that it hands out may be performed on any thread.
 package final class TrackedFile {
-  package let path: FilePath
+  package let place: FilePlace
   package private(set) var state = FileState.idle
-  private var encoding: FileEncoding
+  package private(set) var encoding: FileEncoding
+  /// What an opener said that it is in, for as long as that holds.
+  package private(set) var namedCharset: Charset?
   private let watcher: FileWatcher
-  private var watch: FileWatcher.Watch?
 
-  package init(_ path: FilePath, encoding: FileEncoding, watcher: FileWatcher) {
-    self.path = path
-    self.encoding = encoding
+  /// `found` is the encoding that the file was just read in, if it could be read.
+  package init(_ path: FilePath, named: Charset?, found: FileEncoding?, watcher: FileWatcher) {
+    place = FilePlace(path, watcher: watcher)
+    encoding = FileEncoding(named ?? .utf8)
+    namedCharset = named
     self.watcher = watcher
+    found.map(adopt)
   }
 
-  /// Calls `changed` whenever a writer has finished. Does nothing if the file is watched already.
-  package func startWatching(changed: @escaping () -> Void) {
-    guard watch == nil else { return }
-    watch = watcher.watch(path) { [weak self] report in
-      switch report {
-      case .writerStarted: self?.note(.writerStarted)
-      case .writerFinished:
-        self?.note(.writerFinished)
-        changed()
-      }
+  /// Takes what the watcher says of the file.
+  package func hear(_ report: FileWatcher.Report) {
+    switch report {
+    case .writerStarted: note(.writerStarted)
+    case .writerFinished: note(.writerFinished)
+    case .writerGoesOn: break
     }
   }
 
   /// Finish any save first.
   package func close() {
-    watch.map(watcher.stop)
+    place.stopWatching()
     note(.closed)
   }
 
-  /// Finish any save first.
-  package func beginCheck(for reason: FileCheck.Reason, allowingNUL: Bool) -> FileCheck {
-    let check = FileCheck(of: path, for: reason, allowingNUL: allowingNUL)
+  /// Later checks read the file in `charset`.
+  package func name(_ charset: Charset) {
+    namedCharset = charset
+    if Disk.Stamp(place.path) == nil && encoding.charset != charset { encoding = FileEncoding(charset) }
+  }
+
+  /// Whether another program has the file open for writing. Where the system will not say, the watcher is believed.
+  /// With `evenIfQuiet` false, one that has written nothing for a second does not count.
+  package func hasWriter(evenIfQuiet: Bool) -> Bool {
+    watcher.readEvents()
+    guard evenIfQuiet || state.isBeingWritten, Disk.Stamp(place.path) != nil else { return false }
+    return FileSystem.hasWriter(place.path) ?? state.isBeingWritten
+  }
+
+  /// Finish any save first. `saved` is the text that the file last held, and `live` the document's.
+  package func beginCheck(for reason: FileCheck.Reason, saved: Rope, live: Rope) -> FileCheck {
+    var decoding = Decoding(named: namedCharset)
+    decoding.last = (encoding, saved, live)
+    let check = FileCheck(of: place.path, for: reason, as: decoding)
     note(.readingBegan(check))
     return check
   }
@@ -55,7 +71,7 @@ package final class TrackedFile {
   package func takeText(of check: FileCheck) throws(FileError) -> ArraySlice<UInt8>? {
     switch check.perform() {
     case .success(let found):
-      encoding = found.encoding(after: encoding)
+      adopt(check.decoding.encoding(of: found))
       return found.text
     case .failure(let error):
       guard error.isMissingFile else { throw error }
@@ -66,9 +82,10 @@ package final class TrackedFile {
   /// Goes on with a check whose text was just taken.
   package func beginMerging(_ check: FileCheck) { note(.mergingBegan(check)) }
 
-  /// Call it right after a check. Perform the write, and then call `finishSaving`.
-  package func beginSaving(_ text: Rope, revision: Int) -> FileWrite {
-    let write = FileWrite(text, revision: revision, to: path, in: encoding)
+  /// Call it right after `check` was merged. Perform the write, and then call `finishSaving`.
+  package func beginSaving(_ text: Rope, revision: Int, after check: FileCheck) -> FileWrite {
+    let write = FileWrite(
+      text, revision: revision, to: place.path, in: encoding, replacing: try? check.perform().get().bytes)
     note(.saveBegan(write))
     return write
   }
@@ -77,7 +94,15 @@ package final class TrackedFile {
   package func finishSaving() -> FileWrite? {
     guard case .saving(let write, _) = state else { return nil }
     note(.saveEnded)
-    return (try? write.perform()) == nil ? nil : write
+    guard (try? write.perform()) == true else { return nil }
+    place.holdFile()
+    return write
+  }
+
+  /// A name ends once the file has a mark that speaks for it, or has been converted.
+  private func adopt(_ found: FileEncoding) {
+    encoding = found
+    if found.charset != namedCharset || (found.isUTF16 && found.hasByteOrderMark) { namedCharset = nil }
   }
 
   private func note(_ event: FileState.Event) { state = state.after(event) }

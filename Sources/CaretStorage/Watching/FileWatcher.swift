@@ -2,12 +2,14 @@ import CaretSystem
 
 /// Says when a file has changed and its writer is done, however the writer goes about it.
 ///
-/// It watches every folder on the way to the file, so it also sees a link or a parent folder being replaced. A file
-/// that inotify cannot watch is polled.
+/// It watches every folder on the way to the file, so it also sees a link or a parent folder being replaced. It
+/// watches the file too, for writes through a hard link or another mount. Where inotify cannot see all, it polls.
 package final class FileWatcher {
   package enum Report {
     /// The file may be half written until the next report. A polled file gives no such warning.
     case writerStarted
+    /// The writing has gone on for long, as that of a log does.
+    case writerGoesOn
     case writerFinished
   }
 
@@ -17,10 +19,12 @@ package final class FileWatcher {
     fileprivate let notify: (Report) -> Void
     fileprivate var places: [Place] = []
     fileprivate var timer: Scheduler.Timer?
-    /// When the oldest event came that is not yet reported.
+    /// Runs from the oldest event that is not yet reported.
+    fileprivate var reminder: Scheduler.Timer?
     fileprivate var waitingSince: Int?
-    /// When polling: the file as it was a period ago, and as it was last reported.
-    fileprivate var polled: (latest: Disk.Stamp?, reported: Disk.Stamp?)?
+    fileprivate var poller: FilePoller?
+    /// Where the file's own name is.
+    fileprivate var entry: Place?
 
     fileprivate init(path: FilePath, notify: @escaping (Report) -> Void) {
       self.path = path
@@ -39,10 +43,12 @@ package final class FileWatcher {
   package static let settle = 10
   /// How long a burst can put off a report:
   private static let patience = 250
+  /// How often a writer that never pauses is reported:
+  package static let reminderPeriod = 1500
   /// A polled file is reported once it has been the same for one period:
   package static let pollPeriod = 500
 
-  private let scheduler: Scheduler
+  let scheduler: Scheduler
   private let makeInotify: () -> Inotify?
   private var inotify: Inotify?
   private var watches: [Int32: [FilePath: [Watch]]] = [:]
@@ -65,6 +71,8 @@ package final class FileWatcher {
 
   package func stop(_ watch: Watch) {
     watch.timer?.cancel()
+    watch.reminder?.cancel()
+    watch.poller = nil
     move(watch, to: [])
   }
 
@@ -82,7 +90,7 @@ package final class FileWatcher {
         let place = Place(folder: event.watch, name: event.name)
         self.place(watch)
         // A new file has yet to be written; a new link or folder may hold all that it ever will.
-        let isNewFile = event.change == .created && watch.places.last == place
+        let isNewFile = event.change == .created && watch.entry == place
         reportFinished(watch, after: isNewFile ? Self.quiet : Self.settle)
       }
     }
@@ -91,13 +99,21 @@ package final class FileWatcher {
   private func reportFinished(_ watch: Watch, after delay: Int) {
     if watch.waitingSince == nil {
       watch.waitingSince = scheduler.now
+      remind(watch)
       watch.notify(.writerStarted)
     }
     watch.timer?.cancel()
-    watch.timer = scheduler.after(milliseconds: delay) { [unowned self] in
+    watch.timer = scheduler.after(milliseconds: delay) {
       watch.waitingSince = nil
-      if watch.polled != nil { poll(watch) }
+      watch.reminder?.cancel()
       watch.notify(.writerFinished)
+    }
+  }
+
+  private func remind(_ watch: Watch) {
+    watch.reminder = scheduler.after(milliseconds: Self.reminderPeriod) { [unowned self] in
+      remind(watch)
+      watch.notify(.writerGoesOn)
     }
   }
 
@@ -115,24 +131,13 @@ package final class FileWatcher {
         isCovered = isCovered && error.isMissingFile
       }
     }
+    watch.entry = places.last
+    if let file = inotify?.watch(file: watch.path) { places.append(Place(folder: file, name: "")) }
     move(watch, to: places)
-    if isCovered {
-      watch.polled = nil
-    } else if watch.polled == nil {
-      let stamp = Disk.Stamp(watch.path)
-      watch.polled = (stamp, stamp)
-      poll(watch)
-    }
-  }
-
-  private func poll(_ watch: Watch) {
-    watch.timer?.cancel()
-    watch.timer = scheduler.after(milliseconds: Self.pollPeriod) { [unowned self] in
-      guard let (latest, reported) = watch.polled else { return }
-      let stamp = Disk.Stamp(watch.path)
-      watch.polled = (stamp, stamp == latest ? stamp : reported)
-      poll(watch)
-      if stamp == latest && stamp != reported { watch.notify(.writerFinished) }
+    if isCovered && !FileSystem.isRemote(watch.path) && !FileSystem.isRemote(watch.path.folder) {
+      watch.poller = nil
+    } else if watch.poller == nil {
+      watch.poller = FilePoller(watch.path, scheduler: scheduler, notify: watch.notify)
     }
   }
 

@@ -26,7 +26,7 @@ extension Descriptor {
       case .reading: (O_RDONLY, 0)
       case .readingWithoutWaiting: (O_RDONLY | O_NONBLOCK, 0)
       case .folder: (O_RDONLY | O_DIRECTORY, 0)
-      case .overwriting: (O_WRONLY, 0)
+      case .overwriting: (O_RDWR, 0)
       case .creating(let permissions): (O_WRONLY | O_CREAT | O_EXCL, permissions)
       case .appending(let permissions): (O_WRONLY | O_CREAT | O_APPEND, permissions)
       case .locking: (O_RDWR | O_CREAT | O_NOFOLLOW, 0o600)
@@ -52,9 +52,8 @@ extension Descriptor {
     guard code == 0 else { throw SystemError("reserve room", code: code) }
   }
 
-  /// With no `owner`, only the group changes.
-  package func setOwner(_ owner: UInt32?, group: UInt32) throws(SystemError) {
-    try check(fchown(number, owner ?? .max, group), orFailTo: "set the owner")
+  package func setOwner(_ owner: UInt32, group: UInt32) throws(SystemError) {
+    try check(fchown(number, owner, group), orFailTo: "set the owner")
   }
 
   package func setPermissions(_ permissions: UInt32) throws(SystemError) {

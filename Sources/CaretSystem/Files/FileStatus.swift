@@ -18,6 +18,8 @@ package struct FileStatus: Sendable {
   package let permissions: UInt32
   /// When its contents or its status last changed, since 1970. No program can set this.
   package let changeTime: Duration
+  /// When its contents last changed, unless a program has set another time.
+  package let writeTime: Duration
 
   package init(of path: FilePath, followingLink: Bool = true) throws(SystemError) {
     var status = stat()
@@ -45,5 +47,6 @@ package struct FileStatus: Sendable {
     group = status.st_gid
     permissions = status.st_mode & 0o7777
     changeTime = .seconds(status.st_ctim.tv_sec) + .nanoseconds(status.st_ctim.tv_nsec)
+    writeTime = .seconds(status.st_mtim.tv_sec) + .nanoseconds(status.st_mtim.tv_nsec)
   }
 }

@@ -36,9 +36,11 @@ package enum FileSystem {
     }
   }
 
+  package static var temporaryFolder: FilePath { Process.path(inVariable: "TMPDIR") ?? "/tmp" }
+
   /// A new private folder in $TMPDIR.
   package static func makeTemporaryFolder() throws(SystemError) -> FilePath {
-    let parent = Process.path(inVariable: "TMPDIR") ?? "/tmp"
+    let parent = temporaryFolder
     var template = parent.appending("caretd-XXXXXX").cString
     guard mkdtemp(&template) != nil else { throw SystemError("make a folder in \(parent)") }
     return FilePath(cString: template)

@@ -42,6 +42,13 @@ package struct Inotify {
     return watch
   }
 
+  /// Reports writes to one file, by whichever name or mount they come. Its events have no `name`.
+  package func watch(file: FilePath) -> Int32? {
+    guard (try? FileStatus(of: file))?.kind == .file else { return nil }
+    let watch = inotify_add_watch(descriptor.number, file.cString, UInt32(IN_MODIFY | IN_CLOSE_WRITE | IN_MASK_ADD))
+    return watch >= 0 ? watch : nil
+  }
+
   package func unwatch(_ watch: Int32) { inotify_rm_watch(descriptor.number, watch) }
 
   /// What has happened since the last call, as far as one read holds it.

@@ -4,20 +4,22 @@ import CaretText
 extension Document {
   package var hasUnsavedChanges: Bool { saved.map { $0.revision != revision && $0.text != text } ?? !text.isEmpty }
 
-  /// Notes that the file holds `contents`, and that the document has all of it that it should.
+  /// Notes that the file holds `contents`, and that whatever the document has besides was typed on that.
   package func fileHolds(_ contents: Rope) {
-    saved = contents == text ? snapshot : Snapshot(text: contents)
-    savedAt = revision
+    fileHolds(written: contents == text ? snapshot : Snapshot(text: contents))
   }
 
   /// Notes that an earlier text of this document was written to the file.
   package func fileHolds(written: Snapshot) {
     saved = written
     savedAt = written.revision ?? revision
+    filePast.begin(FilePast.Stay(disk: written, arrival: written), after: written, savedThrough: savedAt)
   }
 
-  /// What to do about the file now holding `contents`: nothing, or a replacement to prepare and hand to `commitFile`.
-  package func fileChanged(to contents: ArraySlice<UInt8>) -> Replacement? {
+  /// What to do about the file now holding `contents`: nothing, or a change to prepare and hand to `commitFile`.
+  ///
+  /// - Parameter base: the text that the writer made it from, if that is known.
+  package func fileChanged(to contents: ArraySlice<UInt8>, from base: Snapshot? = nil) -> FileChange? {
     if saved?.text.equals(contents) == true { return nil }
     if let age = history.age(of: contents, within: revision - savedAt, before: text) {
       // An editor's save. An empty file may just as well be a writer that has yet to write.
@@ -26,15 +28,27 @@ extension Document {
       return nil
     }
     if contents.isEmpty && hasUnsavedChanges { return nil }
-    return replacement(with: contents, from: saved ?? Snapshot(text: Rope()))
+    if let stay = filePast.stays.last, stay.disk.revision == nil, stay.arrival.revision != revision, !hasUnsavedChanges
+    {
+      // The user has dropped all unsaved typing, so no return of the file may bring it back.
+      fileHolds(text)
+    }
+    return change(ofFileTo: contents, from: base)
   }
 
-  package func commitFile(_ prepared: Replacement.Prepared) throws(WorkspaceError) -> [Event] {
-    let before = revision
-    let events = try commit(prepared, by: nil, cause: .disk).events
-    fileHolds(prepared.incoming)
-    guard revision != before else { return events }
-    for buffer in buffers { buffer.backlog.noteDiskChange(to: prepared.incoming) }
+  /// `author` is the writer, if that is known.
+  package func commitFile(_ prepared: FileChange.Prepared, by author: Author? = nil) throws(WorkspaceError) -> [Event] {
+    let before = snapshot
+    let incoming = prepared.replacement.incoming
+    let events = try commit(prepared.replacement, by: author, cause: .disk).events
+    let disk = incoming == text ? snapshot : Snapshot(text: incoming)
+    var stay = FilePast.Stay(disk: disk, arrival: snapshot)
+    stay.hasLeftovers = prepared.hasLeftovers
+    filePast.begin(stay, after: before)
+    saved = disk
+    savedAt = revision
+    guard revision != before.revision else { return events }
+    for buffer in buffers { buffer.backlog.noteDiskChange(to: incoming) }
     return events
   }
 }

@@ -23,12 +23,13 @@ package final class Document {
   var readers: [ClientID: Reader] = [:]
   /// The revision at which the file was last seen.
   var savedAt = 0
+  var filePast = FilePast()
   /// How many it has had, which gives each new one its serial.
   var bufferCount = 0
   var viewCount = 0
   /// The line end that it had last, for while it is one line.
   private(set) var formerLineEnding: LineEnding?
-  private let clock: () -> Int
+  let clock: () -> Int
 
   init(id: DocumentID, location: Location, text: Rope, clock: @escaping () -> Int) {
     self.id = id

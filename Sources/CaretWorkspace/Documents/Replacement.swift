@@ -40,8 +40,19 @@ package struct Replacement: Sendable {
   }
 }
 
-private func edits(from base: Rope, to live: Rope, known: [EditList]?) -> EditList {
+func edits(from base: Rope, to live: Rope, known: [EditList]?) -> EditList {
   known.map { .composing($0[...]) } ?? TextChange(from: base, to: live.bytes[...]).edits
+}
+
+extension Merge {
+  /// This merge, with the conflicts of the `earlier` one whose result was its replacement.
+  func keepingConflicts(of earlier: Merge) -> Merge {
+    let shift = TextChange(adjustments, in: earlier.change.after)
+    var carried = earlier.conflicts
+    for index in carried.indices { carried[index].range = shift.carry(Selection(carried[index].range)).range }
+    let all = (carried + conflicts).sorted { $0.range.lowerBound < $1.range.lowerBound }
+    return Merge(change: change, conflicts: all, adjustments: adjustments)
+  }
 }
 
 extension Document {
@@ -54,17 +65,14 @@ extension Document {
   package func commit(_ prepared: Replacement.Prepared, by author: Author?, cause: Cause)
     throws(WorkspaceError) -> (conflicts: [Merge.Conflict], events: [Event])
   {
-    var change = prepared.merge.change
-    var conflicts = prepared.merge.conflicts
+    var merge = prepared.merge
     let isCurrent = prepared.live.revision == revision
     if !isCurrent {
       let meanwhile = edits(from: prepared.live.text, to: text, known: changes(since: prepared.live))
-      let again = Merge(change, into: text, editedBy: meanwhile)
-      let shift = TextChange(again.adjustments, in: change.after)
-      for index in conflicts.indices { conflicts[index].range = shift.carry(Selection(conflicts[index].range)).range }
-      change = again.change
-      conflicts = (conflicts + again.conflicts).sorted { $0.range.lowerBound < $1.range.lowerBound }
+      merge = Merge(merge.change, into: text, editedBy: meanwhile).keepingConflicts(of: merge)
     }
+    let change = merge.change
+    let conflicts = merge.conflicts
     let events = try commit(
       Transaction(
         change: change, author: author, cause: cause, recall: isCurrent ? prepared.recall : Recall(),

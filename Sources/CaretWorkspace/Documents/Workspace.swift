@@ -26,12 +26,14 @@ package final class Workspace {
     return document
   }
 
-  /// Gives an open document another location, unless that is taken.
-  package func move(_ document: Document, to location: Location) {
-    guard ids[location] == nil, documents[document.id] != nil else { return }
+  /// Gives an open document another location, unless that is taken: the result is nil then.
+  @discardableResult package func move(_ document: Document, to location: Location) -> Event? {
+    guard ids[location] == nil, documents[document.id] != nil else { return nil }
+    let event = Event.moved(document, from: document.location)
     ids[document.location] = nil
     ids[location] = document.id
     document.location = location
+    return event
   }
 
   /// Closes the buffer and its views, and the document if that was its last.

@@ -94,7 +94,7 @@ package final class Buffer {
 
   /// A client's text with the document's line ends, if the client sees others.
   package func adopting(_ text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
-    lineEnding == nil || text.isEmpty ? text : document.lineEnding?.applied(to: text) ?? text
+    lineEnding == nil || text.isEmpty ? text : document.lineEnding?.applied(to: text, madeFrom: document.text) ?? text
   }
 
   func advance(_ input: SyncState.Input) { state = state.after(input) }

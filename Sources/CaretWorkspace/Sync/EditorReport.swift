@@ -49,7 +49,7 @@ package struct EditorReport: Sendable {
 
   func change(of text: Rope, by entry: ContentChange) throws(WorkspaceError) -> TextChange {
     guard let range = entry.range else {
-      let whole = lineEnding?.applied(to: entry.text) ?? entry.text
+      let whole = lineEnding?.applied(to: entry.text, madeFrom: text) ?? entry.text
       guard whole.count <= documentSizeLimit else { throw .documentTooLarge }
       return TextChange(from: text, to: whole)
     }

@@ -1,0 +1,39 @@
+import CaretStorage
+import CaretSystem
+import CaretWorkspace
+
+extension DocumentFile {
+  /// Moves the document to another file if the paths of all its clients lead there now, and nobody has that file open.
+  /// Otherwise it stays with its file, and a client whose link was turned is told that file's own name.
+  ///
+  /// - Parameter caller: the URI of a client that is asking for something, and may not have the document open.
+  /// - Returns: whether it moved.
+  @discardableResult func followLinks(andThatOf caller: String? = nil) -> Bool {
+    let own = file.place.path
+    let paths = (document.buffers.map(\.uri) + [caller].compactMap(\.self)).compactMap(FileURI.path(of:))
+    let targets = paths.map(\.canonical)
+    defer { file.place.keepWatching(paths) }
+    if let target = targets.first, target != own, targets.allSatisfy({ $0 == target }), Disk.Stamp(target) != nil {
+      finishSaving()
+      if let event = server.workspace.move(document, to: Location(FileURI.uri(forPath: target))) {
+        file.place.move(to: target)
+        strays = []
+        server.publish([event])
+        return true
+      }
+    }
+    for (buffer, target) in zip(document.buffers, targets) {
+      if target == own { strays.remove(buffer.serial) }
+      guard target != own, Disk.Stamp(target) != nil, own == own.canonical, strays.insert(buffer.serial).inserted
+      else { continue }
+      server.notifyOfRename(buffer, to: document.location)
+    }
+    return false
+  }
+}
+
+extension Server {
+  func notifyOfRename(_ buffer: Buffer, to location: Location) {
+    connection(of: buffer)?.notify(.didRenameFile, ["uri": .string(buffer.uri), "newUri": .string(location.uri)])
+  }
+}

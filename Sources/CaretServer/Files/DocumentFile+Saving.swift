@@ -1,0 +1,61 @@
+import CaretRPC
+import CaretStorage
+import CaretSystem
+import CaretWorkspace
+
+/// What a client waits for: the file's whole text, and a save.
+extension DocumentFile {
+  /// In milliseconds: how long other writers are waited for, and how often they are looked at meanwhile.
+  static let patience = 5000
+  private static let pause = 20
+
+  /// One client's call.
+  struct Request {
+    /// How the client named the document.
+    let uri: String
+    /// Whether the file is about to be overwritten. Half of a file will not do then, however quiet its writer is.
+    let isSaving: Bool
+    let deadline: Int
+  }
+
+  func request(through uri: String, isSaving: Bool) -> Request {
+    Request(uri: uri, isSaving: isSaving, deadline: server.scheduler.now + Self.patience)
+  }
+
+  /// Waits for any writer, and merges what is new on disk, with the long work off the loop.
+  func refresh(_ request: Request, then next: @escaping (FileCheck) throws -> Reply) throws -> Reply {
+    guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
+    finishSaving()
+    followLinks(andThatOf: request.uri)
+    let waits = request.isSaving || (!isGrowing && server.scheduler.now < request.deadline)
+    let again = { [self] in try retry(request) { try self.refresh(request, then: next) } }
+    if waits && file.hasWriter(evenIfQuiet: request.isSaving) { return try again() }
+    let check = beginCheck(for: .request)
+    return .after(cost: document.text.count, check.perform) { [self] _ in
+      guard request.isSaving && check.isTorn else { return try merge(check, then: next) }
+      _ = file.endStep(of: check)
+      return try again()
+    }
+  }
+
+  /// `answer` is given the revision that was written.
+  func save(_ request: Request, for client: ClientID, answer: @escaping (Int) -> JSON) throws -> Reply {
+    try refresh(request) { [self] check in
+      let write = file.beginSaving(document.text, revision: document.revision(for: client), after: check)
+      let perform: @Sendable () -> Result = { Result { try write.perform() } }
+      // Syncing can take seconds, however short the text.
+      return .after(cost: .max, perform) { [self] outcome in
+        finishSaving()
+        if try outcome.get() { return .now(answer(write.revision)) }
+        return try retry(request) { try self.save(request, for: client, answer: answer) }
+      }
+    }
+  }
+
+  private func retry(_ request: Request, _ attempt: @escaping () throws -> Reply) throws -> Reply {
+    guard request.isSaving && server.scheduler.now >= request.deadline else {
+      return .pause(milliseconds: Self.pause, then: attempt)
+    }
+    throw FileError.io(SystemError(message: "cannot save \(file.place.path): another program is still writing it"))
+  }
+}

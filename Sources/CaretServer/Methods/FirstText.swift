@@ -1,0 +1,47 @@
+import CaretRPC
+import CaretStorage
+import CaretSystem
+import CaretText
+import CaretWorkspace
+
+/// What a new document starts from. Making it reads the file, and needs nothing of the loop's.
+struct FirstText: Sendable {
+  /// From before the file was read.
+  let stamp: Disk.Stamp?
+  let file: (text: Rope, encoding: FileEncoding)?
+  /// Whether there is a file, but not in the encoding that the opener named.
+  private(set) var isUndecodable = false
+  let text: Rope
+  let base: Rope?
+
+  init(
+    uri: String, path: FilePath?, charset: Charset?, text: ArraySlice<UInt8>?, baseText: ArraySlice<UInt8>?,
+    adoptsLineEnds: Bool
+  ) throws {
+    stamp = path.flatMap(Disk.Stamp.init)
+    var contents: TextFile?
+    do throws(FileError) {
+      if let path { contents = try TextFile(reading: path, as: Decoding(named: charset)) }
+    } catch {
+      guard text != nil else { throw error }
+      if case .undecodable = error { isUndecodable = true }
+    }
+    file = contents.map { (Rope($0.text), $0.encoding) }
+    let onDisk = file?.text
+    let usual = adoptsLineEnds ? onDisk?.usualLineEnding : nil
+    let adopted = { (given: ArraySlice<UInt8>) throws -> Rope in
+      let bytes = try converted(given, to: usual, madeFrom: onDisk ?? Rope())
+      return onDisk.flatMap { $0.equals(bytes) ? $0 : nil } ?? Rope(bytes)
+    }
+    guard let first = try text.map(adopted) ?? onDisk else { throw RPCError.unknownDocument(uri) }
+    self.text = first
+    base = try baseText.map(adopted)
+  }
+}
+
+/// An opener's text with the line ends of `original`; as it is, if there is no `ending`.
+func converted(_ text: ArraySlice<UInt8>, to ending: LineEnding?, madeFrom original: Rope) throws -> ArraySlice<UInt8> {
+  let result = ending?.applied(to: text, madeFrom: original) ?? text
+  guard result.count <= documentSizeLimit else { throw WorkspaceError.documentTooLarge }
+  return result
+}

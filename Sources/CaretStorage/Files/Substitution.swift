@@ -1,0 +1,103 @@
+import CaretSystem
+
+/// The last step of a save: the copy's contents become the file's, unless somebody else got there first.
+///
+/// Each way gives false then, and leaves the other's write alone. The copy is removed, unless an error names it.
+struct Substitution {
+  /// How long a writer that opened the copy by the file's name is waited for.
+  private static let patience = Duration.seconds(1)
+
+  let target: FilePath
+  /// What the file must still hold.
+  let expected: [UInt8]
+  let copy: SyncedCopy
+  /// What the copy holds.
+  let bytes: [UInt8]
+
+  func create() throws(SystemError) -> Bool {
+    defer { copy.remove() }
+    return try FileSystem.rename(copy.path, toFreeName: target)
+  }
+
+  func replace() throws(SystemError) -> Bool {
+    let ours = try? FileStatus(of: copy.path)
+    guard let old = try? FileStatus(of: target), contents(of: target) == expected, isUntouched(target, since: old)
+    else {
+      copy.remove()
+      return false
+    }
+    // Renaming would part a file from its other hard links.
+    guard copy.canStandIn && old.linkCount == 1 else { return try overwrite() }
+    do {
+      guard try FileSystem.exchange(copy.path, with: target) else {
+        try FileSystem.rename(copy.path, to: target)
+        return true
+      }
+    } catch {
+      if error.isMountPoint || error.isRefusal { return try overwrite() }
+      copy.remove()
+      guard error.isNoSuchName else { throw error }
+      return false
+    }
+    // The old file now has the copy's name. Nobody new can open it, so this look at it is the last word.
+    let isSaved = isUntouched(copy.path, since: old)
+    if !isSaved { try putBack(ours) }
+    copy.remove()
+    return isSaved
+  }
+
+  /// Undoes the exchange. In the moment that it lasted, a third write may have gone to the copy.
+  private func putBack(_ ours: FileStatus?) throws(SystemError) {
+    let stranded = SystemError(message: "\(target) was written while it was saved; one version is in \(copy.path)")
+    guard (try? FileSystem.exchange(copy.path, with: target)) == true else { throw stranded }
+    if let ours, isUntouched(copy.path, since: ours) { return }
+    guard retrying(for: Self.patience, { FileSystem.hasWriter(copy.path) == true ? nil : () }) != nil,
+      let written = contents(of: copy.path), written.starts(with: bytes),
+      let file = try? Descriptor(opening: target, for: .appending(permissions: 0o600))
+    else { throw stranded }
+    defer { file.close() }
+    do { try file.writeAll(Array(written.dropFirst(bytes.count))) } catch { throw stranded }
+  }
+
+  /// Writes in place, now that the copy is safe.
+  private func overwrite() throws(SystemError) -> Bool {
+    var hasBegun = false
+    do throws(SystemError) {
+      let file = try Descriptor(opening: target, for: .overwriting)
+      defer { file.close() }
+      try file.keepingOthersOut { () throws(SystemError) in
+        guard file.peek(upTo: expected.count + 1, at: 0) == expected else { return }
+        try makeRoom(in: file)
+        hasBegun = true
+        try file.writeAll(bytes)
+        if bytes.count < expected.count { try file.setSize(bytes.count) }
+      }
+      try file.sync()
+    } catch {
+      guard hasBegun else {
+        copy.remove()
+        throw error
+      }
+      throw SystemError(message: "\(error.reworded(as: "save \(target)")); the whole text is in \(copy.path)")
+    }
+    copy.remove()
+    return hasBegun
+  }
+
+  private func makeRoom(in file: Descriptor) throws(SystemError) {
+    do {
+      if bytes.count > expected.count { try file.reserve(size: bytes.count) }
+    } catch {
+      try? file.setSize(expected.count)
+      throw error
+    }
+  }
+
+  private func contents(of path: FilePath) -> [UInt8]? { try? Disk.read(path) { _ in TextFile.largest } }
+
+  /// A rename changes a file's change time, so this goes by the time of its last write.
+  private func isUntouched(_ path: FilePath, since old: FileStatus) -> Bool {
+    guard FileSystem.hasWriter(path) != true, let now = try? FileStatus(of: path) else { return false }
+    return now.inode == old.inode && now.size == old.size && now.writeTime == old.writeTime
+  }
+}

@@ -1,0 +1,101 @@
+import CaretSystem
+
+/// Where an open file is: its path, the links that it was opened through, and where it went if it was renamed.
+package final class FilePlace {
+  package enum Report {
+    case file(FileWatcher.Report)
+    /// One of the other paths may lead elsewhere now.
+    case linkChanged
+    case renamed(to: FilePath)
+  }
+
+  /// How long, in milliseconds, the old name has to come back, as it does when an editor makes a backup by renaming.
+  package static let renameGrace = 500
+
+  /// It had no links in it when it was set.
+  package private(set) var path: FilePath
+  private let watcher: FileWatcher
+  private var notify: ((Report) -> Void)?
+  private var watches: [FilePath: FileWatcher.Watch] = [:]
+  /// The file that last had the name.
+  private var held: FileReference?
+  private var renameTimer: Scheduler.Timer?
+
+  init(_ path: FilePath, watcher: FileWatcher) {
+    self.path = path
+    self.watcher = watcher
+  }
+
+  /// Watches the file, and `other`, a path that leads to it.
+  package func watch(through other: FilePath, notify: @escaping (Report) -> Void) {
+    self.notify = notify
+    watch(path)
+    watch(other)
+    if held == nil { holdFile() }
+  }
+
+  /// Stands for another file from now on.
+  package func move(to newPath: FilePath) {
+    path = newPath
+    guard notify != nil else { return }
+    watch(path)
+    holdFile()
+  }
+
+  /// Stops watching all paths but the file's own and these.
+  package func keepWatching(_ others: [FilePath]) {
+    for stale in watches.keys where stale != path && !others.contains(stale) {
+      watches.removeValue(forKey: stale).map(watcher.stop)
+    }
+  }
+
+  func stopWatching() {
+    watches.values.forEach(watcher.stop)
+    watches = [:]
+    renameTimer?.cancel()
+    notify = nil
+    held = nil
+  }
+
+  /// Takes hold of the file that has the name now, if one does.
+  func holdFile() {
+    guard notify != nil, Disk.Stamp(path) != nil else { return }
+    // A server keeps a replaced file, under a made-up name, for as long as a client holds it.
+    held = FileSystem.isRemote(path) ? nil : FileReference(path) ?? held
+  }
+
+  private func watch(_ watched: FilePath) {
+    guard watches[watched] == nil else { return }
+    watches[watched] = watcher.watch(watched) { [weak self] in self?.hear($0, of: watched) }
+  }
+
+  private func hear(_ report: FileWatcher.Report, of watched: FilePath) {
+    guard watched == path else {
+      if report == .writerFinished { notify?(.linkChanged) }
+      return
+    }
+    renameTimer?.cancel()
+    holdFile()
+    if report == .writerFinished && Disk.Stamp(path) == nil {
+      renameTimer = watcher.scheduler.after(milliseconds: Self.renameGrace) { [weak self] in self?.reportRename() }
+    }
+    notify?(.file(report))
+  }
+
+  private func reportRename() {
+    guard Disk.Stamp(path) == nil else { return }
+    let newPath = held?.path
+    held = nil
+    if let newPath, !newPath.isBackupOrTrash { notify?(.renamed(to: newPath)) }
+  }
+}
+
+extension FilePath {
+  fileprivate var isBackupOrTrash: Bool {
+    let names = components
+    let isInTrash = zip(names, names.dropFirst()).contains { folder, next in
+      (folder == "Trash" && next == "files") || folder.bytes.starts(with: ".Trash".utf8)
+    }
+    return isInTrash || bytes.last == UInt8(ascii: "~")
+  }
+}

@@ -1,0 +1,47 @@
+import CLinux
+import Glibc
+
+extension FileSystem {
+  /// Whether its files can change with no event on this machine, as on a network or under FUSE.
+  package static func isRemote(_ path: FilePath) -> Bool { caret_is_remote(path.cString) }
+
+  /// Whether any process has the file open for writing. Nil where the system will not say: for another user's file, or
+  /// a remote one.
+  package static func hasWriter(_ path: FilePath) -> Bool? {
+    guard (try? FileStatus(of: path))?.kind == .file, !isRemote(path),
+      let file = try? Descriptor(opening: path, for: .readingWithoutWaiting)
+    else { return nil }
+    defer { file.close() }
+    // A read lease is granted only while there is no writer.
+    if caret_take_lease(file.number, false) != 0 { return errno == EAGAIN ? true : nil }
+    _ = caret_end_lease(file.number)
+    return false
+  }
+
+  /// Swaps two files in one step. False means that the file system cannot do that.
+  package static func exchange(_ path: FilePath, with other: FilePath) throws(SystemError) -> Bool {
+    if caret_exchange(path.cString, other.cString) == 0 { return true }
+    guard errno == EINVAL || errno == ENOSYS else { throw SystemError("rename \(path)") }
+    return false
+  }
+
+  /// False means that `newPath` is taken.
+  package static func rename(_ path: FilePath, toFreeName newPath: FilePath) throws(SystemError) -> Bool {
+    if caret_rename_to_free_name(path.cString, newPath.cString) == 0 { return true }
+    if errno == EEXIST { return false }
+    guard errno == EINVAL || errno == ENOSYS else { throw SystemError("rename \(path)") }
+    guard (try? FileStatus(of: newPath)) == nil else { return false }
+    try rename(path, to: newPath)
+    return true
+  }
+}
+
+extension Descriptor {
+  /// Makes whoever opens the file wait until `body` ends. That works only for the owner of a local file that is open
+  /// nowhere else; `body` runs in any case.
+  package func keepingOthersOut<Value>(_ body: () throws(SystemError) -> Value) throws(SystemError) -> Value {
+    _ = caret_take_lease(number, true)
+    defer { _ = caret_end_lease(number) }
+    return try body()
+  }
+}

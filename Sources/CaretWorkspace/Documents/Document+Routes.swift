@@ -1,0 +1,76 @@
+import CaretText
+
+/// Which typing is merged with a file's new text, and from where.
+extension Document {
+  /// A pause of this many milliseconds ends a run of typing.
+  package static let typingPause = 3000
+  /// How many of a run's saves, besides the text before it, are tried as what a writer read.
+  private static let mostSavesTried = 4
+  /// Leftovers stay once typing has been done on more texts than this since they came.
+  private static let longestDetour = 8
+
+  func change(ofFileTo contents: ArraySlice<UInt8>, from base: Snapshot?) -> FileChange {
+    var stays = filePast.stays
+    if let known = base ?? (stays.isEmpty ? Snapshot(text: Rope()) : nil) {
+      stays = [FilePast.Stay(disk: known, arrival: known)]
+    }
+    let present = stays.count - 1
+    stays[present].departure = snapshot
+    let firstUnsaved = stays.lastIndex { $0.savedThrough != nil }.map { $0 + 1 } ?? 0
+    let returnedTo = stays.lastIndex { $0.disk.text.equals(contents) }
+
+    var starts = [present]
+    var detour: FileChange.Route?
+    if let returnedTo, returnedTo >= firstUnsaved {
+      starts = [returnedTo]
+    } else {
+      // A return to a text from before a save is meant, as `git checkout .` is.
+      if returnedTo == nil { starts = savedInPresentRun(stays) + starts }
+      if stays[present].hasLeftovers, let clean = stays[firstUnsaved...].lastIndex(where: { !$0.hasLeftovers }) {
+        let around = route(through: stays[clean...])
+        if around.legs.count <= Self.longestDetour { detour = around }
+      }
+    }
+    return FileChange(
+      text: contents, live: snapshot, routes: starts.map { route(through: stays[$0...]) }, detour: detour,
+      remembered: remembered)
+  }
+
+  /// The stays that ended with a save of typing that is still going on.
+  private func savedInPresentRun(_ stays: [FilePast.Stay]) -> [Int] {
+    guard stays.contains(where: { $0.savedThrough != nil }) else { return [] }
+    var start = Int.max
+    var next = clock()
+    for commit in history.commits.reversed() {
+      guard next - commit.time < Self.typingPause else { break }
+      guard commit.cause == .typing || commit.cause == .command else { continue }
+      start = commit.revision
+      next = commit.time
+    }
+    let saved = stays.indices.filter { stays[$0].savedThrough ?? -1 >= start }
+    return Array(saved.prefix(1) + saved.dropFirst().suffix(Self.mostSavesTried))
+  }
+
+  private func route(through stays: ArraySlice<FilePast.Stay>) -> FileChange.Route {
+    var ends: [(base: Snapshot, live: Snapshot)] = []
+    for (index, stay) in zip(stays.indices, stays) {
+      if ends.last?.live.text.isIdentical(to: stay.arrival.text) == true {
+        ends[ends.count - 1].live = stay.departure
+      } else if ends.isEmpty {
+        ends.append((stay.disk, stay.departure))
+      } else if stay.hasTyping || index == stays.endIndex - 1 {
+        ends.append((stay.arrival, stay.departure))
+      }
+    }
+    let legs = ends.map { base, live in
+      FileChange.Leg(base: base.text, live: live.text, typed: changes(from: base, to: live))
+    }
+    return FileChange.Route(legs: legs, hasLeftovers: stays.first?.hasLeftovers == true)
+  }
+
+  /// Nil unless the history still has them all.
+  private func changes(from first: Snapshot, to last: Snapshot) -> [EditList]? {
+    guard let start = first.revision, let end = last.revision, start <= end else { return nil }
+    return commits(since: start)?.prefix(end - start).map(\.edits)
+  }
+}

@@ -1,0 +1,32 @@
+import CaretSystem
+import CaretText
+import Foundation
+import Testing
+
+@testable import CaretStorage
+
+@Suite final class FileWriteTests {
+  let folder: FilePath
+  var path: FilePath { folder.appending("f") }
+  var url: URL { URL(filePath: path.description) }
+
+  init() throws { folder = try FileSystem.makeTemporaryFolder() }
+  deinit { FileSystem.removeFolder(folder) }
+
+  @Test(arguments: [("old", "old, and more"), ("old", "odd"), (nil, "new"), ("old", nil)] as [(String?, String?)])
+  func aFileThatIsNotAsItWasReadIsLeftAlone(read: String?, present: String?) throws {
+    try present.map { try Data($0.utf8).write(to: url) }
+    let write = FileWrite(Rope("mine"), revision: 1, to: path, in: .utf8, replacing: read.map { Array($0.utf8) })
+    #expect(try !write.perform())
+    #expect((try? String(contentsOf: url, encoding: .utf8)) == present)
+    #expect(FileSystem.names(in: folder) == (present == nil ? [] : ["f"]))
+  }
+
+  @Test func aFileThatAWriterHasOpenIsLeftAlone() throws {
+    try Data("old".utf8).write(to: url)
+    let writer = try FileHandle(forWritingTo: url)
+    #expect(try !FileWrite(Rope("mine"), revision: 1, to: path, in: .utf8, replacing: Array("old".utf8)).perform())
+    try writer.write(contentsOf: Data("theirs".utf8))
+    #expect(try String(contentsOf: url, encoding: .utf8) == "theirs")
+  }
+}

@@ -44,6 +44,7 @@ extension Document {
     let disk = incoming == text ? snapshot : Snapshot(text: incoming)
     var stay = FilePast.Stay(disk: disk, arrival: snapshot)
     stay.hasLeftovers = prepared.hasLeftovers
+    filePast.overtake(last: prepared.overtaken)
     filePast.begin(stay, after: before)
     saved = disk
     savedAt = revision

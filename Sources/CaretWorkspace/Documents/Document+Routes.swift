@@ -4,8 +4,8 @@ import CaretText
 extension Document {
   /// A pause of this many milliseconds ends a run of typing.
   package static let typingPause = 3000
-  /// How many of a run's saves, besides the text before it, are tried as what a writer read.
-  private static let mostSavesTried = 4
+  /// How many of the file's texts, besides the first and the present one, are tried as what a writer read.
+  private static let mostTextsTried = 4
   /// Leftovers stay once typing has been done on more texts than this since they came.
   private static let longestDetour = 8
 
@@ -25,8 +25,9 @@ extension Document {
       starts = [returnedTo]
     } else {
       // A return to a text from before a save is meant, as `git checkout .` is.
-      if returnedTo == nil { starts = savedInPresentRun(stays) + starts }
-      if stays[present].hasLeftovers, let clean = stays[firstUnsaved...].lastIndex(where: { !$0.hasLeftovers }) {
+      if returnedTo == nil { starts = possibleBases(among: stays, firstUnsaved: firstUnsaved) + starts }
+      let clean = stays[firstUnsaved...].lastIndex { !$0.hasLeftovers && !$0.isOvertaken }
+      if stays[present].hasLeftovers, let clean {
         let around = route(through: stays[clean...])
         if around.legs.count <= Self.longestDetour { detour = around }
       }
@@ -36,9 +37,20 @@ extension Document {
       remembered: remembered)
   }
 
-  /// The stays that ended with a save of typing that is still going on.
-  private func savedInPresentRun(_ stays: [FilePast.Stay]) -> [Int] {
-    guard stays.contains(where: { $0.savedThrough != nil }) else { return [] }
+  /// The past stays whose text a writer may have read without typing that still counts as unsaved: it is part of a run
+  /// that is going on, or an earlier writer has left it out already.
+  private func possibleBases(among stays: [FilePast.Stay], firstUnsaved: Int) -> [Int] {
+    guard firstUnsaved > 0 else { return [] }
+    let run = startOfRun
+    var first = stays.firstIndex { $0.savedThrough ?? -1 >= run } ?? stays.count - 1
+    first = min(first, stays[firstUnsaved...].firstIndex(where: \.isOvertaken) ?? first)
+    while first > 0 && stays[first].isOvertaken { first -= 1 }
+    let past = first..<stays.count - 1
+    return Array(past.prefix(1)) + past.dropFirst().suffix(Self.mostTextsTried)
+  }
+
+  /// The first revision of the typing that is going on, if any is.
+  private var startOfRun: Int {
     var start = Int.max
     var next = clock()
     for commit in history.commits.reversed() {
@@ -47,8 +59,7 @@ extension Document {
       start = commit.revision
       next = commit.time
     }
-    let saved = stays.indices.filter { stays[$0].savedThrough ?? -1 >= start }
-    return Array(saved.prefix(1) + saved.dropFirst().suffix(Self.mostSavesTried))
+    return start
   }
 
   private func route(through stays: ArraySlice<FilePast.Stay>) -> FileChange.Route {
@@ -65,7 +76,9 @@ extension Document {
     let legs = ends.map { base, live in
       FileChange.Leg(base: base.text, live: live.text, typed: changes(from: base, to: live))
     }
-    return FileChange.Route(legs: legs, hasLeftovers: stays.first?.hasLeftovers == true)
+    return FileChange.Route(
+      legs: legs, hasLeftovers: stays.first?.hasLeftovers == true,
+      overtaken: stays.contains { $0.savedThrough != nil } ? stays.count - 1 : 0)
   }
 
   /// Nil unless the history still has them all.

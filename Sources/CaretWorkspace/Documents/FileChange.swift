@@ -9,6 +9,7 @@ package struct FileChange: Sendable {
     let replacement: Replacement.Prepared
     /// Whether the result holds text that was only kept around a conflict.
     let hasLeftovers: Bool
+    let overtaken: Int
   }
 
   /// One stretch of typing.
@@ -23,13 +24,15 @@ package struct FileChange: Sendable {
   struct Route: Sendable {
     var legs: [Leg]
     var hasLeftovers = false
+    /// If it starts before a save: how many texts the file has held since its start.
+    var overtaken = 0
   }
 
   let text: ArraySlice<UInt8>
   let live: Snapshot
   /// One for each text that the writer may have read, oldest first. That nearest to `text` is taken for it.
   let routes: [Route]
-  /// A way around the last route's leftovers, which is taken if it leaves less of them.
+  /// A way around leftovers, which is taken if it leaves less of them.
   let detour: Route?
   let remembered: [Rope]
 
@@ -43,7 +46,7 @@ package struct FileChange: Sendable {
     let nearest = changes.indices.min { changes[$0].size < changes[$1].size } ?? 0
     var route = routes[nearest]
     var merge = route.merging(changes[nearest])
-    if let detour, nearest == routes.count - 1 {
+    if let detour, route.hasLeftovers {
       let other = detour.merging(TextChange(from: detour.legs[0].base, to: text))
       if distance(of: other) < distance(of: merge) {
         route = detour
@@ -53,7 +56,8 @@ package struct FileChange: Sendable {
     return Prepared(
       replacement: Replacement.Prepared(
         incoming: changes[nearest].after, live: live, merge: merge, remembered: remembered),
-      hasLeftovers: (route.hasLeftovers || !merge.conflicts.isEmpty) && !merge.change.after.equals(text))
+      hasLeftovers: (route.hasLeftovers || !merge.conflicts.isEmpty) && !merge.change.after.equals(text),
+      overtaken: route.overtaken)
   }
 
   private func distance(of merge: Merge) -> Int { TextChange(from: merge.change.after, to: text).size }

@@ -17,6 +17,8 @@ struct FilePast {
     var departure: Snapshot
     /// If a save ended it: the last revision that was written.
     var savedThrough: Int?
+    /// Whether `disk` holds typing that a stale write has since made unsaved again.
+    var isOvertaken = false
 
     init(disk: Snapshot, arrival: Snapshot) {
       self.disk = disk
@@ -42,6 +44,11 @@ struct FilePast {
     }
     stays.append(next)
     while stays.count > 3 && (stays.count > Self.stayLimit || footprint > Self.byteLimit) { forgetOne() }
+  }
+
+  /// A writer did not see the last `count` texts.
+  mutating func overtake(last count: Int) {
+    for index in stays.indices.suffix(count) { stays[index].isOvertaken = true }
   }
 
   /// At most: the texts share what they have in common.

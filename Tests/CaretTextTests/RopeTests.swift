@@ -22,8 +22,11 @@ import Testing
     return result + [(offset, position)]
   }
 
-  private func depths(_ node: RopeNode) -> Set<Int> {
-    node.isLeaf ? [0] : Set(node.children.flatMap(depths).map { $0 + 1 })
+  @Test func theCheckerFindsABrokenTree() {
+    let (small, full) = (RopeNode(leaf: [0x61]), RopeNode(leaf: Array(repeating: 0x61, count: RopeNode.leafCapacity)))
+    #expect(Rope(root: RopeNode(children: [small, small])).brokenInvariant == "two siblings would fit in one node")
+    let uneven = RopeNode(children: [full, RopeNode(children: [full, full])])
+    #expect(Rope(root: uneven).brokenInvariant == "leaves lie at different depths")
   }
 
   @Test(arguments: 1...4) func agreesWithAnArray(seed: Int) {
@@ -36,7 +39,7 @@ import Testing
       for edit in edits.reversed() { model.replaceSubrange(edit.range, with: edit.text) }
       rope = rope.applying(edits)
       #expect(rope.bytes == model)
-      #expect(depths(rope.root).count == 1)
+      #expect(rope.brokenInvariant == nil)
     }
     #expect(rope == Rope(model[...]))
     for encoding in PositionEncoding.allCases {
@@ -71,7 +74,7 @@ import Testing
     var rope = Rope(String(repeating: "0123456789", count: 100_000))
     rope = rope.applying(EditList((0..<1000).map { Edit($0 * 1000..<$0 * 1000 + 999, "") }))
     #expect(rope.string == String(repeating: "9", count: 1000))
-    #expect(depths(rope.root) == [0])
+    #expect(rope.root.isLeaf && rope.brokenInvariant == nil)
   }
 
   @Test func differentlyComposedAccentsDiffer() {

@@ -13,8 +13,8 @@ INSTALLED_BASH = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/caretd
 INSTALLED_ZSH = $(DESTDIR)$(PREFIX)/$(ZSH_COMPLETIONS)/_caretd
 
 BUILD_PACKAGES := pkg-config libjansson-dev libicu-dev libhunspell-dev
-TEST_PACKAGES := hunspell-en-us wordnet-base unicode-data python3 zsh
-DEMO_SESSIONS := $(wildcard $(patsubst %,examples/sessions/%.jsonl,reformat stale-read words-and-keys keyboard))
+TEST_PACKAGES := git hunspell-en-us wordnet-base unicode-data python3 zsh
+DEMO_SESSIONS := $(wildcard $(patsubst %,examples/sessions/%.jsonl,reformat stale-read typed-line whole-conflict words-and-keys keyboard))
 
 # $(call need,PACKAGE...) installs those Debian packages that are missing.
 need = @.packaging/need-packages.sh $(1)

@@ -70,6 +70,8 @@ int32_t caret_scalar_decompose(uint32_t scalar, uint32_t *parts, int32_t capacit
   return count;
 }
 
+uint32_t caret_scalar_fold(uint32_t scalar) { return (uint32_t)u_foldCase((UChar32)scalar, U_FOLD_CASE_DEFAULT); }
+
 uint32_t caret_scalar_compose(uint32_t first, uint32_t second) {
   UErrorCode status = U_ZERO_ERROR;
   const UNormalizer2 *normalizer = unorm2_getNFCInstance(&status);

@@ -2,17 +2,17 @@ import CaretRebase
 import TestSupport
 import Testing
 
-@Suite struct MergeTests {
-  /// The merged picture, and each conflict as "live|base|incoming".
-  private func merged(_ base: String, live: String, incoming: String, edits: EditList? = nil) -> [String] {
-    let picture = Picture(live)
-    let typed = edits ?? TextChange(from: Rope(base), to: ArraySlice(picture.text.utf8)).edits
-    let merge = Merge(TextChange(from: Rope(base), to: ArraySlice(incoming.utf8)), into: picture.rope, editedBy: typed)
-    let result = merge.change.after
-    return [Picture(result, picture.selections.map(merge.change.carry)).drawing]
-      + merge.conflicts.map { "\(result.string(in: $0.range))|\(String(utf8: $0.base))|\(String(utf8: $0.incoming))" }
-  }
+/// The merged picture, and each conflict as "live|base|incoming".
+func merged(_ base: String, live: String, incoming: String, edits: EditList? = nil) -> [String] {
+  let picture = Picture(live)
+  let typed = edits ?? TextChange(from: Rope(base), to: ArraySlice(picture.text.utf8)).edits
+  let merge = Merge(TextChange(from: Rope(base), to: ArraySlice(incoming.utf8)), into: picture.rope, editedBy: typed)
+  let result = merge.change.after
+  return [Picture(result, picture.selections.map(merge.change.carry)).drawing]
+    + merge.conflicts.map { "\(result.string(in: $0.range))|\(String(utf8: $0.base))|\(String(utf8: $0.incoming))" }
+}
 
+@Suite struct MergeTests {
   @Test func separateChangesBothApply() {
     #expect(merged("oats\nmilk\n", live: "oats, big‸\nmilk\n", incoming: "oats\ncream\n") == ["oats, big‸\ncream\n"])
     #expect(
@@ -25,7 +25,7 @@ import Testing
 
   @Test func typingSurvivesTheRewritingOfItsLine() {
     #expect(merged("{\ngo(a);\n}", live: "{\ngo(a, b‸);\n}", incoming: "{\n  go(a);\n}") == ["{\n  go(a, b‸);\n}"])
-    #expect(merged("one two six", live: "one two ten‸ six", incoming: "one\ntwo\nsix") == ["one\ntwo\nten‸ six"])
+    #expect(merged("one two six", live: "one two ten‸ six", incoming: "one\ntwo\nsix") == ["one\ntwo ten‸\nsix"])
     #expect(merged("a\nb\n", live: "a\nx\ny‸\nb\n", incoming: "a\r\nb\r\n") == ["a\r\nx\r\ny‸\r\nb\r\n"])
     #expect(merged("a\nb\nc\n", live: "a\n‸c\n", incoming: "  a\n  b\n  c\n") == ["  a\n  ‸c\n"])
     let typed = Sample.mean.replacing("len(values)", with: "len(values) + 1‸")

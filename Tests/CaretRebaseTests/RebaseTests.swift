@@ -83,6 +83,31 @@ func rebased(_ before: String, onto text: String) -> String {
     check(mean + "\n" + Sample.shout, becomes: Sample.shout + "\n" + mean.replacing("values", with: "samples"))
   }
 
+  @Test(arguments: [
+    ("<p class=\"wide dark flat‸\">", "<p class=\"flat‸ dark wide\">"),
+    ("draw(si‸ze, colour, shape)", "draw(colour, shape, si‸ze)"),
+    ("{\n  \"c\": 1,\n  \"b\": 1,\n  \"a\": ‸1\n}", "{\n  \"a\": ‸1,\n  \"b\": 1,\n  \"c\": 1\n}"),
+    ("lim‸it = 1;\nload();\nsave();\n", "load();\nsave();\nlim‸it = 9;\n"),
+    ("left = pad(1);\nload();\nsave();\nri‸ght = pad(2);\nend();\n", "left = pad(1);\nload();\nsave();\n‸end();\n"),
+  ])
+  func smallThingsMoveToo(before: String, after: String) { check(before, becomes: after) }
+
+  @Test(arguments: [
+    ("select a fr‸om b", "SELECT a FR‸OM b"), ("тихий ве‸чер дома", "ТИХИЙ ВЕ‸ЧЕР ДОМА"),
+    ("un été chau‸d, déj‸à", "un e\u{301}te\u{301} chau‸d, de\u{301}j‸a\u{300}"), ("log('‸')", "log(\"‸\");"),
+  ])
+  func caseQuotesAndNormalizationChangeNothing(before: String, after: String) { check(before, becomes: after) }
+
+  @Test(arguments: [
+    ("go(⟦far⟧, 2)", "go(⟦near⟧, 2)"), ("x.⟦loadAll⟧()", "x.⟦readAll⟧()"), ("⟦f(a)⟧ + b", "⟦f(g(a))⟧ + b"),
+    ("a = e.⟦getDetails⟧();", "a = Errors.⟦fullDetails⟧(e);"),
+    ("a();\n⟦int n = 0;⟧\nb();", "a();\n⟦long n = 0;⟧\nb();"),
+    ("⟦if (on) {\n  go();\n}⟧\nend", "try {\n  ⟦if (on) {\n    go();\n  }⟧\n}\nend"),
+    ("⟦if (on) {\n  go();\n}⟧\nend", "⟦if (on) {\n  go();\n} else {\n  stop();\n}⟧\nend"),
+    ("hold(k1);\n⟦drop(k1);⟧\nend();\n", "hold(k);\n‸end();\n"),
+  ])
+  func selectionsKeepTheirShape(before: String, after: String) { check(before, becomes: after) }
+
   @Test func caretsMeetWhereTextIsGone() {
     check("stay t‸his th‸at too", becomes: "stay ‸too")
     check("all of i‸t", becomes: "‸")

@@ -4,9 +4,13 @@ import Testing
 
 /// Holds the fuzzer's laws on seeded bytes, so that `make test` checks them without libFuzzer.
 @Suite struct FuzzTests {
-  @Test(arguments: [FuzzTarget.rebase, .merge, .session]) func lawsHoldOnRandomChoices(target: FuzzTarget) throws {
+  @Test(arguments: [FuzzTarget.rebase, .merge, .lines, .session]) func lawsHoldOnRandomChoices(target: FuzzTarget)
+    throws
+  {
     var random = SeededRandom(seed: 1)
-    for _ in 0..<(target == .session ? 12 : 40) { try target.check((0..<1000).map { _ in UInt8(random.below(256)) }) }
+    for _ in 0..<(target == .session ? 12 : target == .lines ? 300 : 40) {
+      try target.check((0..<1000).map { _ in UInt8(random.below(256)) })
+    }
   }
 
   @Test(arguments: [FuzzTarget.framing, .json, .script, .key, .file]) func lawsHoldOnJumbledSyntax(target: FuzzTarget)

@@ -66,6 +66,9 @@ int32_t caret_scalar_script(uint32_t scalar);
 // than `capacity`.
 int32_t caret_scalar_decompose(uint32_t scalar, uint32_t *parts, int32_t capacity);
 
+// The scalar that stands for all the cases of `scalar`.
+uint32_t caret_scalar_fold(uint32_t scalar);
+
 // The scalar that is canonically equal to the pair, or 0.
 uint32_t caret_scalar_compose(uint32_t first, uint32_t second);
 

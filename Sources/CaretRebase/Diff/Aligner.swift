@@ -1,6 +1,6 @@
 /// Aligns two short rows of tokens by dynamic programming, and keeps its table between calls.
 ///
-/// A word counts for more than a mark, a long word for more than a short one, and a match for more if it continues one.
+/// Tokens match up to case and normalization. A match counts by its token's weight, and for more if it continues one.
 struct Aligner {
   private struct Cell {
     var best: Int32
@@ -12,6 +12,8 @@ struct Aligner {
   private static var impossible: Int32 { -1_000_000 }
 
   private var table: [Cell] = []
+  /// The loose ids of the new tokens.
+  private var columns: [UInt32] = []
   /// The last result, going away from its start.
   private(set) var pairs: [Matching.Pair] = []
 
@@ -23,21 +25,24 @@ struct Aligner {
     let width = size.new + 1
     let cells = (size.old + 1) * width
     if table.count < cells { table = Array(repeating: Cell(best: 0, matched: 0), count: cells) }
+    columns.removeAll(keepingCapacity: true)
+    for column in 0..<size.new { columns.append(matching.new.looseID(start.new + column * step)) }
     var (peak, peakScore) = (0, Int32(0))
     for column in 0..<width {
       table[column] = Cell(best: -skipCost * Int32(column), matched: column == 0 ? 0 : Self.impossible)
     }
     for row in 1...size.old {
       let token = start.old + (row - 1) * step
-      let (id, weight) = (matching.old.ids[token], Self.weight(matching.old.extents[token]))
+      let (id, weight) = (matching.old.looseID(token), Int32(matching.old.extents[token].weight))
       var left = -skipCost * Int32(row)
       table[row * width] = Cell(best: left, matched: Self.impossible)
       for column in 1..<width {
         let cell = row &* width &+ column
         var matched = Self.impossible
-        if matching.new.ids[start.new &+ (column &- 1) &* step] == id {
+        if columns[column &- 1] == id {
           let diagonal = table[cell &- width &- 1]
-          matched = weight &+ max(diagonal.best, diagonal.matched &+ Self.continuation)
+          let isExact = matching.new.ids[start.new &+ (column &- 1) &* step] == matching.old.ids[token]
+          matched = (isExact ? weight : weight / 2) &+ max(diagonal.best, diagonal.matched &+ Self.continuation)
           if matched > peakScore { (peak, peakScore) = (cell, matched) }
         }
         left = max(matched, max(left, table[cell &- width].best) &- skipCost)
@@ -64,9 +69,5 @@ struct Aligner {
       isMatch = next.matched + (isMatch ? Self.continuation : 0) >= next.best
     }
     pairs.reverse()
-  }
-
-  private static func weight(_ token: Tokens.Extent) -> Int32 {
-    token.isLoneMark ? 2 : Int32(4 + min(token.length, 12))
   }
 }

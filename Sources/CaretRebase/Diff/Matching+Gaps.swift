@@ -1,3 +1,5 @@
+import CaretText
+
 /// Aligns, in order, the tokens that are still free beside each match.
 extension Matching {
   /// A gap whose table would have more cells is subdivided first.
@@ -96,13 +98,14 @@ extension Matching {
     for length in [3, 1] {
       budget -= 2 * (a.count + b.count)
       let pairs = uniqueRuns([a], [b], length: length)
-      if pairs.isEmpty { continue }
-      let order = pairs.indices.sorted { pairs[$0].new < pairs[$1].new }
-      var ranks = order
-      for (rank, index) in order.enumerated() { ranks[index] = rank }
-      return heaviestChain(ranks: ranks) { _ in 1 }.map { pairs[$0] }
+      if !pairs.isEmpty { return Self.longestChain(of: pairs) }
     }
     return []
+  }
+
+  /// The most of `pairs`, which ascend in the old text, that ascend in the new text too.
+  static func longestChain(of pairs: [Pair]) -> [Pair] {
+    heaviestChain(ranks: ranks(of: pairs.map(\.new))) { _ in 1 }.map { pairs[$0] }
   }
 
   /// For text with nothing unique in it. Only the first half of each window's result is trusted.

@@ -89,7 +89,7 @@ extension Matching {
     return lines
   }
 
-  private static var multiplier: UInt64 { 0x9E37_79B9_7F4A_7C15 }
+  private static var multiplier: UInt64 { Tokens.multiplier }
 
   private static func key(_ ids: ArraySlice<UInt32>) -> UInt64 { ids.reduce(1) { ($0 &+ UInt64($1)) &* multiplier } }
 

@@ -30,6 +30,10 @@ struct Matching {
     alignGaps()
     matchUniqueGaps()
     settleBoundaries()
+    let edited = matchEditedLines()
+    let moved = matchMovedItems()
+    if edited || moved { alignGaps() }
+    releaseScraps()
   }
 
   /// Lets each run, the short ones too, take the start of its first line from the run before it.

@@ -21,7 +21,11 @@ struct SegmentBuilder {
         bridge(from: previous, to: (i, j), at: (oldToken.start, newToken.start), matching)
         keep(oldToken.start, newToken.start, oldToken.length)
       } else {
-        continue
+        // The same token, spelled another way. Its edges are pinned.
+        bridge(from: previous, to: (i, j), at: (oldToken.start, newToken.start), matching)
+        keep(oldToken.start, newToken.start, 0)
+        keepEnds(oldToken.range, newToken.range)
+        keep(oldToken.end, newToken.end, 0)
       }
       previous = (i, j)
     }

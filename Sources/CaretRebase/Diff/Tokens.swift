@@ -3,7 +3,9 @@ import CaretText
 /// A text cut into words and single punctuation marks. Whitespace is no token, and in scripts written without spaces
 /// each letter is one.
 struct Tokens {
-  /// A hash of each token's bytes. Two tokens may share one by chance, so segments are checked against the bytes.
+  /// Borrowed, so tokens must not outlive the call that made them.
+  let text: ByteView
+  /// A hash of each token's bytes, the same for all ASCII quotes. Two tokens may share one by chance, so segments are checked against the bytes.
   private(set) var ids: [UInt32] = []
   private(set) var extents: [Extent] = []
   /// The indices of the tokens that stand for a whole equal stretch.
@@ -24,6 +26,9 @@ struct Tokens {
     /// Whether it is one character of ASCII punctuation.
     var isLoneMark: Bool { packed & 4 != 0 }
     var end: Int { start &+ length }
+    var range: Range<Int> { start..<end }
+    /// How much a match of it says: more for a word than for a mark, and more for a long word than for a short one.
+    var weight: Int { isLoneMark ? 2 : 4 + min(length, 12) }
     /// 0 on the line of the token before, 1 on the next line, 2 after a blank line or at the start of the text.
     var breaksBefore: Int { Int(packed & 3) }
   }
@@ -32,6 +37,7 @@ struct Tokens {
 
   /// Each of `whole`, which must ascend, becomes one token that equals only its twin in the other text.
   init(_ text: ByteView, keepingWhole whole: [Range<Int>]) {
+    self.text = text
     let expected = (text.count - whole.reduce(0) { $0 + $1.count }) / 3 + 16
     ids.reserveCapacity(expected)
     extents.reserveCapacity(expected)
@@ -49,6 +55,28 @@ struct Tokens {
   /// The end of the text counts as a blank line.
   func breaks(before index: Int) -> Int { index < count ? extents[index].breaksBefore : 2 }
 
+  /// A hash that is the same whatever the token's letter case, normalization or kind of quote.
+  func looseID(_ index: Int) -> UInt32 {
+    var hash: UInt64 = 0
+    Folding.forEachScalar(of: text.view(extents[index].range)) { hash = (hash &+ UInt64($0) &+ 1) &* Self.multiplier }
+    return UInt32(truncatingIfNeeded: hash &>> 32)
+  }
+
+  /// The character of a token that is one ASCII punctuation mark.
+  func mark(_ index: Int) -> UInt8? { extents[index].isLoneMark ? text[extents[index].start] : nil }
+
+  /// Whether no whitespace stands between a token and the one before it.
+  func isAttached(_ index: Int) -> Bool { index > 0 && index < count && extents[index - 1].end == extents[index].start }
+
+  /// Calls `body` with the tokens of each line that has any.
+  @inline(__always) func forEachLine(_ body: (Range<Int>) -> Void) {
+    var start = 0
+    for index in 1..<max(1, count + 1) where breaks(before: index) > 0 {
+      body(start..<index)
+      start = index
+    }
+  }
+
   private mutating func cut(_ text: ByteView, from first: Int) {
     var (offset, breaks) = (first, first == 0 ? 2 : 0)
     while offset < text.count {
@@ -59,7 +87,7 @@ struct Tokens {
         continue
       }
       let start = offset
-      var hash = Self.mix(0, byte)
+      var hash = Self.mix(0, Folding.quote(byte))
       offset &+= 1
       if Self.isASCIILetter(byte) {
         while offset < text.count && Self.isASCIILetter(text[offset]) {
@@ -78,8 +106,10 @@ struct Tokens {
   }
 
   @inline(__always) private static func mix(_ hash: UInt64, _ byte: UInt8) -> UInt64 {
-    (hash &+ UInt64(byte) &+ 1) &* 0x9E37_79B9_7F4A_7C15
+    (hash &+ UInt64(byte) &+ 1) &* multiplier
   }
+
+  static var multiplier: UInt64 { 0x9E37_79B9_7F4A_7C15 }
 
   /// Letters, digits and `_`, by a bit for each of the 128 characters.
   @inline(__always) private static func isASCIILetter(_ byte: UInt8) -> Bool {

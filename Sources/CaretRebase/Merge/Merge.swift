@@ -2,8 +2,13 @@ import CaretText
 
 /// A replacement made from an older text, joined with what was typed since.
 ///
-/// The live edits are carried through the map from the base to the replacement, so they survive the reindenting,
-/// rewrapping or moving of their own line. Live text is never dropped, and markers are never written.
+/// It takes three steps, each in a folder of its name:
+///
+/// 1. Classify (`Versions`, `Region`): line up the base with each side, and find the regions that either changed.
+/// 2. Decide (`Plan`): settle each region by the rules, check the outcome, and widen what conflicts.
+/// 3. Assemble (`Assembly`): patch the live text into the replacement, indented as its block now is.
+///
+/// Live text is never dropped, and markers are never written.
 package struct Merge: Sendable {
   /// A place where the live text stayed although the incoming side wanted another.
   package struct Conflict: Equatable, Sendable {
@@ -13,7 +18,9 @@ package struct Merge: Sendable {
     package var incoming: ArraySlice<UInt8>
 
     package init(range: Range<Int>, base: ArraySlice<UInt8>, incoming: ArraySlice<UInt8>) {
-      (self.range, self.base, self.incoming) = (range, base, incoming)
+      self.range = range
+      self.base = base
+      self.incoming = incoming
     }
   }
 
@@ -25,7 +32,9 @@ package struct Merge: Sendable {
   package let adjustments: EditList
 
   package init(change: TextChange, conflicts: [Conflict] = [], adjustments: EditList = EditList()) {
-    (self.change, self.conflicts, self.adjustments) = (change, conflicts, adjustments)
+    self.change = change
+    self.conflicts = conflicts
+    self.adjustments = adjustments
   }
 
   /// - Parameters:
@@ -40,35 +49,65 @@ package struct Merge: Sendable {
       self.init(change: TextChange(EditList(), in: live))
       return
     }
-    let gaps = IncomingGaps(incoming)
-    self = MergeAssembly(
-      gaps: gaps, live: live, regions: LiveRegion.plan(edits.narrowed(in: incoming.before), live: live, gaps: gaps)
-    ).merge()
+    guard !incoming.edits.isEmpty else {
+      self.init(change: TextChange(EditList(), in: live), adjustments: edits)
+      return
+    }
+    let typing = TextChange(edits, in: incoming.before, after: live).narrowed
+    let (versions, patches) = Plan.best(for: Versions(typing: typing, incoming: incoming))
+    self = Assembly(patches, versions).merge(typing: typing, incoming: incoming)
   }
 
-  /// Transforms `edits` through the map of `incoming`, with none of the rules of merging: every edit of both sides
-  /// applies, and each follows its text if that moved.
-  package init(transforming edits: EditList, over incoming: TextChange, live: Rope) {
-    let regions = Hunk.all(of: edits, base: incoming.before, text: live).map(LiveRegion.init(transforming:))
-    self = MergeAssembly(gaps: IncomingGaps(incoming), live: live, regions: regions).merge()
+  /// - Parameters:
+  ///   - typing: the change from the base to the live text.
+  ///   - adjusted: the change from the replacement to the result.
+  ///   - typed: where bytes of the live text were put in the result. All others go by way of the base.
+  init(typing: TextChange, incoming: TextChange, adjusted: TextChange, typed: [Segment], conflicts: [Conflict] = []) {
+    var segments = typing.map.reversed.composed(with: incoming.map).composed(with: adjusted.map).segments
+    segments = Self.overlaid(segments, with: typed.filter { $0.length > 0 }.sorted { $0.old < $1.old })
+    let change = TextChange(map: PositionMap(segments), from: typing.after, to: adjusted.after)
+    self.init(change: change, conflicts: conflicts, adjustments: adjusted.edits)
+  }
+
+  /// `segments`, with `others` in place of whatever they say about the same old bytes.
+  private static func overlaid(_ segments: [Segment], with others: [Segment]) -> [Segment] {
+    guard let end = segments.last else { return segments }
+    var result = [Segment(old: 0, new: 0, length: 0)]
+    result.reserveCapacity(segments.count + 2 * others.count + 2)
+    var rest = others[...]
+    func keep(_ segment: Segment, until limit: Int) {
+      let start = max(segment.old, result[result.count - 1].oldEnd)
+      let length = min(segment.oldEnd, limit) - start
+      guard length > 0 || (segment.length == 0 && length == 0) else { return }
+      result.keep(Segment(old: start, new: segment.new + start - segment.old, length: length))
+    }
+    for segment in segments {
+      while let other = rest.first, other.old < segment.oldEnd {
+        keep(segment, until: other.old)
+        result.keep(rest.removeFirst())
+      }
+      keep(segment, until: .max)
+    }
+    result.keep(Segment(old: end.oldEnd, new: end.newEnd, length: 0))
+    return result
   }
 }
 
-extension EditList {
+extension TextChange {
   /// The same change, with each edit that rewrites a whole line or more cut down to what differs, since some editors
   /// report no finer.
-  fileprivate func narrowed(in base: Rope) -> EditList {
+  fileprivate var narrowed: TextChange {
     var result = EditList()
-    for edit in self {
-      let coversLine = !edit.range.isEmpty && base.lineRange(at: edit.range.lowerBound).count <= edit.range.count
+    for edit in edits {
+      let coversLine = !edit.range.isEmpty && before.lineRange(at: edit.range.lowerBound).count <= edit.range.count
       guard coversLine && !edit.text.isEmpty else {
         result.append(edit.range, text: edit.text)
         continue
       }
-      for part in TextChange(from: Rope(base.bytes(in: edit.range)[...]), to: edit.text).edits {
+      for part in TextChange(from: Rope(before.bytes(in: edit.range)[...]), to: edit.text).edits {
         result.append(part.range.shifted(by: edit.range.lowerBound), text: part.text)
       }
     }
-    return result
+    return TextChange(result, in: before, after: after)
   }
 }

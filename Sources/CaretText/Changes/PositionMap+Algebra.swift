@@ -16,8 +16,16 @@ extension PositionMap {
   package func composed(with next: PositionMap) -> PositionMap {
     var result = [Segment(old: 0, new: 0, length: 0)]
     for segment in segments {
-      next.forEachPart(of: segment.new..<segment.newEnd) { part in
-        result.keep(Segment(old: segment.old + part.old - segment.new, new: part.new, length: part.length))
+      let middle = segment.new..<segment.newEnd
+      var index = next.segments.partitionPoint { $0.oldEnd > middle.lowerBound }
+      // A pin of either map is kept if it lies strictly inside a segment of the other.
+      while index < next.segments.count, case let other = next.segments[index], other.old < middle.upperBound {
+        let part = middle.clamped(to: other.old..<other.oldEnd)
+        result.keep(
+          Segment(
+            old: segment.old + part.lowerBound - segment.new, new: other.new + part.lowerBound - other.old,
+            length: part.count))
+        index += 1
       }
     }
     result.keep(Segment(old: oldLength, new: next.newLength, length: 0))

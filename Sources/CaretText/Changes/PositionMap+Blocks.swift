@@ -80,3 +80,11 @@ package func heaviestChain(ranks: [Int], weight: (Int) -> Int) -> [Int] {
   }
   return chain.reversed()
 }
+
+/// Each value's place among them all, from zero for the least.
+package func ranks(of values: [Int]) -> [Int] {
+  var ranks = Array(values.indices)
+  if zip(values, values.dropFirst()).allSatisfy({ $0 < $1 }) { return ranks }
+  for (rank, index) in values.indices.sorted(by: { values[$0] < values[$1] }).enumerated() { ranks[index] = rank }
+  return ranks
+}

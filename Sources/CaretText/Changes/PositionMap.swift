@@ -34,10 +34,15 @@ package struct PositionMap: Sendable {
   package let segments: [Segment]
   /// In the order of the old text.
   package let blocks: [Block]
+  /// The indices of the blocks, in the order of the new text; empty if nothing moved.
+  private let ranking: [Int]
 
   init(segments: [Segment], blocks: [Block]) {
     self.segments = segments
     self.blocks = blocks
+    var ranking = blocks.count > 1 ? Array(blocks.indices) : []
+    for index in ranking.indices { ranking[blocks[index].rank] = index }
+    self.ranking = ranking
   }
 
   /// The map of known edits, in which nothing moves.
@@ -82,15 +87,27 @@ package struct PositionMap: Sendable {
 
   /// The parts of `range` that survive, in their old order.
   package func parts(of range: Range<Int>) -> [Segment] {
-    var parts: [Segment] = []
-    forEachPart(of: range) { parts.append($0) }
-    return parts
+    let first = segments.partitionPoint { $0.oldEnd > range.lowerBound }
+    return segments[first...].prefix { $0.old < range.upperBound }.compactMap { segment in
+      let part = range.clamped(to: segment.old..<segment.oldEnd)
+      let distance = segment.new - segment.old
+      return part.isEmpty ? nil : Segment(old: part.lowerBound, new: part.lowerBound + distance, length: part.count)
+    }
   }
 
   /// The last segment that starts at or before `offset`.
   package func segmentIndex(at offset: Int) -> Int { segments.partitionPoint { $0.old > offset } - 1 }
 
   package func blockIndex(ofSegment index: Int) -> Int { blocks.partitionPoint { $0.segments.upperBound > index } }
+
+  /// The segment that comes before (-1) or after (1) the one at `index` in the new text.
+  package func segmentIndex(beside index: Int, step: Int) -> Int? {
+    let block = blocks[blockIndex(ofSegment: index)]
+    if block.segments.contains(index + step) { return index + step }
+    guard ranking.indices.contains(block.rank + step) else { return nil }
+    let next = blocks[ranking[block.rank + step]].segments
+    return step > 0 ? next.first : next.last
+  }
 
   /// Where `offset` goes with the first and with the last segment that touches it.
   func neighbours(of offset: Int) -> (left: Int?, right: Int?) {
@@ -99,17 +116,5 @@ package struct PositionMap: Sendable {
     var first = last
     while first > 0 && segments[first - 1].oldEnd == offset { first -= 1 }
     return (segments[first].new + offset - segments[first].old, segments[last].new + offset - segments[last].old)
-  }
-
-  func forEachPart(of range: Range<Int>, _ body: (Segment) -> Void) {
-    var index = segments.partitionPoint { $0.oldEnd > range.lowerBound }
-    while index < segments.count && segments[index].old < range.upperBound {
-      let segment = segments[index]
-      let part = range.clamped(to: segment.old..<segment.oldEnd)
-      if !part.isEmpty {
-        body(Segment(old: part.lowerBound, new: segment.new + part.lowerBound - segment.old, length: part.count))
-      }
-      index += 1
-    }
   }
 }

@@ -5,12 +5,11 @@ package struct TextChange: Sendable {
   package let edits: EditList
   package let map: PositionMap
 
-  /// A change whose edits are known.
-  package init(_ edits: EditList, in before: Rope) {
-    self.init(edits, map: PositionMap(edits, oldLength: before.count), in: before)
+  /// A change whose edits are known. `after` is the text that they give, if that is at hand.
+  package init(_ edits: EditList, in before: Rope, after: Rope? = nil) {
+    self.init(edits, map: PositionMap(edits, oldLength: before.count), in: before, after: after)
   }
 
-  /// `after` is the text that the edits give, if that is at hand.
   package init(_ edits: EditList, map: PositionMap, in before: Rope, after: Rope? = nil) {
     self.before = before
     self.after = after ?? before.applying(edits)

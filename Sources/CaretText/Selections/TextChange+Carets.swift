@@ -14,6 +14,9 @@ extension TextChange {
     if let left, segment.old < offset, offset < segment.oldEnd {
       return Landing(selection: Selection(caret: left), isIntact: true)
     }
+    if left == nil, let kept = placeInRespelledWord(offset) {
+      return Landing(selection: Selection(caret: kept), isIntact: true)
+    }
     let side = before.side(ofCaret: offset)
     // An empty segment holds no text, so it can place a caret but cannot vouch for it.
     let held = map.survives(side == .left ? offset - 1 : offset)
@@ -25,8 +28,25 @@ extension TextChange {
     return Landing(selection: Selection(caret: target), isIntact: held || (isBetweenBlanks && (left ?? right) != nil))
   }
 
+  /// For an offset in a word that only changed its case or its normalization: as many graphemes into the new word.
+  private func placeInRespelledWord(_ offset: Int) -> Int? {
+    let index = map.segmentIndex(at: offset)
+    guard map.segmentIndex(beside: index, step: 1) == index + 1 else { return nil }
+    let old = map.segments[index].oldEnd..<map.segments[index + 1].old
+    let new = map.segments[index].newEnd..<map.segments[index + 1].new
+    guard max(old.count, new.count) <= Self.longestWord,
+      Folding.scalars(of: before.bytes(in: old)) == Folding.scalars(of: after.bytes(in: new))
+    else { return nil }
+    var (from, to) = (old.lowerBound, new.lowerBound)
+    while from < offset && to < new.upperBound {
+      from = before.graphemeBoundary(after: from)
+      to = after.graphemeBoundary(after: to)
+    }
+    return to
+  }
+
   /// For an offset in replaced text. Where the neighbours parted, it stays with the one on its line.
-  func replacementEnd(around offset: Int) -> Int {
+  package func replacementEnd(around offset: Int) -> Int {
     let index = map.segmentIndex(at: offset)
     guard index + 1 < map.segments.count else { return map.segments[index].newEnd }
     let parted = map.blockIndex(ofSegment: index) != map.blockIndex(ofSegment: index + 1)

@@ -3,13 +3,25 @@ extension TextChange {
   private static let mostBlocksWeighed = 256
 
   /// A selection shrinks to the text of it that survives, and keeps its direction. If a move parts its ends, it
-  /// keeps the larger part. If nothing survives it becomes a caret after the replacement.
+  /// keeps the larger part. If nothing survives it becomes a caret after the replacement. Then a word, a statement
+  /// or a block is given its shape back.
   package func land(_ selection: Selection) -> Landing {
     if selection.isEmpty { return land(caret: selection.active) }
     let range = selection.range
     if range.count == before.count && map.hasMoves {
       return Landing(selection: selection.covering(0..<after.count), isIntact: true)
     }
+    let first = map.segments[map.segmentIndex(at: range.lowerBound)]
+    if first.old < range.lowerBound && range.upperBound < first.oldEnd {
+      return Landing(selection: selection.covering(range.shifted(by: first.new - first.old)), isIntact: true)
+    }
+    let landing = landSurvivors(of: selection)
+    guard let shaped = shape(of: range, keptAs: landing.selection.range) else { return landing }
+    return Landing(selection: selection.covering(shaped), isIntact: landing.isIntact)
+  }
+
+  private func landSurvivors(of selection: Selection) -> Landing {
+    let range = selection.range
     let parts = parts(of: range)
     guard !parts.isEmpty else {
       return Landing(selection: Selection(caret: replacementEnd(around: range.lowerBound)), isIntact: false)

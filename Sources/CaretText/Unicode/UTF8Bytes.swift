@@ -10,6 +10,10 @@ extension UInt8 {
   @inlinable package var isLineBreak: Bool { self == .lf || self == .cr }
   @inlinable package var isSpaceOrTab: Bool { self == .space || self == .tab }
   @inlinable package var isWhitespace: Bool { self == .space || (self >= .tab && self <= .cr) }
+  /// 1 for `(`, `[` and `{`; -1 for `)`, `]` and `}`; otherwise 0.
+  @inlinable package var nesting: Int {
+    self == 0x28 || self | 0x20 == 0x7B ? 1 : self == 0x29 || self | 0x20 == 0x7D ? -1 : 0
+  }
   /// True for every byte of a scalar but its first.
   @inlinable package var isContinuation: Bool { self & 0xC0 == 0x80 }
   /// The length of the scalar that starts with this byte.

@@ -20,10 +20,11 @@ enum DiffLaws {
   }
 
   static func merge(_ choices: inout Choices) throws {
-    let base = Rope(choices.text(most: 60))
-    // The replacement never holds a Q, so each Q in the result is one that was typed.
-    let edits = edits(in: base, marking: "Q", &choices)
-    let incoming = TextChange(from: base, to: rewritten(base, &choices).bytes[...])
+    let isCode = choices.below(2) == 0
+    let base = Rope(text(most: 60, isCode: isCode, &choices))
+    // Only typing holds a Q, and only the replacement a Z.
+    let edits = edits(in: base, marking: "Q", isCode: isCode, &choices)
+    let incoming = TextChange(from: base, to: rewritten(base, isCode: isCode, &choices).bytes[...])
     let typed = edits.map { ($0.range, String(utf8: $0.text)) }
     try describing("typing \(typed) while \([base.string]) became \([incoming.after.string])") {
       try check(merging: edits, with: incoming, &choices)
@@ -36,6 +37,13 @@ enum DiffLaws {
     let result = merge.change.after
     let typed = { (text: Rope) in text.bytes.count { $0 == UInt8(ascii: "Q") } }
     try require(typed(result) == typed(live), "what was typed is there once")
+    let theirs = { (bytes: [UInt8]) in bytes.count { $0 == UInt8(ascii: "Z") } }
+    try require(
+      theirs(result.bytes + merge.conflicts.flatMap(\.incoming)) == theirs(incoming.after.bytes),
+      "what came is applied or reported")
+    try require(
+      zip(merge.conflicts, merge.conflicts.dropFirst()).allSatisfy { $0.range.upperBound <= $1.range.lowerBound },
+      "conflicts are apart")
     try require(String(validating: result.bytes, as: UTF8.self) != nil, "the result is UTF-8")
     try require(incoming.after.applying(merge.adjustments) == result, "the adjustments lead to the result")
     try require(merge.conflicts.allSatisfy { $0.range.upperBound <= result.count }, "conflicts lie in the result")
@@ -65,22 +73,34 @@ enum DiffLaws {
     try require(SelectionSet(selections, in: old).carried(through: change).isValid(in: new), "selections stay valid")
   }
 
+  /// Pieces that the rules of merging look for.
+  private static let codePieces = [
+    "a", "b", "A", "name", "Name", "1", "2.0", " ", " ", "\n", "\n", "\n  ", "\n    ", "\n\n", ",", ", ", ",\n", ";",
+    ":", ".", "(", ")",
+    "{\n", "\n}", "'", "\"", " = ", "<", "# ", " // ", "\\\n", "def run(", "return total",
+  ]
+
+  private static func text(most: Int, isCode: Bool, _ choices: inout Choices) -> String {
+    isCode ? (0..<choices.below(most + 1)).map { _ in choices.pick(codePieces) }.joined() : choices.text(most: most)
+  }
+
   private static func offset(in text: Rope, _ choices: inout Choices) -> Int {
     text.scalarStart(at: choices.below(text.count + 1))
   }
 
-  private static func edits(in text: Rope, marking mark: String = "", _ choices: inout Choices) -> EditList {
+  private static func edits(in text: Rope, marking mark: String, isCode: Bool, _ choices: inout Choices) -> EditList {
     var (edits, done) = (EditList(), 0)
     for start in (0..<choices.below(8)).map({ _ in offset(in: text, &choices) }).sorted() where start >= done {
       done = text.scalarStart(at: start + choices.pick([0, 0, 1, 2, 5, 20, 300]))
-      edits.append(start..<done, text: ArraySlice((choices.text(most: 4) + choices.pick(["", mark])).utf8))
+      edits.append(
+        start..<done, text: ArraySlice((Self.text(most: 4, isCode: isCode, &choices) + choices.pick(["", mark])).utf8))
     }
     return edits
   }
 
   /// `text` with some edits, and with one part moved to the front.
-  private static func rewritten(_ text: Rope, _ choices: inout Choices) -> Rope {
-    let edited = text.applying(edits(in: text, &choices))
+  private static func rewritten(_ text: Rope, isCode: Bool = false, _ choices: inout Choices) -> Rope {
+    let edited = text.applying(edits(in: text, marking: "Z", isCode: isCode, &choices))
     let cuts = [offset(in: edited, &choices), offset(in: edited, &choices)].sorted()
     return Rope([cuts[0]..<cuts[1], 0..<cuts[0], cuts[1]..<edited.count].flatMap(edited.bytes)[...])
   }

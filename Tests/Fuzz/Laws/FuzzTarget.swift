@@ -1,6 +1,6 @@
 /// What is fuzzed. Each target takes any bytes, and throws if they break one of its laws.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case framing, json, script, key, file, rebase, merge, session
+  case framing, json, script, key, file, rebase, merge, lines, session
 
   package func check(_ input: [UInt8]) throws {
     var choices = Choices(input)
@@ -12,6 +12,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     case .file: try ParserLaws.file(input)
     case .rebase: try DiffLaws.rebase(&choices)
     case .merge: try DiffLaws.merge(&choices)
+    case .lines: try MergeLaws.lines(&choices)
     case .session: try SessionLaws().play(&choices)
     }
   }

@@ -1,0 +1,58 @@
+import CaretText
+
+/// The three texts of a merge, lined up.
+final class Versions {
+  /// One of the two texts that were made from the base.
+  enum Side {
+    case live, incoming
+
+    var other: Side { self == .live ? .incoming : .live }
+  }
+
+  let base: Lines
+  let live: Lines
+  let incoming: Lines
+  private let typing: Alignment
+  private let replacing: Alignment
+
+  /// How often the base has each line, and all that it defines, by their essence. Few merges ask.
+  private lazy var baseLines = Dictionary(base.all.lazy.map { (self.base[$0].essence, 1) }, uniquingKeysWith: +)
+  private(set) lazy var baseDefinitions = Set(
+    base.all.lazy.compactMap { NewLines.definition(self.base.content($0))?.essence })
+  /// The commonest step of indentation in each text.
+  private(set) lazy var steps = (base: base.usualStep, live: live.usualStep, incoming: incoming.usualStep)
+
+  convenience init(typing: TextChange, incoming replacement: TextChange) {
+    let (base, live, incoming) = (Lines(typing.before), Lines(typing.after), Lines(replacement.after))
+    self.init(
+      base: base, live: live, incoming: incoming, typed: LinePairs(typing.map, base: base, side: live).pairs(),
+      replaced: LinePairs(replacement.map, base: base, side: incoming).pairs())
+  }
+
+  init(base: Lines, live: Lines, incoming: Lines, typed: [LinePair], replaced: [LinePair]) {
+    self.base = base
+    self.live = live
+    self.incoming = incoming
+    typing = Alignment(typed, base: base, side: live)
+    replacing = Alignment(replaced, base: base, side: incoming)
+  }
+
+  func baseHas(_ essence: UInt64) -> Bool { baseLines[essence] != nil }
+
+  /// Whether any of these lines stands only once in the base, so that it is known wherever it turns up.
+  func hasUniqueLine(_ lines: Range<Int>) -> Bool { lines.contains { baseLines[base[$0].essence] == 1 } }
+
+  subscript(side: Side) -> Lines { side == .live ? live : incoming }
+  func alignment(_ side: Side) -> Alignment { side == .live ? typing : replacing }
+
+  /// Whether one side changed the indentation of a line of the base, and the other did not change it the same way.
+  func isReindented(_ line: Int?, by side: Side, in move: Move?) -> Bool {
+    guard let line, !base.isBlank(line), let new = indentation(of: line, on: side, in: move) else { return false }
+    return new != base.indentation(line) && new != indentation(of: line, on: side.other, in: move)
+  }
+
+  /// `move` is the replacement's.
+  func indentation(of line: Int, on side: Side, in move: Move?) -> ArraySlice<UInt8>? {
+    alignment(side).counterpart(of: line, in: side == .incoming ? move : nil).map(self[side].indentation)
+  }
+}

@@ -1,0 +1,135 @@
+import CaretText
+
+/// Lines that one side put somewhere, as the rules for two insertions see them.
+struct NewLines {
+  let text: Lines
+  /// Those that are not blank.
+  let written: [Int]
+  let essences: [UInt64]
+
+  init(_ lines: Range<Int>, of text: Lines) {
+    self.text = text
+    written = lines.filter { !text.isBlank($0) }
+    essences = written.map { text[$0].essence }
+  }
+
+  /// Whether each line stands alone, as in a list of imports, keys or bullet points.
+  var isFlat: Bool {
+    written.enumerated().allSatisfy {
+      $1 == written[0] + $0 && text.depth($1) == text.depth(written[0]) && text.nesting($1..<$1 + 1) == .zero
+    }
+  }
+
+  /// What its outermost lines define: `def area(`, `width =`, `"port":`.
+  var definitions: [ArraySlice<UInt8>] {
+    let depth = written.lazy.map(text.depth).min()
+    return written.filter { text.depth($0) == depth }.compactMap { Self.definition(text.content($0)) }
+  }
+
+  static func definition(_ line: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
+    guard !Comments.fills(line), let end = line.firstIndex(where: { "(=:{".utf8.contains($0) }) else { return nil }
+    let words = line[..<end].split(whereSeparator: \.isWhitespace)
+    // One word before a bracket is a call, or `if`.
+    return words.count >= (line[end].nesting == 0 ? 1 : 2) ? line[...end] : nil
+  }
+
+  /// Whether all of these lines are among `other`'s, in order.
+  func isSubsequence(of other: NewLines) -> Bool {
+    var rest = other.essences[...]
+    return essences.allSatisfy { essence in
+      rest = rest.drop { $0 != essence }
+      return rest.popFirst() != nil
+    }
+  }
+}
+
+/// The rules for lines that both sides added at one place.
+extension Versions {
+  func settleInsertions(_ region: Region) -> [Patch]? {
+    let (mine, theirs) = (NewLines(region.live, of: live), NewLines(region.incoming, of: incoming))
+    if theirs.written.isEmpty || isEcho(region) { return [region.taking(.live)] }
+    if mine.written.isEmpty && !region.base.isEmpty { return [] }
+    if let patches = settleSuperset(region) { return patches }
+    let isWhole = { (side: Side, lines: NewLines) in
+      lines.written.last.map { !self[side].opensBlock($0) } ?? true
+    }
+    guard !mine.written.isEmpty else { return [inserting(region, after: false)] }
+    if mine.isFlat && theirs.isFlat
+      && Set(mine.essences).intersection(theirs.essences).contains(where: { !baseHas($0) })
+    {
+      return defineTheSame(mine, theirs) ? nil : interleaving(region, mine, theirs)
+    }
+    guard !addTheSame(mine, theirs), isWhole(.live, mine), isWhole(.incoming, theirs),
+      live.nesting(region.live) == .zero || incoming.nesting(region.incoming) == .zero
+    else { return nil }
+    // Lines that go on with the block above come first.
+    let theirDepth =
+      Reindenter(.live, near: region.base, region.incoming, in: self) == nil ? incoming.depth(theirs.written[0]) : 0
+    let isUnfinished = region.live.upperBound == live.count && region.incoming.upperBound < incoming.count
+    return [inserting(region, after: theirDepth > live.depth(mine.written[0]) || isUnfinished)]
+  }
+
+  /// Where one side has all the other's lines and more, it stands for both.
+  func settleSuperset(_ region: Region) -> [Patch]? {
+    let (mine, theirs) = (NewLines(region.live, of: live), NewLines(region.incoming, of: incoming))
+    let (fewer, more) = mine.written.count < theirs.written.count ? (mine, theirs) : (theirs, mine)
+    guard fewer.isSubsequence(of: more),
+      fewer.written.count == more.written.count
+        || zip(fewer.written, fewer.essences).contains(where: {
+          fewer.text[$0].contains(where: \.isLetter) && !baseHas($1)
+        })
+    else { return nil }
+    // What only the longer has must be new, and not a line that the shorter deleted.
+    let longer: Side = mine.written.count < theirs.written.count ? .incoming : .live
+    let shared = Set(fewer.essences)
+    let keepsDeleted = region.base.contains { line in
+      !base.isBlank(line)
+        && alignment(longer).counterpart(of: line).map { !shared.contains(self[longer][$0].essence) } == true
+    }
+    guard !keepsDeleted else { return nil }
+    return longer == .live ? [region.taking(.live)] : interleaving(region, mine, theirs)
+  }
+
+  /// Whether two sides' lines are two versions of one addition.
+  func addTheSame(_ a: NewLines, _ b: NewLines) -> Bool {
+    guard !a.written.isEmpty, !b.written.isEmpty else { return false }
+    let others = Set(b.essences)
+    let shared = zip(a.written, a.essences).count { a.text.isTelling($0) && others.contains($1) && !baseHas($1) }
+    let fewest = min(a.written.count(where: a.text.isTelling), b.written.count(where: b.text.isTelling))
+    return defineTheSame(a, b) || (shared > 0 && 2 * shared >= fewest)
+      || (a.essences.count == b.essences.count && a.isSubsequence(of: b))
+  }
+
+  /// Whether both define one name that is new, each in its own way.
+  private func defineTheSame(_ a: NewLines, _ b: NewLines) -> Bool {
+    let names = Set(a.definitions.map(\.essence)).intersection(b.definitions.map(\.essence))
+    guard !names.isEmpty else { return false }
+    let others = Set(b.essences)
+    return zip(a.written, a.essences).contains { line, essence in
+      guard let name = NewLines.definition(a.text.content(line)), names.contains(name.essence) else { return false }
+      return (!others.contains(essence) || !a.isFlat || !b.isFlat) && !baseDefinitions.contains(name.essence)
+    }
+  }
+
+  private func inserting(_ region: Region, after: Bool) -> Patch {
+    let place = after ? region.incoming.end() : region.incoming.prefix(0)
+    return Patch(incoming: place, base: region.base, content: .lines(.live, region.live))
+  }
+
+  /// The replacement's lines, with the live ones among them: each in place of its twin, or after the last twin.
+  private func interleaving(_ region: Region, _ mine: NewLines, _ theirs: NewLines) -> [Patch] {
+    var places = Dictionary(grouping: theirs.written.indices, by: { theirs.essences[$0] }).mapValues { $0[...] }
+    var next = region.incoming.lowerBound
+    return zip(mine.written, mine.essences).map { line, essence in
+      let twin = places[essence]?.drop { theirs.written[$0] < next }
+      places[essence] = twin
+      let place = twin?.first.map { theirs.written[$0]..<theirs.written[$0] + 1 } ?? next..<next
+      next = place.upperBound
+      return Patch(incoming: place, base: region.base, content: .lines(.live, line..<line + 1))
+    }
+  }
+}
+
+extension UInt8 {
+  var isLetter: Bool { self >= 0x80 || (self | 0x20) &- UInt8(ascii: "a") < 26 }
+}

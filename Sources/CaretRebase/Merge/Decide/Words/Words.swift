@@ -1,0 +1,167 @@
+import CaretText
+
+/// The tokens of one region in the three texts, and what each side did to those of the base.
+struct Words {
+  /// Tokens of the base, and the tokens that the live text has in their place. If both are empty, only the whitespace
+  /// at that place changed.
+  struct Hunk {
+    var base: Range<Int>
+    var live: Range<Int>
+  }
+
+  let base: Tokens
+  let live: Tokens
+  let incoming: Tokens
+  /// Whether the replacement has the words in another order.
+  let isReordered: Bool
+  /// From the base to the replacement.
+  private let matching: Matching
+
+  init(base: ByteView, live: ByteView, incoming: ByteView) {
+    self.base = Tokens(base, keepingWhole: [])
+    self.live = Tokens(live, keepingWhole: [])
+    self.incoming = Tokens(incoming, keepingWhole: [])
+    var matching = Matching(old: self.base, new: self.incoming)
+    matching.run()
+    matching.attachSeparators()
+    self.matching = matching
+    let images = zip(matching.forward, matching.old.extents).filter { $0 >= 0 && !$1.isLoneMark }.map(\.0)
+    isReordered = zip(images, images.dropFirst()).contains { $0 > $1 }
+  }
+
+  /// Where a token of the base is in the replacement. The two ends of the region count as tokens that stay.
+  func image(_ token: Int) -> Int? {
+    if token < 0 || token >= base.count { return token < 0 ? -1 : incoming.count }
+    return matching.forward[token] < 0 ? nil : Int(matching.forward[token])
+  }
+
+  func origin(_ token: Int) -> Int? {
+    if token < 0 || token >= incoming.count { return token < 0 ? -1 : base.count }
+    return matching.backward[token] < 0 ? nil : Int(matching.backward[token])
+  }
+
+  /// Whether the replacement removed a token of the base, and not only as a formatter would.
+  func isRemoved(_ token: Int) -> Bool { image(token) == nil && !base.isDecoration(token) }
+  func isAdded(_ token: Int) -> Bool { origin(token) == nil && !incoming.isDecoration(token) }
+
+  var isOnlyRestyled: Bool {
+    !(0..<base.count).contains(where: isRemoved) && !(0..<incoming.count).contains(where: isAdded)
+  }
+
+  /// Whether the replacement changed the case or the normalization of a word.
+  func isRespelled(_ token: Int) -> Bool {
+    base.mark(token) == nil && image(token).map { incoming.ids[$0] != base.ids[token] } == true
+  }
+
+  /// Whether the replacement did no more than a formatter, but for putting one word in place of another.
+  var isOnlyRenamed: Bool {
+    let (removed, added) = ((0..<base.count).filter(isRemoved), (0..<incoming.count).filter(isAdded))
+    return removed.count == added.count
+      && zip(removed, added).allSatisfy {
+        base.mark($0) == nil && incoming.mark($1) == nil && image($0 - 1) == $1 - 1
+      }
+  }
+
+  /// What was typed, in order, each widened to whole atoms.
+  func hunks() -> [Hunk] {
+    var hunks: [Hunk] = []
+    var previous: Matching.Pair = (-1, -1)
+    let anchors = typingAnchors()
+    for anchor in anchors + [(base.count, live.count)] {
+      let hunk = Hunk(base: previous.old + 1..<anchor.old, live: previous.new + 1..<anchor.new)
+      previous = anchor
+      if !hunk.base.isEmpty || !hunk.live.isEmpty || base.blank(before: anchor.old) != live.blank(before: anchor.new) {
+        hunks.append(hunk)
+      }
+    }
+    return hunks
+  }
+
+  /// The tokens that typing left alone. One that is part of an atom that was typed in does not count.
+  private func typingAnchors() -> [Matching.Pair] {
+    var typing = Matching(old: base, new: live)
+    typing.run()
+    let pairs = (0..<base.count).compactMap { index -> Matching.Pair? in
+      let partner = Int(typing.forward[index])
+      return partner >= 0 && base.bytes(index) == live.bytes(partner) ? (index, partner) : nil
+    }
+    var anchors: [Matching.Pair] = []
+    var atom: [Matching.Pair] = []
+    for pair in Matching.longestChain(of: pairs) {
+      if let last = atom.last, last != (pair.old - 1, pair.new - 1) { atom = [] }
+      let continues = (base.continuesAtom(pair.old), live.continuesAtom(pair.new))
+      guard atom.isEmpty ? continues == (false, false) : continues == (true, true) else {
+        atom = []
+        continue
+      }
+      atom.append(pair)
+      if !base.continuesAtom(pair.old + 1) && !live.continuesAtom(pair.new + 1) {
+        anchors += atom
+        atom = []
+      }
+    }
+    return anchors
+  }
+}
+
+extension Matching {
+  /// Lets each comma and semicolon go with the token before it, or else with none. A sort leaves them anywhere.
+  fileprivate mutating func attachSeparators() {
+    for index in 1..<max(1, old.count) where old.mark(index)?.isSeparator == true && forward[index - 1] >= 0 {
+      let next = Int(forward[index - 1]) + 1
+      if areEqual(index, next) {
+        pair(index, next)
+      } else if forward[index] < next || (next..<Int(forward[index])).contains(where: { backward[$0] >= 0 }) {
+        release(index)
+      }
+    }
+  }
+}
+
+extension Tokens {
+  func bytes(_ index: Int) -> [UInt8] { Array(text[extents[index].range]) }
+
+  /// Where the whitespace before a token lies; at `count`, that at the end of the text.
+  func gap(before index: Int) -> Range<Int> {
+    (index > 0 ? extents[index - 1].end : 0)..<(index < count ? extents[index].start : text.count)
+  }
+
+  func blank(before index: Int) -> [UInt8] { Array(text[gap(before: index)]) }
+
+  /// From the start of the first token to the end of the last, of at least one.
+  func range(of tokens: Range<Int>) -> Range<Int> {
+    extents[tokens.lowerBound].start..<extents[tokens.upperBound - 1].end
+  }
+
+  /// Whether a token and the one before it are parts of one number, version or operator: `3.2.dev1`, `<=`.
+  func continuesAtom(_ index: Int) -> Bool {
+    guard isAttached(index) else { return false }
+    let (before, own) = (text[extents[index].start - 1], text[extents[index].start])
+    let isOperator = { (byte: UInt8) in "<>=!+-*/%&|^~?".utf8.contains(byte) }
+    if isOperator(before) && isOperator(own) { return true }
+    let dot = UInt8(ascii: ".")
+    let isNumber = { (token: Int) in token >= 0 && text[extents[token].start].isDigit }
+    if own == dot { return isNumber(index - 1) && isAttached(index + 1) && mark(index + 1) == nil }
+    return before == dot && mark(index) == nil && isAttached(index - 1) && isNumber(index - 2)
+  }
+
+  /// Whether it is of the marks that formatters add and remove: a comma, a semicolon, a backslash that ends a line,
+  /// or a parenthesis at the edge of one.
+  func isDecoration(_ index: Int) -> Bool {
+    guard let mark = mark(index) else { return false }
+    switch mark {
+    case UInt8(ascii: "\\"): return breaks(before: index + 1) > 0
+    case UInt8(ascii: "("): return breaks(before: index + 1) > 0 && !isAttached(index)
+    case UInt8(ascii: ")"): return breaks(before: index) > 0
+    default: return mark.isSeparator
+    }
+  }
+
+  /// The tokens of the line that one lies in, but no more than `reach` on either side of it.
+  func line(around index: Int, reach: Int) -> Range<Int> {
+    var (first, end) = (index, index + 1)
+    while first > 0 && index - first < reach && breaks(before: first) == 0 { first -= 1 }
+    while end - index < reach && breaks(before: end) == 0 { end += 1 }
+    return first..<end
+  }
+}

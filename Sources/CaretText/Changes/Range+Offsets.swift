@@ -1,0 +1,17 @@
+extension Range<Int> {
+  @inlinable package func shifted(by distance: Int) -> Range { lowerBound + distance..<upperBound + distance }
+
+  /// The smallest range that holds both.
+  @inlinable package func hull(_ other: Range) -> Range {
+    Swift.min(lowerBound, other.lowerBound)..<Swift.max(upperBound, other.upperBound)
+  }
+
+  /// Unlike `overlaps`, true for an empty range strictly inside the other.
+  @inlinable package func cuts(_ other: Range) -> Bool {
+    lowerBound < other.upperBound && other.lowerBound < upperBound
+  }
+
+  @inlinable package func encloses(_ other: Range) -> Bool {
+    lowerBound <= other.lowerBound && other.upperBound <= upperBound
+  }
+}

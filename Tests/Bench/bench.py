@@ -5,11 +5,12 @@ import sys
 
 import carets
 import limits
+import merges
 import scale
 import soak
 import speed
 
-PARTS = {module.__name__: module.measure for module in [carets, speed, scale, soak, limits]}
+PARTS = {module.__name__: module.measure for module in [merges, carets, speed, scale, soak, limits]}
 
 
 def main() -> int:

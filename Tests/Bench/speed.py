@@ -65,6 +65,19 @@ def replacements() -> Iterator[Row]:
         for name, make in HARD_INPUTS.items():
             small, large = replacing(link, *make(500_000)), replacing(link, *make(5_000_000))
             yield ratio(f"{name} text, 5 MB", large, small, "0.5 MB", 20)
+        yield ratio("15,000 lines cut, then formatted", cutting(link, 15_000), cutting(link, 1500), "1,500 lines", 20)
+
+
+def cutting(link: Link, count: int) -> float:
+    """Merges a formatter's text into one from which all lines but the first and the last were cut."""
+    lines = [f"item{n}=load('name{n}',{n})\n" for n in range(count + 2)]
+    base = "".join(lines)
+    merge = request("caret/replace", uri=URI, baseText=base, text=base.replace("=", " = ").replace("'", '"'))
+    times = []
+    for _ in range(3):
+        link.open(lines[0] + lines[-1])
+        times.append(link.timed(merge))
+    return min(times)
 
 
 def keystrokes(name: str, text: str) -> Row:

@@ -15,21 +15,27 @@ _caretd() {
   done
 
   if ((COMP_CWORD == 1)) && [[ $word != -* ]]; then
-    mapfile -t COMPREPLY < <(compgen -W "serve connect run rebase text replace filter status stop" -- "$word")
+    local commands="serve connect run rebase text replace filter status stop"
+    commands+=" log diff revert restore recover forget"
+    mapfile -t COMPREPLY < <(compgen -W "$commands" -- "$word")
     return
   fi
   [[ $word == -* ]] || return 0
 
   case ${COMP_WORDS[1]} in
-    serve) options="--socket --idle-timeout --trace" ;;
+    serve) options="--socket --idle-timeout --no-journal --trace" ;;
     connect | stop) options="--socket" ;;
     run) options="--show --trace" ;;
     rebase) options="--encoding --json" ;;
-    text) options="--encoding --json --socket" ;;
+    text) options="--at --encoding --json --socket" ;;
     status) options="--json --socket" ;;
     replace) options="--base --save --force --encoding --json --socket" ;;
     filter) options="--save --encoding --json --socket" ;;
-    *) options="--stdio --trace --version" ;;
+    log) options="--since --json --socket" ;;
+    diff | forget) options="--json --socket" ;;
+    revert | restore) options="--save --json --socket" ;;
+    recover) options="--save --discard --json --socket" ;;
+    *) options="--stdio --journal --trace --version" ;;
   esac
   mapfile -t COMPREPLY < <(compgen -W "$options --help" -- "$word")
 }

@@ -3,7 +3,7 @@
 local help='(- *)--help[print help]'
 local encoding='--encoding=[what the file is in on disk]:encoding'
 local json='--json[print JSON]'
-local save='--save[also save the file if an editor has it open]'
+local save='--save[write the result to the file]'
 local socket='--socket=[socket of the shared daemon]:socket:_files'
 local trace='--trace=[log the traffic]:file:_files'
 local -a subcommands=(
@@ -16,10 +16,16 @@ local -a subcommands=(
   'filter:pipe a file through a formatter'
   'status:list documents and clients'
   'stop:stop the shared daemon'
+  'log:list entries of the journal'
+  'diff:print an entry as a diff'
+  'revert:take back an entry'
+  'restore:return a file to an entry'
+  'recover:list or print unsaved texts that crashes left'
+  'forget:erase a file from the journal'
 )
 
 if [[ $words[2] == -* ]]; then
-  _arguments $help $trace '--stdio[serve one client on stdio]' '(- *)--version[print the version]'
+  _arguments $help $trace '--journal[record files]' '--stdio[serve one client on stdio]' '(- *)--version[print the version]'
   return
 elif (( CURRENT == 2 )); then
   _describe command subcommands
@@ -37,15 +43,20 @@ if [[ $words[1] == filter ]] && (( CURRENT > dashes )); then
 fi
 
 case $words[1] in
-  serve) _arguments $help $socket $trace '--idle-timeout=[exit after this long without a client]:seconds' ;;
+  serve) _arguments $help $socket $trace '--no-journal[record nothing]' '--idle-timeout=[exit after this long without a client]:seconds' ;;
   connect | stop) _arguments $help $socket ;;
   run) _arguments $help $trace '--show[draw each step]' ':script:_files' ;;
   rebase) _arguments $help $encoding $json ':old file:_files' ':new file:_files' '*:LINE\:COL: ' ;;
-  text) _arguments $help $encoding $json $socket ':file:_files' ;;
+  text) _arguments $help '--at=[entry of the journal]:id' $encoding $json $socket ':file:_files' ;;
   replace)
     _arguments $help $encoding $json $save $socket '--base=[text from which the new one was made]:file:_files' \
       '--force[take input that is empty or lacks unsaved typing]' ':file:_files'
     ;;
   filter) _arguments $help $encoding $json $save $socket ':file:_files' ':separator:(--)' ;;
   status) _arguments $help $json $socket ;;
+  log) _arguments $help $json $socket '--since=[only entries at most this old]:age' '::file:_files' ;;
+  diff) _arguments $help $json $socket ':file:_files' ':id: ' ;;
+  revert | restore) _arguments $help $json $save $socket ':file:_files' ':id: ' ;;
+  recover) _arguments $help $json $save $socket '--discard[stop offering the text]' '::file:_files' '::id: ' ;;
+  forget) _arguments $help $json $socket ':file:_files' ;;
 esac

@@ -5,19 +5,24 @@ package enum Command: String, CaseIterable, Sendable {
   /// What runs when no command is named.
   case stdio = ""
   case serve, connect, run, rebase, text, replace, filter, status, stop
+  case log, diff, revert, restore, recover, forget
 
   /// Besides `--help`, which every command takes.
   package var options: [Option] {
     switch self {
-    case .stdio: [.stdio, .trace, .version]
-    case .serve: [.socket, .idleTimeout, .trace]
+    case .stdio: [.stdio, .journal, .trace, .version]
+    case .serve: [.socket, .idleTimeout, .noJournal, .trace]
     case .connect, .stop: [.socket]
     case .run: [.show, .trace]
     case .rebase: [.encoding, .json]
-    case .text: [.encoding, .json, .socket]
+    case .text: [.at, .encoding, .json, .socket]
     case .status: [.json, .socket]
     case .replace: [.base, .save, .force, .encoding, .json, .socket]
     case .filter: [.save, .encoding, .json, .socket]
+    case .log: [.since, .json, .socket]
+    case .diff, .forget: [.json, .socket]
+    case .revert, .restore: [.save, .json, .socket]
+    case .recover: [.save, .discard, .json, .socket]
     }
   }
 
@@ -26,8 +31,11 @@ package enum Command: String, CaseIterable, Sendable {
     case .stdio, .serve, .connect, .status, .stop: ("", 0...0)
     case .run: ("SCRIPT", 1...1)
     case .rebase: ("OLD NEW LINE:COL...", 3...Int.max)
-    case .text, .replace: ("FILE", 1...1)
+    case .text, .replace, .forget: ("FILE", 1...1)
     case .filter: ("FILE -- COMMAND...", 2...Int.max)
+    case .log: ("[FILE]", 0...1)
+    case .diff, .revert, .restore: ("FILE ID", 2...2)
+    case .recover: ("[FILE [ID]]", 0...2)
     }
   }
 
@@ -43,6 +51,12 @@ package enum Command: String, CaseIterable, Sendable {
     case .filter: "Pipe a file's live text through a formatter, and merge the result"
     case .status: "List the shared daemon's documents and clients"
     case .stop: "Stop the shared daemon"
+    case .log: "List the journal's entries of a file, a folder or all files, newest first"
+    case .diff: "Print an entry as a unified diff"
+    case .revert: "Take back an entry, and keep the later ones"
+    case .restore: "Make an entry's text the present one, even if the file was deleted"
+    case .recover: "List the unsaved texts that crashes left, or print one"
+    case .forget: "Erase all that the journal stores of a file"
     }
   }
 
@@ -74,6 +88,11 @@ package enum Option: String, CaseIterable, Sendable {
   case trace = "--trace"
   case socket = "--socket"
   case idleTimeout = "--idle-timeout"
+  case journal = "--journal"
+  case noJournal = "--no-journal"
+  case at = "--at"
+  case since = "--since"
+  case discard = "--discard"
   case show = "--show"
   case json = "--json"
   case base = "--base"
@@ -87,6 +106,9 @@ package enum Option: String, CaseIterable, Sendable {
     case .trace: "FILE"
     case .socket: "PATH"
     case .idleTimeout: "SECONDS"
+    case .at: "ID"
+    case .since: "AGE"
+    case .journal, .noJournal, .discard: nil
     case .base: "OLD"
     case .encoding: "NAME"
     case .help, .version, .stdio, .show, .json, .save, .force: nil
@@ -103,11 +125,16 @@ package enum Option: String, CaseIterable, Sendable {
     case .trace: "Log the daemon's traffic to FILE"
     case .socket: "The shared daemon's socket, in place of $CARETD_SOCKET or the default"
     case .idleTimeout: "Exit after this long without a client; 0 is never"
+    case .journal: "Record files in the journal, as the shared daemon does"
+    case .noJournal: "Record nothing in the journal"
+    case .at: "Print the text after that entry of the journal"
+    case .since: "Only entries at most this old, such as 90s, 10m, 2h or 7d"
+    case .discard: "Stop offering the unsaved text"
     case .show: "Draw each step for a person"
     case .json: "Print JSON, for programs"
     case .base: "The file that holds the text from which the new one was made"
     case .encoding: "What the file is in on disk, such as shift_jis"
-    case .save: "Also save the file if an editor has it open"
+    case .save: "Write the result to the file, also if an editor has it open"
     case .force: "Take input that is empty, or that lacks unsaved typing"
     }
   }

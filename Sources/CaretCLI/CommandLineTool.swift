@@ -24,10 +24,17 @@ package enum CommandLineTool {
 
   private static func perform(_ invocation: Invocation) throws -> Int32 {
     switch invocation.command {
-    case .stdio: try Daemon.serveStdio(trace: invocation[.trace])
+    case .stdio: try Daemon.serveStdio(trace: invocation[.trace], keepsJournal: invocation.has(.journal))
     case .serve:
       try Daemon.serve(
-        socket: invocation[.socket], idleSeconds: invocation.seconds(.idleTimeout), trace: invocation[.trace])
+        socket: invocation[.socket], idleSeconds: invocation.seconds(.idleTimeout), trace: invocation[.trace],
+        keepsJournal: !invocation.has(.noJournal))
+    case .log: try LogCommand.perform(invocation)
+    case .diff: try HistoryCommands.diff(invocation)
+    case .revert: try HistoryCommands.revert(invocation)
+    case .restore: try HistoryCommands.restore(invocation)
+    case .recover: try RecoverCommand.perform(invocation)
+    case .forget: try HistoryCommands.forget(invocation)
     case .connect: try Bridge.run(socket: invocation[.socket])
     case .run: try RunCommand.perform(invocation)
     case .rebase: try RebaseCommand.perform(invocation)

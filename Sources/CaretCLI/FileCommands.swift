@@ -9,6 +9,7 @@ enum FileCommands {
   private static let byteOrderMark = Array("\u{FEFF}".utf8)
 
   static func text(_ invocation: Invocation) throws -> Int32 {
+    if let id = invocation[.at] { return try HistoryCommands.text(at: id, invocation) }
     var file = try liveFile(invocation)
     let reading = try file.read()
     if invocation.has(.json) {
@@ -80,7 +81,11 @@ enum FileCommands {
   private static func merge(
     _ text: ArraySlice<UInt8>, madeFrom base: LiveFile.Reading, into file: inout LiveFile, _ invocation: Invocation
   ) throws -> Int32 {
-    let outcome = try file.replace(with: text, madeFrom: base, saving: invocation.has(.save))
+    try report(file.replace(with: text, madeFrom: base, saving: invocation.has(.save)), of: file, invocation)
+  }
+
+  /// Prints what came of a change, and gives the exit status.
+  static func report(_ outcome: LiveFile.Outcome, of file: LiveFile, _ invocation: Invocation) throws -> Int32 {
     if invocation.has(.json) {
       let details: JSON = ["saved": .bool(outcome.isSaved), "conflicts": .array(outcome.conflicts)]
       try Console.print(json: identity(of: file, at: outcome.revision).adding(details))

@@ -6,6 +6,8 @@ import CaretWorkspace
 struct ClientOptions {
   /// Whether `didOpen` watches the file.
   var watchesFiles = false
+  /// False if nothing that it opens may be recorded.
+  var allowsJournal = true
   /// Set if it wants spelling in each document that it opens.
   var spelling: SpellingOptions?
   var prefersPlainHover = false
@@ -23,6 +25,7 @@ extension ClientOptions {
     let isScript = textDocument.given == nil
     let formats = try textDocument["hover"]["contentFormat"].given?.elements().map(\.value) ?? []
     watchesFiles = try params["initializationOptions"]["watchFiles"].given?.bool() ?? false
+    allowsJournal = try params["initializationOptions"]["journal"].given?.bool() ?? true
     spelling = try SpellingOptions(initialization: params["initializationOptions"]["spelling"])
     prefersPlainHover = !isScript && formats.first { $0 == "markdown" || $0 == "plaintext" } != "markdown"
     takesVersionedEdits =

@@ -19,6 +19,8 @@ package final class Connection {
   package var outbox = Outbox()
   var phase = Phase.new
   var exitStatus: Int32 = 0
+  /// Stays set once it has ended.
+  var hasShutDown = false
   /// These two are from its `initialize`.
   var client: Client
   var options = ClientOptions()

@@ -11,6 +11,8 @@ package final class Server {
       Method.lifecycle,
       Method.documents,
       Method.replacing,
+      Method.history,
+      Method.recovery,
       Method.views,
       Method.viewport,
       Method.forms,
@@ -30,8 +32,11 @@ package final class Server {
   private(set) lazy var offers = EditOffers(server: self)
   private(set) lazy var spelling = Spelling(server: self)
   private(set) lazy var otherViews = OtherViews(server: self)
+  private(set) lazy var journaling = Journaling(server: self)
   /// In the order that they hear of events.
-  private(set) lazy var listeners: [any Listener] = [Notifier(server: self), offers, files, spelling, otherViews]
+  private(set) lazy var listeners: [any Listener] = [
+    Notifier(server: self), offers, files, spelling, otherViews, journaling,
+  ]
 
   private let trace: Trace?
   private var connectionCount = 0

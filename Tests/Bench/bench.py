@@ -1,16 +1,19 @@
 """Prints the tables of docs/performance.md, and fails if a figure is over its limit."""
 
 import argparse
+import os
 import sys
+import tempfile
 
 import carets
+import journal
 import limits
 import merges
 import scale
 import soak
 import speed
 
-PARTS = {module.__name__: module.measure for module in [merges, carets, speed, scale, soak, limits]}
+PARTS = {module.__name__: module.measure for module in [merges, carets, speed, journal, scale, soak, limits]}
 
 
 def main() -> int:
@@ -31,4 +34,6 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as home:  # Keeps the benchmark's files out of the user's journal.
+        os.environ.update(XDG_STATE_HOME=f"{home}/state", XDG_CONFIG_HOME=f"{home}/config")
+        sys.exit(main())

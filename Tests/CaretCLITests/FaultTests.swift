@@ -60,7 +60,7 @@ import Testing
     #expect(try withExtendedLifetime(editing) { try daemon.wait(sending: SIGTERM) } == 0)
     #expect(
       try sandbox.text(of: "log")
-        == "caretd: stopping on a signal; files with changes that only their editors now hold: 1\n")
+        == "caretd: stopping on a signal; files with unsaved changes: 1\n")
     #expect(!FileManager.default.fileExists(atPath: sandbox.folder + "/socket"))
   }
 

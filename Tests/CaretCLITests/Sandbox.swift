@@ -63,6 +63,8 @@ final class Sandbox {
     environment["PATH"] = "\(URL(filePath: Self.caretd).deletingLastPathComponent().path):\(environment["PATH"] ?? "")"
     environment["CARETD_SOCKET"] = "\(folder)/socket"
     environment["TMPDIR"] = folder
+    environment["XDG_STATE_HOME"] = "\(folder)/.state"
+    environment["XDG_CONFIG_HOME"] = "\(folder)/.config"
     let words = (["env", "--chdir=\(folder)"] + arguments).map { strdup($0) }
     let variables = environment.map { strdup("\($0)=\($1)") }
     defer { for word in words + variables { free(word) } }

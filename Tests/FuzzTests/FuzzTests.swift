@@ -13,6 +13,12 @@ import Testing
     }
   }
 
+  @Test func theJournalTakesNothingOnTrust() throws {
+    var random = SeededRandom(seed: 1)
+    let bytes: [UInt8] = [0, 0, 1, 1, 2, 3, 0x61, 0xC3, 0xA9, 0xFF]
+    for _ in 0..<2000 { try FuzzTarget.journal.check((0..<random.below(9)).map { _ in random.pick(bytes) }) }
+  }
+
   @Test(arguments: [FuzzTarget.framing, .json, .script, .key, .file]) func lawsHoldOnJumbledSyntax(target: FuzzTarget)
     throws
   {

@@ -19,7 +19,7 @@ package final class PrivateDaemon {
     defer { FileSystem.removeFolder(folder) }
     let path = folder.appending("socket")
     // The timeout ends the daemon if this process is killed.
-    server = try .caretd(["serve", "--socket", path, "--idle-timeout", "5"] + tracing)
+    server = try .caretd(["serve", "--socket", path, "--no-journal", "--idle-timeout", "5"] + tracing)
     while clients.count < count {
       guard let client = try retrying(for: Self.startPatience, { try DaemonClient.shared(at: path) }) else {
         throw Failure("the daemon did not start")

@@ -21,6 +21,9 @@ package struct LiveFile {
     /// As the daemon gives them, in UTF-32 positions.
     package var conflicts: [JSON]
     package var isSaved: Bool
+
+    /// That of making a file that was not there.
+    package static var created: Outcome { Outcome(conflicts: [], isSaved: true) }
   }
 
   /// Another tool that holds the folder's lock for longer is not waited for.

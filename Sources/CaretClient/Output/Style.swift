@@ -7,6 +7,8 @@ package struct Style: Sendable {
   package func bold(_ text: String) -> String { wrap(text, in: "1") }
   package func dim(_ text: String) -> String { wrap(text, in: "2") }
   package func selected(_ text: String) -> String { wrap(text, in: "7") }
+  package func added(_ text: String) -> String { wrap(text, in: "32") }
+  package func removed(_ text: String) -> String { wrap(text, in: "31") }
   package func sign(_ text: String) -> String { wrap(text, in: "1;33") }
 
   /// `text` with nothing left that a terminal would obey: each control character becomes a visible one.

@@ -1,3 +1,4 @@
+import CaretStorage
 import CaretSystem
 
 /// The one thread that owns the server: it waits on descriptors and timers, and never blocks on a client.
@@ -35,10 +36,11 @@ final class EventLoop {
   private var status: Int32?
   private var waitList = WaitList()
 
-  init(trace: FilePath?) throws(SystemError) {
+  init(trace: FilePath?, keepsJournal: Bool) throws(SystemError) {
     Signals.ignoreFailedWrites()
     stopSignal = try Signals.catchStopRequests()
     server = Server(scheduler: try Scheduler(), trace: try trace.map(Trace.init))
+    if keepsJournal { server.journaling.link.settings = JournalSettings.ofUser }
   }
 
   /// Serves one client until it leaves, and gives the exit status.
@@ -59,7 +61,11 @@ final class EventLoop {
   }
 
   private func run() -> Int32 {
-    defer { server.files.finishSaving() }
+    defer {
+      server.files.finishSaving()
+      server.journaling.noticeSaves()
+      server.journaling.link.journal?.close()
+    }
     while true {
       if let status { return status }
       turn()
@@ -91,6 +97,7 @@ final class EventLoop {
     if waitList.canRead(Entry.newClients) { accept() }
     server.scheduler.fireDueTimers()
     links.forEach(flush)
+    server.journaling.noticeSaves()
     if links.contains(where: \.connection.isFinished) { closeFinished() }
     if waitList.canRead(Entry.stopSignal) { stopOnSignal() }
   }
@@ -167,7 +174,7 @@ final class EventLoop {
   private func stopOnSignal() {
     let unsaved = server.workspace.documents.values.count { server.files[$0] != nil && $0.hasUnsavedChanges }
     log(
-      "stopping on a signal" + (unsaved > 0 ? "; files with changes that only their editors now hold: \(unsaved)" : ""))
+      "stopping on a signal" + (unsaved > 0 ? "; files with unsaved changes: \(unsaved)" : ""))
     status = 0
   }
 }

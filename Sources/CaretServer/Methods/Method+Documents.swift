@@ -32,7 +32,8 @@ extension Method {
       call: call, uri: call.uri(), text: params["text"].given?.documentText(),
       baseText: params["baseText"].given?.documentText(),
       version: params["version"].given?.version() ?? 0, lineEnding: params["eol"].given?.lineEnding(),
-      charset: params["encoding"].given?.charset(), watches: true
+      charset: params["encoding"].given?.charset(), watches: true,
+      allowsJournal: params["journal"].given?.bool() ?? true
     ).perform { call.text(of: $0.document).adding(["file": call.server.files[$0.document]?.form.json ?? .null]) }
   }
 

@@ -10,6 +10,7 @@ extension Method {
     .notification("initialized") { _ in },
     .request("shutdown") { call in
       call.connection.phase = .shutDown
+      call.connection.hasShutDown = true
       return .null
     },
     .notification("exit") { call in

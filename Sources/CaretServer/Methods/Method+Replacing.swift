@@ -10,7 +10,7 @@ extension Method {
   ]
 
   private static func replace(_ call: Call) throws -> Reply {
-    let (params, client, uri) = (call.params, call.connection.id, try call.uri())
+    let params = call.params
     let text = try params["text"].documentText()
     let baseText = try params["baseText"].given?.documentText()
     let baseRevision = try params["baseRevision"].given?.integer()
@@ -20,21 +20,10 @@ extension Method {
     }
     let document = try call.acknowledgedDocument()
     let buffer = call.buffer(of: document)
-    let author = buffer?.author ?? Author(call.connection.client)
-
     let base =
-      try baseRevision.map { try document.base($0, for: client) }
+      try baseRevision.map { try document.base($0, for: call.connection.id) }
       ?? baseText.map { document.base(buffer?.adopting($0) ?? $0) }
-    let replacement = document.replacement(with: buffer?.adopting(text) ?? text, from: base)
-    return .after(cost: replacement.cost, replacement.prepared) { prepared in
-      guard document.isOpen else { throw RPCError.unknownDocument(uri) }
-      let (conflicts, events) = try document.commit(prepared, by: author, cause: .replacement(label: source))
-      call.server.publish(events)
-      return .now([
-        "revision": .int(document.revision(for: client)),
-        "conflicts": .conflicts(conflicts, in: document.text, call.connection.encoding, lineEnding: buffer?.lineEnding),
-      ])
-    }
+    return call.replace(document, with: buffer?.adopting(text) ?? text, from: base, source: source)
   }
 
   private static func discard(_ call: Call) throws -> Reply {
@@ -67,6 +56,27 @@ extension Method {
       ] as JSON
     } then: {
       .now($0)
+    }
+  }
+}
+
+extension Call {
+  /// Merges `text` in from `base`, and hands `finish` the answer that `caret/replace` gives.
+  func replace(
+    _ document: Document, with text: ArraySlice<UInt8>, from base: Snapshot?, source: String,
+    then finish: @escaping (JSON) throws -> Reply = Reply.now
+  ) -> Reply {
+    let buffer = buffer(of: document)
+    let author = buffer?.author ?? Author(connection.client)
+    let replacement = document.replacement(with: text, from: base)
+    return .after(cost: replacement.cost, replacement.prepared) { prepared in
+      guard document.isOpen else { throw RPCError.unknownDocument(try uri()) }
+      let (conflicts, events) = try document.commit(prepared, by: author, cause: .replacement(label: source))
+      server.publish(events)
+      return try finish([
+        "revision": .int(document.revision(for: connection.id)),
+        "conflicts": .conflicts(conflicts, in: document.text, connection.encoding, lineEnding: buffer?.lineEnding),
+      ])
     }
   }
 }

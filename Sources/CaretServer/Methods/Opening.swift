@@ -16,6 +16,7 @@ struct Opening {
   /// What the client says that the file is in.
   var charset: Charset?
   var watches: Bool
+  var allowsJournal = true
 
   private var server: Server { call.server }
   /// Set if the client has the document open under this spelling already.
@@ -48,6 +49,7 @@ struct Opening {
 
   private func create(at location: Location, path: FilePath?, from first: FirstText) -> Buffer {
     let document = server.workspace.create(at: location, text: first.text)
+    admitToJournal(document)
     let buffer = enter(document, text: document.text)
     guard let path else { return buffer }
     let file = DocumentFile(document, path: path, named: charset, contents: first.file, server: server)
@@ -61,6 +63,7 @@ struct Opening {
   }
 
   private func join(_ document: Document) throws -> Buffer {
+    admitToJournal(document)
     existing.map(server.offers.settle)
     if text == nil { try nameCharset(of: document) }
     guard let text = try text.map({ try adopted($0, for: document) }) else {
@@ -103,6 +106,10 @@ struct Opening {
     call.connection.buffers[Location(uri)] = buffer
     server.publish(buffer.open(text: text, version: version, lineEnding: lineEnding))
     return buffer
+  }
+
+  private func admitToJournal(_ document: Document) {
+    server.journaling.admit(document, as: uri, isWanted: allowsJournal && call.connection.options.allowsJournal)
   }
 
   private func adopted(_ text: ArraySlice<UInt8>, for document: Document) throws -> ArraySlice<UInt8> {

@@ -18,7 +18,7 @@ package enum FileError: Error, CustomStringConvertible {
     }
   }
 
-  var isMissingFile: Bool {
+  package var isMissingFile: Bool {
     guard case .io(let error) = self else { return false }
     return error.isMissingFile
   }

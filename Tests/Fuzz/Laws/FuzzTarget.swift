@@ -1,6 +1,6 @@
 /// What is fuzzed. Each target takes any bytes, and throws if they break one of its laws.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case framing, json, script, key, file, rebase, merge, lines, session
+  case framing, json, script, key, file, journal, rebase, merge, lines, session
 
   package func check(_ input: [UInt8]) throws {
     var choices = Choices(input)
@@ -10,6 +10,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     case .script: try ParserLaws.script(input)
     case .key: try ParserLaws.key(input)
     case .file: try ParserLaws.file(input)
+    case .journal: try JournalLaws.unpacking(input)
     case .rebase: try DiffLaws.rebase(&choices)
     case .merge: try DiffLaws.merge(&choices)
     case .lines: try MergeLaws.lines(&choices)

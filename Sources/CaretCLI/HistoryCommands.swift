@@ -1,0 +1,81 @@
+import CaretClient
+import CaretRPC
+import CaretRebase
+import CaretStorage
+import CaretSystem
+import CaretText
+
+/// `caretd text --at`, `diff`, `revert`, `restore` and `forget`.
+enum HistoryCommands {
+  static func text(at id: Argument, _ invocation: Invocation) throws -> Int32 {
+    let file = try JournalFile(invocation.operands[0], invocation)
+    let text = try file.change(id).after.bytes
+    if invocation.has(.json) {
+      try Console.print(json: JournalFile.identity(of: file.path).adding(["text": .text(text[...])]))
+    } else {
+      try Console.print(text: text)
+    }
+    return ExitStatus.success
+  }
+
+  static func diff(_ invocation: Invocation) throws -> Int32 {
+    let file = try JournalFile(invocation.operands[0], invocation)
+    let lines = LineDiff(try file.change(invocation.operands[1]))
+    let diff = lines.unified(name: file.name.bytes)
+    if invocation.has(.json) {
+      let details: JSON = [
+        "added": .int(lines.addedCount), "removed": .int(lines.removedCount), "diff": .text(diff[...]),
+      ]
+      try Console.print(json: JournalFile.identity(of: file.path).adding(details))
+    } else if Console.style.isColoured && !diff.isEmpty {
+      try Console.print(diff.split(separator: .lf).enumerated().map(coloured).joined(separator: "\n"))
+    } else {
+      try Console.print(text: diff)
+    }
+    return ExitStatus.success
+  }
+
+  static func revert(_ invocation: Invocation) throws -> Int32 {
+    let file = try JournalFile(invocation.operands[0], invocation)
+    let change = try file.change(invocation.operands[1])
+    return try file.write(change.before, madeFrom: change.after)
+  }
+
+  static func restore(_ invocation: Invocation) throws -> Int32 {
+    let file = try JournalFile(invocation.operands[0], invocation)
+    return try file.write(file.change(invocation.operands[1]).after, madeFrom: nil)
+  }
+
+  static func forget(_ invocation: Invocation) throws -> Int32 {
+    let file = try JournalFile(invocation.operands[0], invocation)
+    guard (try? FileStatus(of: file.path).kind) != .folder else {
+      throw Failure("\(file.name) is a folder, not a file")
+    }
+    let count = { try file.store?.entries(under: file.path).count { $0.path == file.path } ?? 0 }
+    let stored = try count()
+    // A daemon that has the file open must stop recording it. It may keep another journal than this one, or none.
+    try JournalFile.tellDaemon("caret/forget", JournalFile.identity(of: file.path), invocation)
+    if try stored == 0 || count() > 0 { try file.store?.forget(file.path) }
+
+    for aside in JournalStore.filesSetAside(in: try JournalSettings.usersFolder()) {
+      Console.complain("\(aside) was set aside as corrupt, and may still hold that text")
+    }
+    if invocation.has(.json) {
+      try Console.print(json: JournalFile.identity(of: file.path).adding(["erased": .int(stored)]))
+    } else {
+      try Console.print(Style.harmless("Erased \(stored) \(stored == 1 ? "entry" : "entries") of \(file.name)."))
+    }
+    return ExitStatus.success
+  }
+
+  private static func coloured(index: Int, line: ArraySlice<UInt8>) -> String {
+    let text = Style.harmless(String(utf8: line.last == .cr ? line.dropLast() : line), keeping: ["\t"])
+    guard index >= 2 else { return Console.style.bold(text) }
+    switch line.first {
+    case UInt8(ascii: "+"): return Console.style.added(text)
+    case UInt8(ascii: "-"): return Console.style.removed(text)
+    case UInt8(ascii: "@"): return Console.style.dim(text)
+    default: return text
+    }
+  }
+}

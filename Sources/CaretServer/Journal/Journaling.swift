@@ -1,0 +1,147 @@
+import CaretStorage
+import CaretSystem
+import CaretText
+import CaretWorkspace
+
+/// Tells the journal what happens to each file document. It is the last listener, so that the others can still store
+/// something of a document that is closing.
+final class Journaling: Listener {
+  /// A document that is being recorded.
+  private struct Track {
+    let document: Document
+    var path: FilePath
+    /// What the journal takes the file to hold.
+    var base: Rope?
+    /// Whether a client has died on it with unsaved changes, since it was last saved.
+    var wasAbandoned = false
+  }
+
+  /// How long it rests after a fault, in milliseconds.
+  private static let retryPause = 2000
+
+  let link: JournalLink
+  private unowned let server: Server
+  private var tracks: [DocumentID: Track] = [:]
+  private var leftOut: Set<DocumentID> = []
+  /// Those with unsaved changes, and those that something happened to in this turn of the loop.
+  private var unsettled: Set<DocumentID> = []
+  private var retry: Scheduler.Timer?
+
+  init(server: Server) {
+    self.server = server
+    link = JournalLink(server: server)
+  }
+
+  /// A client is about to open the document under that URI, and says whether it may be recorded.
+  func admit(_ document: Document, as uri: String, isWanted: Bool) {
+    if !isWanted || FileURI.path(of: uri).map(link.records) != true { leaveOut(document) }
+  }
+
+  /// Records no more of it until it closes.
+  func leaveOut(_ document: Document) {
+    leftOut.insert(document.id)
+    end(document, keepingUnsaved: tracks[document.id]?.wasAbandoned == true)
+  }
+
+  /// What the journal knows the document's file as; nil if it is not being recorded.
+  func path(of document: Document) -> FilePath? { tracks[document.id]?.path }
+
+  func hear(_ events: [Event]) {
+    for event in events {
+      switch event {
+      case .opened(let buffer):
+        if tracks[buffer.document.id] == nil { begin(buffer.document, by: buffer.client.name) }
+        link.tellOfFault(server.connection(of: buffer))
+      case .committed(let document, let commit, _): record(commit, of: document)
+      case .moved(let document, _):
+        end(document, keepingUnsaved: false)
+        admit(document, as: document.location.uri, isWanted: true)
+        begin(document, by: nil)
+      case .fileRenamed(let document, let location): follow(document, to: location)
+      case .closed(let buffer) where server.connection(of: buffer)?.hasDied == true:
+        if buffer.document.hasUnsavedChanges { tracks[buffer.document.id]?.wasAbandoned = true }
+      case .documentClosed(let document):
+        noticeSaving(document.id)
+        end(document, keepingUnsaved: tracks[document.id]?.wasAbandoned == true)
+        leftOut.remove(document.id)
+      default: break
+      }
+    }
+  }
+
+  /// Saving is no event, so the loop has this look for it after each turn.
+  func noticeSaves() { unsettled.forEach(noticeSaving) }
+
+  private func noticeSaving(_ id: DocumentID) {
+    guard let track = tracks[id] else { return }
+    let document = track.document
+    let base = document.saved?.text ?? track.base ?? Rope()
+    if track.base?.isIdentical(to: base) != true {
+      tracks[id]?.base = base
+      link.add(.fileHolds(base, server.files[document]?.file.encoding), of: document)
+    }
+    guard base.isIdentical(to: document.text) else { return }
+    tracks[id]?.wasAbandoned = false
+    unsettled.remove(id)
+  }
+
+  private func follow(_ document: Document, to location: Location) {
+    guard tracks[document.id] != nil, let path = FileURI.path(of: location.uri)?.canonical else { return }
+    tracks[document.id]?.path = path
+    link.add(.renamed(to: path), of: document)
+    admit(document, as: location.uri, isWanted: true)
+  }
+
+  private func begin(_ document: Document, by author: String?, at renamed: FilePath? = nil) {
+    guard link.journal != nil, !leftOut.contains(document.id) else { return }
+    guard let path = renamed ?? FileURI.path(of: document.location.uri), fits(document)
+    else { return }
+    tracks[document.id] = Track(document: document, path: path)
+    unsettled.insert(document.id)
+    link.add(.opened(path, text: document.text, .opening(by: author, time: server.scheduler.date())), of: document)
+  }
+
+  private func record(_ commit: Commit, of document: Document) {
+    guard tracks[document.id] != nil, fits(document) else { return }
+    unsettled.insert(document.id)
+    link.add(.changed(commit.edits, to: document.text, JournalEntry.Origin(commit)), of: document)
+    if link.isInterrupted && retry == nil {
+      retry = server.scheduler.after(milliseconds: Self.retryPause) { [unowned self] in beginAgain() }
+    }
+  }
+
+  private func beginAgain() {
+    retry = nil
+    link.isInterrupted = false
+    for track in tracks.values { begin(track.document, by: nil, at: track.path) }
+  }
+
+  private func end(_ document: Document, keepingUnsaved: Bool) {
+    guard tracks.removeValue(forKey: document.id) != nil else { return }
+    unsettled.remove(document.id)
+    link.add(.closed(keepingUnsaved: keepingUnsaved), of: document)
+  }
+
+  /// A text that is too long is left out, and its clients are told.
+  private func fits(_ document: Document) -> Bool {
+    guard let longest = link.journal?.settings.longestText, document.text.count > longest else { return true }
+    end(document, keepingUnsaved: true)
+    leftOut.insert(document.id)
+    for buffer in document.buffers {
+      server.connection(of: buffer)?.warn("\(buffer.uri) is over \(longest >> 10) KiB, so the journal leaves it out")
+    }
+    return false
+  }
+}
+
+extension JournalEntry.Origin {
+  fileprivate init(_ commit: Commit) {
+    let kind: JournalEntry.Kind =
+      switch commit.cause {
+      case .typing, .command: .typing
+      case .disk: .disk
+      default: .replacement
+      }
+    self.init(kind, source: commit.cause.label, author: commit.author?.name, time: commit.time)
+  }
+}

@@ -1,0 +1,41 @@
+/// The journal's tables. A change to them, or to `Packing`, needs a new `version` and a way up from each older one.
+///
+/// A file's history is a row of chains. Each stands alone, so the oldest can go without touching the rest:
+///
+///     snapshot ─edits─▶ entry 7 ─edits─▶ entry 9        snapshot ─edits─▶ entry 12
+///                          └─base_edits─▶ the file's text, if entry 9 is unsaved
+///
+/// Paths are bytes, and times are milliseconds since 1970.
+enum Schema {
+  /// Kept as SQLite's `user_version`.
+  static let version = 1
+
+  static let tables = """
+    CREATE TABLE chains (
+      id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL, time INTEGER NOT NULL, snapshot BLOB NOT NULL);
+    CREATE INDEX chains_by_path ON chains (path);
+
+    CREATE TABLE entries (
+      id INTEGER PRIMARY KEY AUTOINCREMENT, chain INTEGER NOT NULL REFERENCES chains ON DELETE CASCADE,
+      time INTEGER NOT NULL, kind TEXT NOT NULL, source TEXT NOT NULL, author TEXT,
+      added INTEGER NOT NULL, removed INTEGER NOT NULL, edits BLOB NOT NULL);
+    CREATE INDEX entries_by_chain ON entries (chain);
+
+    -- The text of `entry` was not saved. A `base_entry` of 0 is the chain's snapshot.
+    CREATE TABLE unsaved (
+      id INTEGER PRIMARY KEY AUTOINCREMENT, chain INTEGER NOT NULL REFERENCES chains ON DELETE CASCADE,
+      entry INTEGER NOT NULL, is_open INTEGER NOT NULL, base_entry INTEGER NOT NULL, base_edits BLOB NOT NULL);
+
+    -- How each file was last stored, to bring it back if it is deleted.
+    CREATE TABLE forms (
+      path BLOB PRIMARY KEY, charset TEXT NOT NULL, byte_order_mark BLOB NOT NULL, permissions INTEGER NOT NULL);
+
+    CREATE TABLE reviews (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, time INTEGER NOT NULL, text BLOB NOT NULL);
+    CREATE TABLE hunks (
+      review INTEGER NOT NULL REFERENCES reviews ON DELETE CASCADE, kind TEXT NOT NULL, source TEXT NOT NULL,
+      start INTEGER NOT NULL, length INTEGER NOT NULL, other BLOB NOT NULL);
+    CREATE INDEX hunks_by_review ON hunks (review);
+
+    PRAGMA user_version = \(version);
+    """
+}

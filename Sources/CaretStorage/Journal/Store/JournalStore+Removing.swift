@@ -1,0 +1,84 @@
+import CaretSystem
+
+/// Keeps the journal within its bounds, and erases.
+extension JournalStore {
+  /// A chain that no unsaved text needs.
+  private struct Candidate {
+    let id: Int
+    let path: FilePath
+    /// That of its last entry.
+    let time: Int
+    let bytes: Int
+  }
+
+  /// Removes whole chains, but none with unsaved text:
+  ///
+  /// 1. those that are too old;
+  /// 2. the oldest of a file that has more than its share, down to its last;
+  /// 3. while the journal is too large: those of such files that have been still for an hour, and then the oldest.
+  package func prune(to settings: JournalSettings, now: Int) throws {
+    let oldest = now - settings.days * Dates.day
+    let share = settings.mostBytes / 8
+    try database.transaction(writing: true) {
+      var bytesOfFile: [FilePath: Int] = [:]
+      var kept: [Candidate] = []
+      for chain in try candidates() {
+        let newer = bytesOfFile[chain.path, default: 0]
+        bytesOfFile[chain.path] = newer + chain.bytes
+        if chain.time < oldest || (newer > 0 && newer + chain.bytes > share) {
+          try remove(chain)
+        } else {
+          kept.append(chain)
+        }
+      }
+      try database.run("DELETE FROM reviews WHERE time < ?", .integer(oldest))
+
+      let isIdleGiant = { (chain: Candidate) in chain.bytes > share && chain.time < now - Dates.hour }
+      // The margin is room for all that is written before the next pruning.
+      for chain in kept.filter(isIdleGiant) + kept.reversed().filter({ !isIdleGiant($0) }) {
+        guard try usedBytes() > settings.mostBytes / 16 * 15 else { break }
+        try remove(chain)
+        try database.run("DELETE FROM reviews WHERE time < ?", .integer(isIdleGiant(chain) ? oldest : chain.time))
+      }
+      try database.execute("DELETE FROM forms WHERE path NOT IN (SELECT path FROM chains); PRAGMA incremental_vacuum")
+    }
+  }
+
+  /// Erases all that is stored of a file, and gives the number of its entries.
+  @discardableResult package func forget(_ path: FilePath) throws -> Int {
+    let count = try database.transaction(writing: true) {
+      let count = try database.integer(
+        "SELECT count(*) FROM entries JOIN chains ON chains.id = chain WHERE path = ?", .path(path))
+      for table in ["chains", "forms", "reviews"] {
+        try database.run("DELETE FROM \(table) WHERE path = ?", .path(path))
+      }
+      return count
+    }
+    // Copies of a row can linger in pages that it has left, and in the log. So both are written afresh.
+    try database.execute("VACUUM")
+    guard try database.integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0 else {
+      throw JournalError.failed("another program is reading it, so erased bytes remain; forget the file again")
+    }
+    return count
+  }
+
+  /// Newest first.
+  private func candidates() throws -> [Candidate] {
+    try database.rows(
+      """
+      SELECT chains.id, path, max(entries.time) AS last, length(snapshot) + sum(length(edits) + \(Self.rowBytes))
+      FROM chains JOIN entries ON chains.id = chain WHERE chains.id NOT IN (SELECT chain FROM unsaved)
+      GROUP BY chains.id ORDER BY last DESC, chains.id DESC
+      """
+    ) { Candidate(id: $0.integer(0), path: $0.path(1), time: $0.integer(2), bytes: $0.integer(3)) }
+  }
+
+  private func remove(_ chain: Candidate) throws {
+    try database.run("DELETE FROM chains WHERE id = ?", .integer(chain.id))
+  }
+
+  private func usedBytes() throws -> Int {
+    try (database.integer("PRAGMA page_count") - database.integer("PRAGMA freelist_count"))
+      * database.integer("PRAGMA page_size")
+  }
+}

@@ -1,0 +1,53 @@
+import CaretSystem
+import CaretText
+
+/// The texts that crashes left.
+extension JournalStore {
+  /// The files that have one, each once, the latest first.
+  package func pathsWithUnsavedText() throws -> [FilePath] {
+    try database.rows(
+      """
+      SELECT path FROM unsaved JOIN chains ON chains.id = chain WHERE is_open <= ?
+      GROUP BY path ORDER BY max(entry) DESC
+      """, [mayBeOpen]
+    ) { $0.path(0) }
+  }
+
+  /// Newest first.
+  package func unsavedTexts(of path: FilePath) throws -> [UnsavedText] {
+    try database.transaction(writing: false) {
+      try database.rows(
+        """
+        SELECT unsaved.id, chain, entry, base_entry, base_edits FROM unsaved JOIN chains ON chains.id = chain
+        WHERE path = ? AND is_open <= ? ORDER BY entry DESC
+        """, [.path(path), mayBeOpen]
+      ) { row in
+        guard let entry = try entries(where: "entries.id = ?", [.integer(row.integer(2))]).first else {
+          throw JournalError.corrupt("an unsaved text has no entry")
+        }
+        let nearBase = try text(in: row.integer(1), after: row.integer(3))
+        return UnsavedText(
+          id: row.integer(0), entry: entry, text: try text(in: row.integer(1), after: entry.id),
+          base: nearBase.applying(try Packing.edits(from: row.blob(4), of: nearBase)))
+      }
+    }
+  }
+
+  /// Those that a file with that text still lacks; all, if there is no file.
+  package func unsavedTexts(of path: FilePath, missingFrom present: Rope?) throws -> [UnsavedText] {
+    try unsavedTexts(of: path).filter { present.map($0.isHeld) != true }
+  }
+
+  package func unsavedText(_ id: Int, of path: FilePath) throws -> UnsavedText {
+    guard let found = try unsavedTexts(of: path).first(where: { $0.id == id }) else {
+      throw JournalError.unknownEntry(id)
+    }
+    return found
+  }
+
+  /// Offers it no more. Its text stays in the history, and ages like any other.
+  package func dropUnsavedText(_ id: Int) throws { try database.run("DELETE FROM unsaved WHERE id = ?", .integer(id)) }
+
+  /// A text that is marked open is in no danger while its daemon lives.
+  private var mayBeOpen: Database.Value { .integer(RecordingLock.isHeld(in: folder) ? 0 : 1) }
+}

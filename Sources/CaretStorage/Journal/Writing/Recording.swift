@@ -1,0 +1,151 @@
+import CaretSystem
+import CaretText
+
+/// Writes one open document to the journal. Every call needs a transaction; if that fails, drop the recording.
+final class Recording {
+  /// A longer text is stored only once it changes, so that looking at it costs nothing.
+  private static let longestStoredAtOnce = 4 << 20
+
+  private let store: JournalStore
+  private(set) var path: FilePath
+  private var text: Rope
+  /// Set until the text as opened is stored.
+  private var opening: JournalEntry.Origin?
+  private var chain: Chain?
+  private var run: TypingRun?
+
+  /// What the file holds.
+  private var base: Rope?
+  /// A text of the chain from which the base is a short way, if any.
+  private var nearBase: (entry: Int, text: Rope)
+  /// Its row in the table of unsaved texts, and whether that has the present base.
+  private var unsaved: (id: Int, hasBase: Bool)?
+  /// Set until it is stored.
+  private var encoding: FileEncoding?
+
+  init(of path: FilePath, text: Rope, origin: JournalEntry.Origin, in store: JournalStore) throws {
+    self.store = store
+    self.path = path
+    self.text = text
+    opening = origin
+    nearBase = (0, text)
+    if text.count <= Self.longestStoredAtOnce { try storeOpening() }
+    for left in try store.unsavedTexts(of: path) where left.isHeld(by: text) { try store.dropUnsavedText(left.id) }
+  }
+
+  func change(by edits: EditList, to after: Rope, origin: JournalEntry.Origin) throws {
+    try storeOpening()
+    let draft = Chain.Draft(origin: origin, before: text, edits: edits, after: after)
+    text = after
+    if run?.take(draft) == true { return }
+    try endRun()
+    if origin.kind == .typing { run = TypingRun(draft) } else { try write(draft) }
+  }
+
+  /// The file now holds `contents`. That ends a run of typing, so that what was saved has an entry.
+  func fileHolds(_ contents: Rope, encoding: FileEncoding?) throws {
+    try endRun()
+    self.encoding = encoding ?? self.encoding
+    base = contents
+    setNearBase(entry: chain?.head ?? 0, text: text)
+  }
+
+  /// Takes the file's history along, to join any that the new name has.
+  func rename(to newPath: FilePath) throws {
+    for table in ["chains", "forms", "reviews"] {
+      try store.database.run("UPDATE OR REPLACE \(table) SET path = ? WHERE path = ?", .path(newPath), .path(path))
+    }
+    path = newPath
+  }
+
+  /// Stores all that it has been told.
+  func flush() throws {
+    try storeRun()
+    try storeUnsaved()
+    guard let encoding, chain != nil else { return }
+    self.encoding = nil
+    guard let permissions = try? FileStatus(of: path).permissions else { return }
+    try store.database.run(
+      "INSERT OR REPLACE INTO forms VALUES (?, ?, ?, ?)", .path(path), .text(encoding.charset.name),
+      .blob(encoding.byteOrderMark), .integer(Int(permissions)))
+  }
+
+  func close(keepingUnsaved: Bool) throws {
+    try flush()
+    guard let id = unsaved?.id else { return }
+    guard keepingUnsaved else { return try store.dropUnsavedText(id) }
+    try store.database.run("UPDATE unsaved SET is_open = 0 WHERE id = ?", .integer(id))
+  }
+
+  /// Goes on from the file's last entry. A text that is still the same needs no new one.
+  fileprivate func storeOpening() throws {
+    guard let origin = exchange(&opening, with: nil) else { return }
+    chain = try Chain.latest(of: path, in: store)
+    let last = try chain.map { try store.text(in: $0.id, after: $0.head) } ?? text
+    if last != text || chain?.hasRoom(for: text, at: origin.time) != true {
+      try write(Chain.Draft(origin: origin, before: last, edits: EditList(from: last, to: text), after: text))
+    }
+    setNearBase(entry: chain?.head ?? 0, text: text)
+  }
+
+  private func storeRun() throws {
+    guard let draft = run?.takeDraft() else { return }
+    try write(draft, isStored: run?.isStored == true)
+    run?.isStored = true
+  }
+
+  private func endRun() throws {
+    try storeRun()
+    run = nil
+  }
+
+  private func write(_ draft: Chain.Draft, isStored: Bool = false) throws {
+    let time = draft.origin.time
+    let goesOn = try chain.map { try $0.isIntact(in: store) && (isStored || $0.hasRoom(for: draft.before, at: time)) }
+    if goesOn != true {
+      chain = try Chain(of: path, snapshot: draft.before, time: time, in: store)
+      setNearBase(entry: 0, text: draft.before)
+    }
+    try chain?.write(draft, replacingHead: isStored && goesOn == true, in: store)
+  }
+
+  private func setNearBase(entry: Int, text: Rope) {
+    nearBase = (entry, text)
+    unsaved?.hasBase = false
+  }
+
+  private func storeUnsaved() throws {
+    guard let base, base != text else {
+      if let id = exchange(&unsaved, with: nil)?.id { try store.dropUnsavedText(id) }
+      return
+    }
+    try storeOpening()
+    guard let chain else { return }
+    if let unsaved, unsaved.hasBase {
+      return try store.database.run(
+        "UPDATE unsaved SET entry = ? WHERE id = ?", .integer(chain.head), .integer(unsaved.id))
+    }
+    // The file changed under a text whose chain has been pruned.
+    guard try store.database.integer("SELECT count(*) FROM chains WHERE id = ?", .integer(chain.id)) == 1 else {
+      opening = .opening(by: nil, time: Dates.now)
+      return try storeUnsaved()
+    }
+    let id = try store.insert(
+      "INSERT OR REPLACE INTO unsaved VALUES (?, ?, ?, 1, ?, ?)", unsaved.map { .integer($0.id) } ?? .null,
+      .integer(chain.id), .integer(chain.head), .integer(nearBase.entry),
+      packed: Packing.pack(EditList(from: nearBase.text, to: base)))
+    unsaved = (id, hasBase: true)
+  }
+}
+
+extension JournalStore {
+  /// Records the text of a file that no daemon has open, and what a command then made of it, if it has.
+  package func record(_ text: Rope, becoming after: Rope?, of path: FilePath, origin: JournalEntry.Origin) throws {
+    try database.transaction(writing: true) {
+      let recording = try Recording(
+        of: path, text: text, origin: .opening(by: origin.author, time: origin.time), in: self)
+      try recording.storeOpening()
+      if let after { try recording.change(by: EditList(from: text, to: after), to: after, origin: origin) }
+    }
+  }
+}

@@ -1,5 +1,5 @@
 # The scenarios in Tests/Editors, run in real editors.
-EDITORS ?= neovim emacs vscode
+EDITORS ?= neovim emacs vscode helix
 # Each conda-forge package is installed in a folder of its name here, unless it is there already.
 EDITORS_HOME ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/caretd/editors
 CARETD ?= $(DEBUG_BIN)
@@ -10,7 +10,7 @@ conda = @.packaging/need-conda.sh "$(EDITORS_HOME)" $(1) $(2)
 EDITORS_PYTHON = EDITORS="$(EDITORS)" EDITORS_HOME="$(EDITORS_HOME)" CARETD="$(CARETD)" $(VENV)/bin/python
 EDITORS_NEEDS = venv $(addprefix needs-,$(EDITORS)) $(if $(filter $(DEBUG_BIN),$(CARETD)),debug)
 
-.PHONY: test-editors measure-editors lint-neovim needs-neovim needs-emacs needs-vscode
+.PHONY: test-editors measure-editors lint-neovim needs-neovim needs-emacs needs-vscode needs-helix
 
 test-editors: $(EDITORS_NEEDS) ## Install real editors and test the extensions in them (EDITORS)
 	$(call need,git)
@@ -24,6 +24,9 @@ needs-neovim:
 
 needs-emacs:
 	$(call conda,emacs,emacs)
+
+needs-helix:
+	$(call conda,helix,hx)
 
 needs-vscode:
 	$(call conda,code-server,code-server)

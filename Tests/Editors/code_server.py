@@ -27,6 +27,7 @@ SETTINGS = {
     "editor.cursorBlinking": "solid",
     "editor.minimap.enabled": False,
     "editor.quickSuggestions": {"other": "off", "comments": "off", "strings": "off"},
+    "editor.unusualLineTerminators": "off",
     "extensions.autoCheckUpdates": False,
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
@@ -85,6 +86,7 @@ class Server:
             "PATH": f"{os.path.dirname(binary)}:{os.environ['PATH']}",
             "HOME": str(self.root),
             "LANG": "C.UTF-8",
+            "XDG_RUNTIME_DIR": str(self.root),
             "EXTENSIONS_GALLERY": "{}",
             # Each scenario names its own socket. This keeps a mistake away from the user's daemon.
             "CARETD_SOCKET": str(self.root / "socket"),

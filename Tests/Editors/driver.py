@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
-ALL_EDITORS = ("neovim", "emacs", "vscode")
+EXTENDED_EDITORS = ("neovim", "emacs", "vscode")
+ALL_EDITORS = (*EXTENDED_EDITORS, "helix")
 # Seconds after which something awaited counts as never coming. Only a failing test waits this long.
 PATIENCE = float(os.environ.get("EDITORS_PATIENCE", "40"))
 
@@ -49,12 +50,16 @@ class Setup:
     """The value for the extension's setting. A scenario may take this file away and put it back."""
     extension: bool
     """If false, the editor runs without caretd, and with its own reloading of changed files turned on."""
+    encoding: str | None = None
+    """The file's encoding, as the user has told the editor: "shift_jis", "gbk" or "koi8-r"."""
 
 
 @dataclass(frozen=True)
 class State:
     text: str = ""
     """What saving would write, with LF line ends and no BOM."""
+    file: str = ""
+    """The path that saving would write."""
     cursor: tuple[int, int] = (0, 0)
     """Line and code point in it, both from 0."""
     top_line: int = 0
@@ -109,6 +114,22 @@ class Editor(ABC):
     def save(self) -> None: ...
 
     @abstractmethod
+    def revert(self) -> None:
+        """Gives up the unsaved changes, and reads the file again."""
+
+    @abstractmethod
+    def abandon(self) -> None:
+        """Closes the file without saving it. The editor may be gone afterwards."""
+
+    @abstractmethod
+    def autosave(self) -> None:
+        """Has the editor save by itself from now on, just after each change."""
+
+    @abstractmethod
+    def messages(self) -> str:
+        """What the editor has told the user, in any manner."""
+
+    @abstractmethod
     def undo(self) -> None:
         """Takes back one undo step."""
 
@@ -140,6 +161,9 @@ class Editor(ABC):
     def until_text(self, text: str) -> State:
         return self.until(f"the text {text!r}", lambda state: state.text == text)
 
+    def until_told(self, words: str) -> None:
+        wait_for(self.messages, lambda said: words in said, f"a message with {words!r}")
+
     def move_before(self, needle: str) -> None:
         """Moves to where `needle` first starts, and waits for the cursor to arrive."""
         text = self.state().text
@@ -149,12 +173,17 @@ class Editor(ABC):
         self.until(f"the cursor at {cursor}", lambda state: state.cursor == cursor)
 
 
-def chosen_editors() -> list[str]:
+def named_editors() -> list[str]:
     """Those named in $EDITORS, or else all."""
     names = os.environ.get("EDITORS", "").split() or list(ALL_EDITORS)
     if unknown := set(names) - set(ALL_EDITORS):
         raise ValueError(f"EDITORS names {', '.join(sorted(unknown))}; choose from {', '.join(ALL_EDITORS)}")
     return names
+
+
+def chosen_editors() -> list[str]:
+    """Those of them that have an extension."""
+    return [name for name in named_editors() if name in EXTENDED_EDITORS]
 
 
 def driver_named(name: str) -> type[Editor]:

@@ -33,7 +33,8 @@ class Driver(Editor):
 
     def start(self) -> None:
         init = self.setup.home / "init.el"
-        init.write_text(f";; -*- lexical-binding: t -*-\n{SETTINGS}{self.configuration()}\n")
+        coding = f"(modify-coding-system-alist 'file \"txt\" '{self.setup.encoding})" if self.setup.encoding else ""
+        init.write_text(f";; -*- lexical-binding: t -*-\n{SETTINGS}{coding}{self.configuration()}\n")
         loads = ["-l", str(ROOT / "Tests/Editors/emacs_probe.el"), "-l", str(init)]
         # A compiler that Emacs starts in the background would only slow the test.
         no_compiler = ["--eval", "(setq native-comp-jit-compilation nil)"]
@@ -84,6 +85,19 @@ class Driver(Editor):
 
     def save(self) -> None:
         self.press("\x18\x13")
+
+    def revert(self) -> None:
+        self.command("revert-buffer")
+        self.type("yes\n")
+
+    def abandon(self) -> None:
+        self.press("\x18\x03nyes\r")
+
+    def autosave(self) -> None:
+        self.press("\x1b:(progn (setq auto-save-visited-interval 0.05) (auto-save-visited-mode))\r")
+
+    def messages(self) -> str:
+        return str(self.evaluate("(with-current-buffer (messages-buffer) (buffer-string))"))
 
     def undo(self) -> None:
         self.press("\x1f")

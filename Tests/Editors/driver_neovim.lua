@@ -23,6 +23,7 @@ local function state()
   local status = vim.env.EXTENSION and require("caretd").status() or {}
   return {
     text = table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, true), "\n") .. (has_newline and "\n" or ""),
+    file = vim.api.nvim_buf_get_name(0),
     cursor = { line - 1, vim.str_utfindex(vim.api.nvim_get_current_line(), "utf-32", column, false) },
     top_line = vim.fn.line("w0") - 1,
     modified = vim.bo.modified,

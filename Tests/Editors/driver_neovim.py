@@ -27,6 +27,8 @@ class Driver(Editor):
         environment = {**self.setup.environment, "PROBE_SOCKET": str(self._probe), "CARETD": str(self.setup.caretd)}
         if self.setup.extension:
             environment["EXTENSION"] = str(ROOT / "examples/neovim")
+        if self.setup.encoding:
+            self.arguments += ["--cmd", f"set fileencodings=utf-8,{self.setup.encoding}"]
         init = str(ROOT / "Tests/Editors/driver_neovim.lua")
         command = [program("nvim", "nvim"), "-i", "NONE", "-u", init, *self.arguments, "--", str(self.setup.file)]
         self.terminal = Terminal(command, environment, self.setup.file.parent)
@@ -87,6 +89,18 @@ class Driver(Editor):
 
     def save(self) -> None:
         self.normal(":write\r")
+
+    def revert(self) -> None:
+        self.normal(":edit!\r")
+
+    def abandon(self) -> None:
+        self.normal(":quit!\r")
+
+    def autosave(self) -> None:
+        self.normal(":autocmd TextChanged,TextChangedI <buffer> silent write\r")
+
+    def messages(self) -> str:
+        return str(self.evaluate("vim.fn.execute('messages')"))
 
     def undo(self) -> None:
         self.normal("u")

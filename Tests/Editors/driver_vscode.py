@@ -1,5 +1,7 @@
 """VS Code, as code-server in Chromium."""
 
+import re
+
 from code_server import Window, server
 from driver import Editor, State, wait_for
 
@@ -10,6 +12,9 @@ class Driver(Editor):
     def start(self) -> None:
         setup = self.setup
         self.window = server(setup.extension).window()
+        self.window.call("begin")
+        encoding = setup.encoding and re.sub("[-_]", "", setup.encoding)
+        self.configure({"files.encoding": encoding, "files.autoSave": "off"})
         if setup.extension:
             socket = setup.environment["CARETD_SOCKET"]
             self.configure({"caretd.socket": socket, "caretd.path": str(setup.caretd), "caretd.keymap": None})
@@ -62,6 +67,19 @@ class Driver(Editor):
 
     def save(self) -> None:
         self.press("Control+s")
+
+    def revert(self) -> None:
+        self.window.call("run", "workbench.action.files.revert")
+
+    def abandon(self) -> None:
+        self.window.call("start", "workbench.action.closeActiveEditor")
+        self.window.page.get_by_role("button", name="Don't Save").click()
+
+    def autosave(self) -> None:
+        self.configure({"files.autoSave": "afterDelay", "files.autoSaveDelay": 50})
+
+    def messages(self) -> str:
+        return self.notifications()
 
     def undo(self) -> None:
         self.press("Control+z")

@@ -21,6 +21,7 @@
   "Return the fields of a State, as driver.py has it."
   (let ((window (get-buffer-window)))
     (list :text (without-restriction (buffer-substring-no-properties (point-min) (point-max)))
+          :file buffer-file-name
           :cursor (save-excursion
                     (when window (goto-char (window-point window)))
                     (vector (1- (line-number-at-pos nil t)) (- (point) (pos-bol))))

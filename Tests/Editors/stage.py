@@ -29,6 +29,8 @@ class Stage:
             "PATH": f"{self.caretd.parent}:{os.environ['PATH']}",
             "HOME": str(self.root),
             "LANG": "C.UTF-8",
+            "XDG_RUNTIME_DIR": str(self.root),
+            "XDG_STATE_HOME": str(self.root / "state"),
             "CARETD_SOCKET": str(self.socket),
         }
 
@@ -73,29 +75,43 @@ class Stage:
         draft.write_bytes(text.encode())
         draft.replace(path)
 
-    def launch(self, driver: str | type[Editor], file: Path, extension: bool = True) -> Editor:
+    def launch(
+        self, driver: str | type[Editor], file: Path, extension: bool = True, encoding: str | None = None
+    ) -> Editor:
         home = self.root / f"home{len(self.editors)}"
         home.mkdir()
-        setup = Setup(file, home, {**self.environment, "HOME": str(home)}, self.caretd, extension)
+        setup = Setup(file, home, {**self.environment, "HOME": str(home)}, self.caretd, extension, encoding)
         editor = (driver_named(driver) if isinstance(driver, str) else driver)(setup)
         self.editors.append(editor)
         editor.start()
         return editor
 
-    def open(self, driver: str | type[Editor], file: Path, extension: bool = True) -> Editor:
+    def open(
+        self, driver: str | type[Editor], file: Path, extension: bool = True, encoding: str | None = None
+    ) -> Editor:
         """Launches an editor, and waits for its extension to attach."""
-        editor = self.launch(driver, file, extension)
+        editor = self.launch(driver, file, extension, encoding)
         if extension:
             editor.until("the extension to attach", lambda state: state.attached, 3 * PATIENCE)
         return editor
 
-    def run(self, *command: str | Path) -> str:
+    def run(self, *command: str | Path, status: int = 0) -> str:
         done = subprocess.run(command, cwd=self.project, env=self.environment, capture_output=True, timeout=PATIENCE)
-        assert done.returncode == 0, done.stderr.decode()
+        assert done.returncode == status, done.stderr.decode()
         return done.stdout.decode()
 
-    def git(self, *arguments: str) -> None:
-        self.run("git", "-c", "user.name=test", "-c", "user.email=test@localhost", *arguments)
+    def git(self, *arguments: str, status: int = 0) -> None:
+        self.run("git", "-c", "user.name=test", "-c", "user.email=test@localhost", *arguments, status=status)
+
+    def commit(self, file: Path, text: str, branch: str = "main") -> None:
+        """Commits that text on a new branch, in a new repository if there is none."""
+        if (self.project / ".git").exists():
+            self.git("checkout", "-b", branch)
+        else:
+            self.git("init", "--initial-branch", branch)
+        file.write_text(text)
+        self.git("add", str(file))
+        self.git("commit", "--message", f"Start {branch}")
 
     def live_text(self, file: Path) -> str:
         return self.run(self.caretd, "text", file)
@@ -104,8 +120,16 @@ class Stage:
         wait_for(lambda: self.live_text(file), text.__eq__, f"the daemon to have {text!r}")
 
 
-def until_saved(editor: Editor, text: str) -> None:
+def until_saved(editor: Editor, text: str, encoding: str = "utf-8") -> None:
     """Saves, and waits for exactly these bytes on disk and a clean buffer, with no question asked."""
+    file = Path(editor.state().file)
     editor.save()
-    wait_for(editor.setup.file.read_bytes, text.encode().__eq__, f"the file to hold {text!r}")
+    wait_for(file.read_bytes, text.encode(encoding).__eq__, f"the file to hold {text!r}")
     editor.until("a clean buffer and no question", lambda state: not state.modified and not state.asking)
+
+
+def type_before(editor: Editor, needle: str, text: str) -> None:
+    """Types where `needle` first starts, and waits for the keys to arrive."""
+    editor.move_before(needle)
+    editor.type(text)
+    editor.until(f"{text!r} to be typed", lambda state: text + needle in state.text)

@@ -150,6 +150,29 @@ def test_save_asks_before_overwriting_what_is_not_text(stage: Stage) -> None:
     assert emacs.setup.file.read_text() == "\0\1\2"
 
 
+def test_windows_1252_file_is_not_changed_by_opening(stage: Stage) -> None:
+    file = stage.file("")
+    file.write_bytes("say “café”\n".encode("cp1252"))
+    emacs = emacs_on(stage, file)
+    stage.until_live(file, emacs.state().text)
+    assert not emacs.state().modified
+    emacs.type("I ")
+    until_saved(emacs, "I say “café”\n", "cp1252")
+
+
+def test_users_own_conversion_is_written_and_a_backup_made(stage: Stage) -> None:
+    emacs = emacs_on(stage, stage.file("привет\n"))
+    run(emacs, "(setq make-backup-files t backup-inhibited nil)")
+    emacs.type("1 ")
+    until_saved(emacs, "1 привет\n")
+    assert (stage.project / "notes.txt~").read_text() == "привет\n"
+    run(emacs, "(set-buffer-file-coding-system 'koi8-r-dos)")
+    until_saved(emacs, "1 привет\r\n", "koi8-r")
+    emacs.until("the extension to attach again", lambda state: state.attached)
+    emacs.setup.file.write_bytes("1 привет\r\nмир\r\n".encode("koi8-r"))
+    assert emacs.until_text("1 привет\nмир\n").warnings == ()
+
+
 def test_buffer_follows_a_save_under_another_name(stage: Stage) -> None:
     emacs, copy = emacs_on(stage, stage.file("a\n")), stage.project / "copy.txt"
     emacs.press("x\x18\x17copy.txt\r")
@@ -163,10 +186,10 @@ def test_buffer_follows_a_save_under_another_name(stage: Stage) -> None:
 @pytest.mark.parametrize(
     ("contents", "reason"),
     [
-        ("-*- coding: shift_jis -*-\n日本\n".encode("shift_jis"), "does not read"),
+        (b"-*- coding: raw-text -*-\nplain\n", "plain text"),
         (b"a\r\nb\nc\rd\n", "carriage return"),
     ],
-    ids=["Shift JIS", "mixed line ends"],
+    ids=["raw", "mixed line ends"],
 )
 def test_status_says_why_a_file_is_left_to_emacs(stage: Stage, contents: bytes, reason: str) -> None:
     emacs = emacs_on(stage, stage.file("plain\n"))

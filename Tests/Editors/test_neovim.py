@@ -3,11 +3,13 @@
 import os
 import random
 import signal
+import sys
+import time
 
 import pytest
 from driver import wait_for
 from driver_neovim import ESCAPE, Driver
-from stage import Stage, until_saved
+from stage import Stage, type_before, until_saved
 from stories import CURSOR_WORD, TIDY, UNTIDY
 
 
@@ -220,6 +222,95 @@ def test_frozen_daemon_lets_no_unseen_change_be_overwritten(stage: Stage) -> Non
     editor.save()
     editor.until("a question", lambda state: state.asking)
     assert editor.setup.file.read_text() == "one\ntwo\n"
+
+
+def test_change_waits_for_a_block_insert(stage: Stage) -> None:
+    editor = neovim(stage, "a\nb\nc\n")
+    editor.normal("\x16jjI# ")
+    stage.until_live(editor.setup.file, "# a\nb\nc\n")
+    editor.setup.file.write_text("top\n\na\nb\nc\n")
+    stage.until_live(editor.setup.file, "top\n\n# a\nb\nc\n")
+    editor.press("> ")
+    editor.until("the last keys", lambda state: ">" in state.text)
+    editor.press(ESCAPE)
+    editor.until_text("top\n\n# > a\n# > b\n# > c\n")
+
+
+def test_writing_a_part_over_the_file_leaves_the_buffer_whole(stage: Stage) -> None:
+    editor = neovim(stage, "one\ntwo\n")
+    editor.normal(":1write!\r")
+    stage.until_live(editor.setup.file, "one\n")
+    editor.type("1 ")
+    editor.until_text("1 one\ntwo\n")
+    until_saved(editor, "1 one\ntwo\n")
+    editor.until("the extension to attach again", lambda state: state.attached)
+
+
+def test_plain_autosave_asks_nothing_after_a_merge(stage: Stage) -> None:
+    editor = neovim(stage, "one\n")
+    editor.autosave()
+    for text in ["one\ntwo\n", "one\ntwo\nthree\n"]:
+        stage.rewrite(editor.setup.file, text)
+        editor.until_text(text)
+    editor.type("1 ")
+    wait_for(editor.setup.file.read_text, "1 one\ntwo\nthree\n".__eq__, "the autosave")
+
+
+def test_return_of_the_daemon_replaces_the_warning(stage: Stage) -> None:
+    editor = neovim(stage, "one\n")
+    stage.kill_daemon()
+    editor.until_told("merging changes again")
+
+
+def test_saves_lose_no_line_of_a_log_and_change_no_line_end(stage: Stage) -> None:
+    editor = neovim(stage, "top\nlog\n")
+    file = editor.setup.file
+    editor.normal(":set undofile\r")
+    lines = [f"entry {number}" + ("\r\n" if number == 5 else "\n") for number in range(40)]
+    for number, line in enumerate(lines):
+        if number % 4 == 0:
+            editor.normal(f"ggIx{ESCAPE}:write\r")
+        with file.open("ab") as log:
+            log.write(line.encode())
+        time.sleep(0.02)  # The pace of the log.
+    expected = f"{'x' * 10}top\nlog\n{''.join(lines)}"
+    editor.until_text(expected.replace("\r", ""))
+    until_saved(editor, expected)
+    expect(editor, "vim.fn.filereadable(vim.fn.undofile(vim.fn.expand('%')))", 1)
+
+
+def test_refused_write_does_not_quit_and_is_asked_about_again(stage: Stage) -> None:
+    editor = neovim(stage, "one\n")
+    type_before(editor, "one", "1 ")
+    stage.rewrite(editor.setup.file, "\0\1\2")
+    for _ in range(2):
+        assert editor.terminal
+        terminal, since = editor.terminal, editor.terminal.mark()
+        editor.normal(":wq\r")
+        wait_for(lambda: terminal.printed(since), lambda shown: "(y/n)" in shown, "a question")  # noqa: B023
+        editor.press("n")
+        wait_for(lambda: editor.press(ESCAPE) or editor.evaluate("vim.bo.modified"), bool, "Neovim to go on")
+    assert editor.setup.file.read_text() == "\0\1\2"
+
+
+def test_users_own_conversion_is_written(stage: Stage) -> None:
+    editor = neovim(stage, "привет\n")
+    editor.normal(":set fileencoding=koi8-r fileformat=dos\r")
+    until_saved(editor, "привет\r\n", "koi8-r")
+    editor.until("the extension to attach again", lambda state: state.attached)
+    editor.setup.file.write_bytes("привет\r\nмир\r\n".encode("koi8-r"))
+    assert editor.until_text("привет\nмир\n").warnings == ()
+
+
+def test_line_typed_into_a_loop_stays_there_when_black_reindents(stage: Stage) -> None:
+    source = "def total(rows):\n  n=0\n  for row in rows:\n    n+=row\n  return n\n"
+    editor = stage.open(Driver, stage.file(source, "total.py"))
+    editor.move_before("  return")
+    editor.type("    print(row)\n")
+    stage.until_live(editor.setup.file, source.replace("  return", "    print(row)\n  return"))
+    stage.run(sys.executable, "-m", "black", "--quiet", editor.setup.file)
+    expected = "def total(rows):\n    n = 0\n    for row in rows:\n        n += row\n        print(row)\n    return n\n"
+    assert editor.until_text(expected).conflicts == 0
 
 
 def test_long_warning_swallows_no_key(stage: Stage) -> None:

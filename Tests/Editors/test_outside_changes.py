@@ -5,7 +5,7 @@ import time
 import pytest
 import stories
 from driver import chosen_editors
-from stage import Stage, until_saved
+from stage import Stage, type_before, until_saved
 from stories import CURSOR_WORD, MERGED, TIDY, UNTIDY
 
 
@@ -45,13 +45,9 @@ def test_outside_change_is_one_undo_step(stage: Stage, name: str) -> None:
 
 def test_git_checkout_and_back(stage: Stage, name: str) -> None:
     other = "import os\nimport sys\ndef main():\n  print(os.getcwd(),sys.argv)\n"
-    file = stage.file(UNTIDY)
-    stage.git("init", "--initial-branch", "main")
-    stage.git("add", file.name)
-    stage.git("commit", "--message", "Price parcels")
-    stage.git("checkout", "-b", "other")
-    stage.file(other)
-    stage.git("commit", "--all", "--message", "Drop pricing")
+    file = stage.file("")
+    stage.commit(file, UNTIDY)
+    stage.commit(file, other, "other")
     stage.git("checkout", "main")
 
     editor = stage.open(name, file)
@@ -105,6 +101,14 @@ def test_file_that_fits_on_screen_is_not_scrolled(stage: Stage, name: str) -> No
     editor.until_text(MERGED)
     editor.type("!")
     assert editor.until("the key", lambda state: "!" + CURSOR_WORD in state.text).top_line == 0
+
+
+def test_unicode_line_separators_are_text(stage: Stage, name: str) -> None:
+    editor = stage.open(name, stage.file("one\n"))
+    type_before(editor, "one", "1 ")
+    stage.rewrite(editor.setup.file, "one\ntwo\u2028three\u2029\n")
+    state = editor.until_text("1 one\ntwo\u2028three\u2029\n")
+    assert state.attached and state.warnings == ()
 
 
 def test_crlf_emoji_and_an_awkward_name(stage: Stage, name: str) -> None:

@@ -23,9 +23,6 @@ It reads the text on standard input and prints the new text."
   :type '(choice (const :tag "Ask" nil) string)
   :group 'caretd)
 
-(defconst caretd--command-seconds 5
-  "How long a command or a save waits for the daemon before giving up.")
-
 (defvar caretd--format-history nil "The commands given to `caretd-format-buffer'.")
 
 (defun caretd--attached-doc ()
@@ -44,18 +41,14 @@ Return the result once the buffer shows it."
   (let* ((doc (caretd--attached-doc))
          (view (caretd--view doc (if (caretd--in-window-p) (selected-window)
                                    (user-error "This window does not show the file's own buffer"))))
-         (caretd--commanding doc)
-         (answer nil))
+         (caretd--commanding doc))
     (caretd--report-selections doc)
     (unless (equal profile (caretd--view-profile view))
       (setf (caretd--view-profile view) profile)
       (caretd--ask-view doc view "caret/configure" :profile profile :tabWidth tab-width))
-    (caretd--request method (apply #'caretd--params doc :view (caretd--view-name view) params)
-                     (lambda (result failure) (setq answer (cons result failure))))
-    (unless (caretd--wait (lambda () answer) caretd--command-seconds)
-      (user-error "The daemon does not answer"))
-    (when (cdr answer) (user-error "%s" (cdr answer)))
-    (car answer)))
+    (let ((answer (caretd--await method (apply #'caretd--params doc :view (caretd--view-name view) params))))
+      (when (cdr answer) (user-error "%s" (cdr answer)))
+      (car answer))))
 
 ;;;###autoload
 (defun caretd-command (command &optional count)

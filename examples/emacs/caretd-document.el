@@ -85,10 +85,11 @@
         (caretd--doc-applied doc) 0
         (caretd--doc-tick doc) (buffer-chars-modified-tick)
         (caretd--doc-open doc) nil)
+  (setq caretd--encoding (caretd--encoding-name))
   (caretd--request
    "caret/open"
-   (list :uri (caretd--doc-uri doc) :text (caretd--text) :baseText base :eol "\n"
-         :version (caretd--doc-version doc))
+   `( :uri ,(caretd--doc-uri doc) :text ,(caretd--text) :baseText ,base :eol "\n"
+      :version ,(caretd--doc-version doc) ,@(and caretd--encoding (list :encoding caretd--encoding)))
    (lambda (_result failure)
      (when (caretd--live-p doc)
        (if failure
@@ -217,7 +218,7 @@ Undo goes by the recorded modification time, and there is none."
           (cl-incf (caretd--doc-applied doc))
           (setf (caretd--doc-tick doc) (buffer-chars-modified-tick))
           (unless own (caretd--highlight spans texts))
-          (when (equal (plist-get params :source) "disk") (caretd--note-disk doc)))
+          (when (member (plist-get params :source) '("disk" "discard")) (caretd--note-disk doc)))
       ;; Sent again, it would fail again.
       (error (caretd--give-up doc (error-message-string failure))))
     (undo-boundary)))
@@ -244,7 +245,7 @@ Undo goes by the recorded modification time, and there is none."
     (when-let* (((or (buffer-modified-p) (not (caretd--disk-unchanged-p))))
                 (disk (caretd--read-disk)))
       (cond ((equal (cadr disk) (caretd--text))
-             (setq caretd--disk disk)
+             (caretd--take-disk disk)
              (set-buffer-modified-p nil))
             ;; The daemon merges neither an empty file into typing, nor what is not text.
             ((or (string-match-p "\\`\\'\\|\0" (cadr disk)) (caretd--text-obstacle (cadr disk))))
@@ -256,7 +257,7 @@ Undo goes by the recorded modification time, and there is none."
                     (when (and (caretd--live-p doc) result)
                       (with-current-buffer (caretd--doc-buffer doc)
                         (if (and (eq known caretd--disk) (eql version (caretd--doc-version doc)))
-                            (setq caretd--disk disk)
+                            (caretd--take-disk disk)
                           (caretd--note-disk doc))))))))))))
 
 (defun caretd--disk-unchanged-p ()

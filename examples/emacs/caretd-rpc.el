@@ -27,6 +27,9 @@
 (defconst caretd--silence-limit 30
   "Seconds without an answer after which the daemon counts as dead.")
 
+(defconst caretd--command-seconds 5
+  "How long a command waits for the daemon before giving up.")
+
 (defvar caretd--process nil "The running `caretd connect', if any.")
 (defvar caretd--server nil "The result of `initialize', once it has come.")
 (defvar caretd--on-lost #'ignore "Called with a reason when the connection ends.")
@@ -47,6 +50,12 @@
   "Return the file that `caretd-program' names, or signal an error."
   (or (executable-find caretd-program)
       (error "Cannot find %s; set `caretd-program'" caretd-program)))
+
+(defun caretd--daemon-old-p ()
+  "Return non-nil if the daemon is of version 0.1.
+That knows neither named encodings nor discarding, and its saves drop a file's
+extended attributes."
+  (string-prefix-p "0.1." (or (plist-get (plist-get caretd--server :serverInfo) :version) "")))
 
 (defun caretd--connect (on-ready)
   "Start the connection, and call ON-READY once the daemon has answered."
@@ -192,6 +201,14 @@ Return nil after SECONDS, or if the connection ends."
         (accept-process-output caretd--process 0.05 nil 0))
       (caretd--handle-batch))
     (funcall done)))
+
+(defun caretd--await (method params &optional seconds)
+  "Send the request METHOD with PARAMS, and wait for at most SECONDS.
+Return a cons of the result and the error's message, one of them nil."
+  (let ((answer nil))
+    (caretd--request method params (lambda (result failure) (setq answer (cons result failure))))
+    (or (caretd--wait (lambda () answer) (or seconds caretd--command-seconds))
+        (cons nil "The daemon does not answer"))))
 
 (provide 'caretd-rpc)
 ;;; caretd-rpc.el ends here

@@ -7,6 +7,7 @@
 
 ;;; Code:
 
+(require 'caretd-coding)
 (require 'caretd-rpc)
 (require 'url-util)
 
@@ -19,20 +20,21 @@ An opening holds the text twice, and a message at most 256 MiB."
 (defconst caretd--foreign-character "[^\0-\f\16-\ud7ff\ue000-\U0010ffff]"
   "Matches what is not Unicode, and CR, which ends a line only for the daemon.")
 
-(defconst caretd--codings
-  '( undecided prefer-utf-8 us-ascii utf-8 utf-8-auto utf-8-with-signature utf-8-emacs
-     utf-16 utf-16le-with-signature utf-16be-with-signature iso-latin-1 windows-1252)
-  "The coding systems whose files the daemon reads as Emacs does.")
-
 (defvar-local caretd--disk nil
   "The last state of the file that the buffer is known to include.
-It is a list of the file's name, its text and its modification time.")
+It is a list of the file's name, its text, its modification time and its
+coding system.")
 (put 'caretd--disk 'permanent-local t)
 
 (defun caretd--uri (file)
   "Return the URI of FILE."
   (concat "file://" (url-hexify-string (encode-coding-string file (or file-name-coding-system 'utf-8))
                                        (cons ?/ url-unreserved-chars))))
+
+(defun caretd--file (uri)
+  "Return the name of the file at URI."
+  (decode-coding-string (url-unhex-string (encode-coding-string (string-remove-prefix "file://" uri) 'utf-8) t)
+                        (or file-name-coding-system 'utf-8)))
 
 (defun caretd--text ()
   "Return the whole text of the buffer."
@@ -102,7 +104,8 @@ It is a list of the file's name, its text and its modification time.")
         ((or buffer-file-format write-contents-functions (not enable-multibyte-characters)
              (eq (get major-mode 'mode-class) 'special) (derived-mode-p 'image-mode))
          "it does not show its file as plain text")
-        ((not (memq (coding-system-base (or buffer-file-coding-system 'undecided)) caretd--codings))
+        ((or (eq (coding-system-type (or buffer-file-coding-system 'undecided)) 'raw-text)
+             (and (caretd--daemon-old-p) (caretd--encoding-name)))
          (format "the daemon does not read %s" buffer-file-coding-system))
         ((caretd--text-obstacle (if (> (buffer-size) caretd-size-limit) "" (caretd--text))))))
 
@@ -112,27 +115,32 @@ It is a list of the file's name, its text and its modification time.")
 
 (defun caretd--read-disk ()
   "Return the present state of the file, like `caretd--disk', or nil if unreadable."
-  (let ((file buffer-file-name)
-        (time (caretd--modtime))
-        (coding-system-for-read
-         (and buffer-file-coding-system (coding-system-base buffer-file-coding-system))))
-    (ignore-error file-error
-      (with-temp-buffer
-        (insert-file-contents file)
-        (list file (buffer-string) time)))))
+  (when-let* ((time (caretd--modtime))
+              (bytes (caretd--file-bytes)))
+    (pcase-let ((`(,text . ,coding) (caretd--decode bytes)))
+      (list buffer-file-name text time coding))))
+
+(defun caretd--take-disk (disk)
+  "Make DISK the value of `caretd--disk', and follow a change of its coding.
+A save that Emacs does by itself would otherwise convert the file back."
+  (unless (caretd--same-coding-p (nth 3 disk) (nth 3 caretd--disk))
+    (setq buffer-file-coding-system (nth 3 disk))
+    (force-mode-line-update))
+  (setq caretd--disk disk))
 
 (defun caretd--note-clean ()
   "Note that the buffer is what Emacs last read from its file or wrote there."
   (setq caretd--disk (list buffer-file-name (caretd--text)
-                           (if (eq (visited-file-modtime) 0) (caretd--modtime) (visited-file-modtime)))))
+                           (if (eq (visited-file-modtime) 0) (caretd--modtime) (visited-file-modtime))
+                           buffer-file-coding-system)))
 
 (defun caretd--base ()
   "Return the text of the file that this buffer grew from, or nil if it is lost."
   (cond ((equal (car caretd--disk) buffer-file-name))
         ((not (buffer-modified-p)) (caretd--note-clean))
-        ((not (file-exists-p buffer-file-name)) (setq caretd--disk (list buffer-file-name "" -1)))
+        ((not (file-exists-p buffer-file-name)) (setq caretd--disk (list buffer-file-name "" -1 buffer-file-coding-system)))
         (t (setq caretd--disk (and (not (eq (visited-file-modtime) 0)) (verify-visited-file-modtime)
-                                   (caretd--read-disk)))))
+                                   (let ((caretd--encoding (caretd--encoding-name))) (caretd--read-disk))))))
   (cadr caretd--disk))
 
 (provide 'caretd-text)

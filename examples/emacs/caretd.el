@@ -35,6 +35,7 @@
 ;;; Code:
 
 (require 'caretd-commands)
+(require 'caretd-file)
 
 (defconst caretd--longest-retry 30 "The most seconds between attempts to reconnect.")
 
@@ -70,6 +71,7 @@
        (when caretd--outage (message "Connected to caretd again"))
        (setq caretd--outage nil)
        (add-hook 'post-command-hook #'caretd--after-command 90)
+       (add-hook 'kill-emacs-hook #'caretd--before-exit)
        (setq caretd--idle-timer (run-with-idle-timer 0.2 t #'caretd--report-all))
        ;; A daemon that dies as soon as it has the buffers is not restarted at full speed.
        (run-at-time caretd--longest-retry nil
@@ -139,15 +141,18 @@
 
 (defun caretd--notified (method params)
   "Act on the daemon's notification METHOD with PARAMS."
-  (when (and (equal method "window/logMessage") (eql (plist-get params :type) 1)
-             ;; `caret/outOfSync' has said that.
-             (not (string-prefix-p "textDocument/didChange" (plist-get params :message))))
+  (when (or (equal method "window/showMessage")
+            (and (equal method "window/logMessage") (eql (plist-get params :type) 1)
+                 ;; `caret/outOfSync' has said that.
+                 (not (string-prefix-p "textDocument/didChange" (plist-get params :message)))))
     (caretd--warn "%s" (plist-get params :message)))
   (when-let* ((doc (gethash (plist-get params :uri) caretd--docs)))
     (with-current-buffer (caretd--doc-buffer doc)
       (let ((view (caretd--view-named doc (plist-get params :view))))
         (pcase method
           ("caret/outOfSync" (caretd--resend doc))
+          ("caret/didRenameFile" (caretd--follow-rename (caretd--file (plist-get params :newUri))))
+          ("caret/didChangeFile" (caretd--note-disk doc))
           ;; Conflicts come again only with a change that was dropped.
           ("caret/didConflict"
            (unless (eql (plist-get params :version) (caretd--doc-dropped doc))
@@ -170,64 +175,16 @@
 (add-hook 'caretd--before-batch-hook #'caretd--before-batch)
 (add-hook 'caretd--after-batch-hook #'caretd--after-batch)
 
-;;;; Saving and reverting
-
-(defun caretd--refresh (doc)
-  "Return non-nil once DOC has taken in the present contents of its file."
-  (let ((answer nil))
-    (when (caretd--flush doc)
-      (caretd--request "caret/refresh" (caretd--params doc) (lambda (result _failure) (setq answer (list result))))
-      (and (car (caretd--wait (lambda () answer) caretd--command-seconds))
-           (caretd--live-p doc)))))
-
-(defun caretd--before-write ()
-  "Merge what the file has gained, or else ask before overwriting it.
-Return nil, for `write-file-functions'."
-  (when (and caretd--doc (file-exists-p buffer-file-name))
-    (or (caretd--disk-unchanged-p)
-        (caretd--refresh caretd--doc)
-        (yes-or-no-p (format "%s has changed since visited or saved.  Save anyway? "
-                             (file-name-nondirectory buffer-file-name)))
-        (user-error "Save not confirmed")))
-  nil)
-
-(defun caretd--after-save ()
-  "Note that the buffer and its file are equal, after a save or a revert."
-  (when (and buffer-file-name (<= (buffer-size) caretd-size-limit))
-    (caretd--note-clean))
-  (when-let* ((obstacle (and caretd--doc (caretd--obstacle))))
-    (caretd--give-up caretd--doc obstacle))
-  (if (not (caretd--flush caretd--doc))
-      (caretd--try-attach)
-    (clear-visited-file-modtime)
-    (unless revert-buffer-in-progress-p
-      (caretd--notify "textDocument/didSave" (list :textDocument (list :uri (caretd--doc-uri caretd--doc))
-                                                   :applied (caretd--doc-applied caretd--doc))))))
-
-(defun caretd--leave ()
-  "Detach this buffer, unless it only shares another's text."
-  (when (and caretd--doc (not (buffer-base-buffer)))
-    (caretd--flush caretd--doc)
-    (caretd--detach caretd--doc))
-  ;; A revert that resets the major mode has read the file by now.
-  (when revert-buffer-in-progress-p (setq caretd--disk nil)))
-
-(defun caretd--renamed ()
-  "Follow the buffer to the file that it now visits."
-  (caretd--leave)
-  ;; `set-visited-file-name' has just emptied this.
-  (add-hook 'write-file-functions #'caretd--before-write -90 t)
-  (caretd--try-attach))
-
 ;;;; The modes
 
 (defconst caretd--buffer-hooks
-  '((write-file-functions . caretd--before-write)
+  '((write-file-functions . caretd--write)
     (after-save-hook . caretd--after-save)
+    (before-revert-hook . caretd--discard)
     (after-revert-hook . caretd--after-save)
     (after-set-visited-file-name-hook . caretd--renamed)
     (change-major-mode-hook . caretd--leave)
-    (kill-buffer-hook . caretd--leave))
+    (kill-buffer-hook . caretd--abandon))
   "The hooks that `caretd-mode' uses in its buffer, and their functions.")
 
 (defun caretd--lighter ()

@@ -11,8 +11,12 @@ let earlierWarnings = [];
 
 const status = (document) => vscode.extensions.getExtension("caretd.caretd")?.exports?.status(document);
 
+const hasTab = (uri) =>
+  window.tabGroups.all.some(({ tabs }) => tabs.some(({ input }) => input?.uri?.toString() === uri.toString()));
+
 const calls = {
   version: () => vscode.version,
+  start: (name) => void commands.executeCommand(name),
   run: (name, ...values) => commands.executeCommand(name, ...values).then(() => null),
 
   async configure(settings) {
@@ -21,14 +25,17 @@ const calls = {
     }
   },
 
-  async open(path, folder) {
+  async begin() {
     await vscode.extensions.getExtension("caretd.caretd")?.activate();
+    earlierWarnings = status()?.warnings ?? [];
+  },
+
+  async open(path, folder) {
     // The first folder stays, since changing it restarts every extension.
     await new Promise((resolve) => {
       const listener = workspace.onDidChangeWorkspaceFolders(() => resolve(listener.dispose()));
       workspace.updateWorkspaceFolders(1, workspace.workspaceFolders.length - 1, { uri: vscode.Uri.file(folder) });
     });
-    earlierWarnings = status()?.warnings ?? [];
     file = vscode.Uri.file(path);
     await calls.show(path);
   },
@@ -47,6 +54,7 @@ const calls = {
   async state() {
     // Events that the window has already sent arrive before this answer.
     await commands.executeCommand("noop");
+    if (!hasTab(file)) file = window.activeTextEditor?.document.uri ?? file;
     const document = workspace.textDocuments.find(({ uri }) => uri.toString() === file.toString());
     const editors = window.visibleTextEditors.filter((editor) => editor.document === document);
     const editor = editors.find((each) => each === window.activeTextEditor) ?? editors[0];
@@ -54,6 +62,7 @@ const calls = {
     const { attached = false, conflicts = 0, warnings = [] } = status(document) ?? {};
     return {
       text: document.getText().replaceAll("\r\n", "\n"),
+      file: document.uri.fsPath,
       cursor: editor ? point(editor.selection.active) : [0, 0],
       top_line: editor?.visibleRanges[0]?.start.line ?? 0,
       modified: document.isDirty,
@@ -65,7 +74,9 @@ const calls = {
 
   selected: () =>
     window.visibleTextEditors.map(({ document, selections }) => selections.map((s) => document.getText(s))),
-  files: () => workspace.textDocuments.filter(({ uri }) => uri.scheme === "file").map(({ uri }) => uri.fsPath),
+  // A document that an extension has opened outlives its tab by minutes.
+  files: () =>
+    workspace.textDocuments.filter(({ uri }) => uri.scheme === "file" && hasTab(uri)).map(({ uri }) => uri.fsPath),
   breakpoints: () => debug.breakpoints.map(({ location }) => location.range.start.line),
 };
 

@@ -1,6 +1,7 @@
 "use strict";
 const vscode = require("vscode");
 const { applyEdits, edited, fromRange, landings, pinned } = require("./edits");
+const { hasCRLF, isMisread, unnamedEncoding } = require("./encoding");
 const { Marks } = require("./marks");
 const { View } = require("./view");
 
@@ -37,6 +38,8 @@ class Buffer {
   leftBecause;
   /** @type {View[]} */
   views = [];
+  /** @type {string | undefined} The encoding that is named to the daemon, if any. */
+  namedEncoding;
 
   /** @type {import("./connection").Connection | undefined} */
   #connection;
@@ -69,6 +72,8 @@ class Buffer {
     this.uri = document.uri.toString();
     this.eol = document.eol;
     this.encoding = document.encoding;
+    /** How the file was written when VS Code last read or wrote it. */
+    this.form = { encoding: unnamedEncoding(document), hasCRLF: hasCRLF(document) };
     this.wasDirty = document.isDirty;
     /** The file's text as VS Code last read or wrote it; unknown for unsaved text that was restored. */
     this.loadedText = document.isDirty ? undefined : document.getText();
@@ -113,6 +118,15 @@ class Buffer {
     this.#connection?.notify(method, { applied: this.#applied, ...params });
   }
 
+  /** Takes back what was typed here and not saved, in every editor that shares it. */
+  async discard() {
+    if (!this.isInStep || this.host.isDaemonOld) return;
+    // The daemon may not have seen the last save yet.
+    this.request("caret/refresh", {});
+    const { error } = await this.request("caret/discard", {});
+    if (error) this.host.warn(`leaves your typing in other editors: ${error.message}`);
+  }
+
   /** Whether the daemon knows the text that positions from the window now refer to. */
   get isInStep() {
     return this.#connection !== undefined && !this.#opening;
@@ -143,11 +157,13 @@ class Buffer {
     });
   }
 
-  /** Has the daemon merge the file now, and notes its text for the next connection. False if that failed. */
-  async refresh() {
+  /**
+   * Has the daemon merge the file now, and notes its text for the next connection. False if that failed.
+   * @param {boolean} saving Whether to wait for a program that has the file open.
+   */
+  async refresh(saving = false) {
     const { version } = this;
-    const { result, error } = await this.request("caret/refresh", {});
-    if (error) this.leave(error.message);
+    const { result } = await this.request("caret/refresh", { saving });
     // It becomes the base only if the buffer has all of it: no change is waiting, and typing has dropped none.
     if (this.#queue.length === 0 && version === this.version) this.baseText = result?.baseText ?? this.baseText;
     return result !== undefined;
@@ -163,7 +179,7 @@ class Buffer {
     this.step();
   }
 
-  /** @param {Caret.Notification} message */
+  /** @param {Caret.BufferNotification} message */
   receive(message) {
     if (!this.isInStep) return;
     if (message.method === "caret/outOfSync") {
@@ -180,7 +196,7 @@ class Buffer {
       const last = this.#queue.at(-1);
       if (last) last.conflicts = [...(last.conflicts ?? []), ...conflicts];
       else if (version === this.version || !this.#hasDropped) this.marks.addConflicts(conflicts);
-    } else if (message.method !== "window/logMessage" && message.params.version === this.version) {
+    } else if (message.params.version === this.version) {
       this.views.find((view) => view.name === message.params.view)?.receive(message);
     }
     this.step();
@@ -264,7 +280,8 @@ class Buffer {
     const version = this.#nextVersion();
     this.#reloadVersion = isFirst ? 0 : version;
     const eol = this.eol === vscode.EndOfLine.CRLF ? "crlf" : "lf";
-    const answer = this.request("caret/open", { text: this.document.getText(), baseText, version, eol });
+    const text = this.document.getText();
+    const answer = this.request("caret/open", { text, baseText, version, eol, encoding: this.namedEncoding });
     for (const view of this.views) view.introduce(isFirst);
     if (isFirst) this.marks.introduce();
     const { result, error } = await answer;
@@ -320,14 +337,36 @@ class Buffer {
       const [{ range, text: newText }] = changes;
       this.#displace("disk", landings(this.#queue.length === 1 ? this.#queue[0].edits : [{ range, newText }]));
       this.loadedText = this.baseText = text;
-      // From a dirty buffer this is Revert File, whose point is to take the typing away.
-      if (wasDirty) this.#report([{ text }]);
-      else this.#reopen(text);
+      this.#reloaded(text, wasDirty);
     } else if (this.document.eol !== this.eol && this.isInStep) {
       this.connect(this.#connection);
     } else {
       this.#report(changes.map((change) => ({ range: fromRange(change.range), text: change.text })));
     }
+  }
+
+  /**
+   * VS Code has read the file again. For a dirty buffer that is Revert File, whose point is to take the typing away.
+   * @param {string} text
+   * @param {boolean} wasDirty
+   */
+  #reloaded(text, wasDirty) {
+    const { document } = this;
+    const encoding = unnamedEncoding(document);
+    const isConverted = !this.namedEncoding && document.encoding === "windows1252" && encoding === "utf8";
+    this.form = { encoding, hasCRLF: hasCRLF(document) };
+    if (wasDirty) this.discard();
+    if (isMisread(document)) {
+      this.#giveUp("it is no longer UTF-8, and saving it would replace the bytes that are not");
+    } else if (isConverted) {
+      // VS Code keeps to the encoding that the file had, and has read mojibake.
+      this.leave("its encoding has changed");
+      vscode.workspace
+        .openTextDocument(document.uri, { encoding })
+        .then(undefined, (error) => this.#giveUp(String(error)));
+    } else if (this.leftBecause) this.host.attach(this);
+    else if (wasDirty && this.host.isDaemonOld) this.#report([{ text }]);
+    else this.#reopen(text);
   }
 
   /**

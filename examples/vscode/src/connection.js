@@ -1,9 +1,24 @@
 "use strict";
 const { spawn } = require("node:child_process");
-const { createInterface } = require("node:readline");
 
 /** The end of the bridge's stderr that is kept, in characters, to say why it stopped. */
 const COMPLAINT_LENGTH = 500;
+
+/**
+ * Node's own reader also ends a line at U+2028 and U+2029, which JSON leaves bare in strings.
+ * @param {import("node:child_process").Child["stdout"]} stream
+ * @param {(line: string) => void} onLine
+ */
+function readLines(stream, onLine) {
+  let unfinished = "";
+  stream.setEncoding("utf8");
+  stream.on("data", (chunk) => {
+    const lines = chunk.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) onLine(line);
+  });
+}
 
 /** One run of `caretd connect`, spoken to in JSON-RPC, a message a line. */
 class Connection {
@@ -36,7 +51,7 @@ class Connection {
     this.#child.stderr.on("data", (chunk) => {
       complaint = (complaint + chunk).slice(-COMPLAINT_LENGTH);
     });
-    createInterface({ input: this.#child.stdout }).on("line", (line) => {
+    readLines(this.#child.stdout, (line) => {
       let message;
       try {
         message = JSON.parse(line);

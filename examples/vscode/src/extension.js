@@ -1,6 +1,7 @@
 "use strict";
 const vscode = require("vscode");
 const { registerCommands } = require("./commands");
+const { tabsOf } = require("./renaming");
 const { didSave, willSave } = require("./saving");
 const { Session } = require("./session");
 
@@ -42,7 +43,7 @@ function activate(context) {
     workspace.onDidChangeTextDocument((event) => {
       const buffer = session.bufferOf(event.document);
       buffer?.textChanged(event);
-      if (buffer && buffer.encoding !== event.document.encoding) session.attach(buffer);
+      if (buffer && buffer.encoding !== event.document.encoding) session.changeEncoding(buffer);
     }),
     workspace.onWillSaveTextDocument((event) => {
       const buffer = session.bufferOf(event.document);
@@ -56,6 +57,18 @@ function activate(context) {
       const buffer = session.bufferOf(document);
       // A change of language is announced as a closing too.
       if (buffer && document.isClosed) session.close(buffer);
+    }),
+    // A document that an extension has opened outlives its last tab by minutes.
+    window.tabGroups.onDidChangeTabs(({ closed }) => {
+      for (const { input } of closed) {
+        const buffer = input instanceof vscode.TabInputText && session.buffers.get(input.uri.toString());
+        if (!buffer) continue;
+        const { document } = buffer;
+        buffer.inTurn(() => {
+          const isInUse = document.isDirty || tabsOf(document.uri).length > 0;
+          if (!isInUse && session.bufferOf(document) === buffer) session.close(buffer);
+        });
+      }
     }),
     debug.onDidChangeBreakpoints(({ added, removed }) => {
       if (added.length + removed.length === 0) return;

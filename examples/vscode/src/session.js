@@ -1,9 +1,9 @@
 "use strict";
-const { isUtf8 } = require("node:buffer");
-const fs = require("node:fs");
 const vscode = require("vscode");
 const { Buffer } = require("./buffer");
 const { Connection } = require("./connection");
+const { encodingName, isMisread, matchesFile } = require("./encoding");
+const { followRename } = require("./renaming");
 
 /** The wait before reconnecting doubles from the first of these to the second. */
 const RETRY_MS = { first: 250, longest: 30_000 };
@@ -11,21 +11,12 @@ const RETRY_MS = { first: 250, longest: 30_000 };
 const STEADY_MS = 5000;
 /** Warnings that the status keeps. */
 const WARNING_LIMIT = 100;
-const ENCODINGS = ["utf8", "utf8bom", "utf16le", "utf16be", "windows1252"];
 
 /**
- * Why the daemon would read another text from the file than VS Code does, if it would.
- * @param {vscode.TextDocument} document
+ * A notification would make a link of [a](b), and a link can run a command.
+ * @param {string} text
  */
-function misreading(document) {
-  if (!ENCODINGS.includes(document.encoding)) return `caretd does not read the encoding ${document.encoding}`;
-  if (!document.encoding.startsWith("utf8") || !document.getText().includes("\uFFFD")) return undefined;
-  try {
-    return isUtf8(fs.readFileSync(document.uri.fsPath)) ? undefined : "it is not UTF-8; use Reopen with Encoding";
-  } catch {
-    return undefined;
-  }
-}
+const notice = (text) => `caretd ${text}`.replaceAll("](", "] (");
 
 /** The window's connection to the daemon, and the buffers on it. It connects when the first file is shown. */
 class Session {
@@ -35,6 +26,8 @@ class Session {
   fault;
   /** @type {string[]} */
   warnings = [];
+  /** Version 0.1 knows neither named encodings nor discarding. */
+  isDaemonOld = false;
 
   /** @type {Connection | undefined} */
   #connection;
@@ -42,6 +35,7 @@ class Session {
   #timer;
   #failures = 0;
   #isReady = false;
+  #renaming = Promise.resolve();
 
   /** @param {() => void} changed Called when the status may have changed. */
   constructor(changed) {
@@ -58,8 +52,12 @@ class Session {
   /** @param {string} text */
   warn(text) {
     this.warnings = [...this.warnings, `caretd ${text}`].slice(-WARNING_LIMIT);
-    // A notification would make a link of [a](b), and a link can run a command.
-    vscode.window.showWarningMessage(`caretd ${text}`.replaceAll("](", "] ("));
+    vscode.window.showWarningMessage(notice(text));
+  }
+
+  /** @param {string} text */
+  tell(text) {
+    vscode.window.showInformationMessage(notice(text));
   }
 
   /** @param {vscode.TextDocument | undefined} document */
@@ -70,12 +68,7 @@ class Session {
   /** Attaches to the files that are shown. One that only another extension has opened is left alone. */
   showEditors() {
     const editors = vscode.window.visibleTextEditors.filter(({ document }) => document.uri.scheme === "file");
-    for (const { document } of editors) {
-      if (this.bufferOf(document)) continue;
-      const buffer = new Buffer(document, this);
-      this.buffers.set(buffer.uri, buffer);
-      this.attach(buffer);
-    }
+    for (const { document } of editors) this.adopt(document);
     for (const buffer of this.buffers.values()) {
       buffer.show(editors.filter(({ document }) => document === buffer.document));
     }
@@ -83,16 +76,45 @@ class Session {
     this.changed();
   }
 
+  /**
+   * @param {vscode.TextDocument} document
+   * @param {string} [baseText] What its unsaved text was typed on, if that is known.
+   */
+  adopt(document, baseText) {
+    const known = this.bufferOf(document);
+    if (known) return known;
+    const buffer = new Buffer(document, this);
+    buffer.baseText ??= baseText;
+    this.buffers.set(buffer.uri, buffer);
+    this.attach(buffer);
+    return buffer;
+  }
+
   /** @param {Buffer} buffer */
   attach(buffer) {
-    buffer.encoding = buffer.document.encoding;
-    const reason = misreading(buffer.document);
-    if (reason) buffer.leave(reason);
+    const { document } = buffer;
+    buffer.encoding = document.encoding;
+    buffer.namedEncoding = encodingName(document);
+    if (isMisread(document)) buffer.leave("it is not UTF-8; use Reopen with Encoding");
+    else if (buffer.namedEncoding && this.isDaemonOld) buffer.leave(`this daemon does not read ${document.encoding}`);
     else if (this.#isReady) buffer.connect(this.#connection);
+  }
+
+  /**
+   * VS Code names the new encoding before it reads or writes the file in it. Either of those attaches the buffer again.
+   * @param {Buffer} buffer
+   */
+  async changeEncoding(buffer) {
+    const { document } = buffer;
+    buffer.encoding = document.encoding;
+    buffer.leave("its encoding is changing");
+    const isSettled = await matchesFile(document).then(Boolean, () => false);
+    if (isSettled && buffer.leftBecause && !document.isClosed) this.attach(buffer);
   }
 
   /** @param {Buffer} buffer */
   close(buffer) {
+    buffer.discard();
     buffer.leave("it is closed");
     this.buffers.delete(buffer.uri);
   }
@@ -115,7 +137,7 @@ class Session {
   async #connect() {
     const connection = new Connection(
       this.program,
-      (message) => "uri" in message.params && this.buffers.get(message.params.uri)?.receive(message),
+      (message) => this.#hear(message),
       (reason) => this.#lose(reason),
     );
     this.#connection = connection;
@@ -129,12 +151,26 @@ class Session {
     if (error) this.#lose(error.message);
     if (!result || connection !== this.#connection) return;
     this.fault = undefined;
+    this.isDaemonOld = result.serverInfo.version.startsWith("0.1.");
     this.#isReady = true;
     this.#timer = setTimeout(() => {
       this.#failures = 0;
     }, STEADY_MS);
     for (const buffer of this.buffers.values()) this.attach(buffer);
     this.changed();
+  }
+
+  /** @param {Caret.Notification} message */
+  #hear(message) {
+    if (message.method === "window/showMessage") return this.warn(`says: ${message.params.message}`);
+    if (message.method === "window/logMessage" || message.method === "caret/didChangeFile") return;
+    const buffer = this.buffers.get(message.params.uri);
+    if (message.method !== "caret/didRenameFile") return buffer?.receive(message);
+    if (!buffer) return;
+    // One at a time, since each moves the focus, and a folder's files come together.
+    this.#renaming = this.#renaming
+      .then(() => followRename(this, buffer, vscode.Uri.parse(message.params.newUri)))
+      .catch((error) => this.warn(`could not follow the renaming of ${buffer.document.uri.fsPath}: ${error}`));
   }
 
   /** @param {string} reason */

@@ -16,16 +16,23 @@ declare namespace Caret {
     | { method: "caret/didChangeViewport"; params: { scrollTop: number } }
     | { method: "caret/revealRange"; params: Reveal }
   );
-  type Notification =
+  type BufferNotification =
     | ViewNotification
     | { method: "caret/didChange"; params: Change }
     | { method: "caret/didConflict"; params: Addressed & { conflicts: Conflict[] } }
-    | { method: "caret/outOfSync"; params: { uri: string } }
+    | { method: "caret/outOfSync"; params: { uri: string } };
+  type Notification =
+    | BufferNotification
+    | { method: "caret/didChangeFile"; params: { uri: string } }
+    | { method: "caret/didRenameFile"; params: { uri: string; newUri: string } }
+    | { method: "window/showMessage"; params: { message: string } }
     | { method: "window/logMessage"; params: { message: string } };
 
   type Answer<Result> = { result?: Result; error?: { code: number; message: string } };
   interface Results {
-    initialize: object;
+    initialize: { serverInfo: { version: string } };
+    "caret/discard": object;
+    "caret/replace": object;
     "caret/open": { revision: number };
     "caret/refresh": { baseText?: string | null };
     "caret/rebase": { edits: Edit[] };
@@ -41,5 +48,10 @@ declare namespace Caret {
   /** How to run caretd: `options` go after the subcommand. */
   type Program = { path: string; options: string[] };
   /** What a buffer needs of its session. A warning's text continues the word "caretd". */
-  type Host = { warn(text: string): void; changed(): void };
+  type Host = {
+    isDaemonOld: boolean;
+    attach(buffer: import("../src/buffer").Buffer): void;
+    warn(text: string): void;
+    changed(): void;
+  };
 }

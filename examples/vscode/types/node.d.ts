@@ -14,7 +14,7 @@ declare module "node:child_process" {
   type Failure = Error & { code?: string | number };
   interface Child {
     stdin: { write(text: string): void; end(): void; on(event: "error", listener: () => void): void };
-    stdout: object;
+    stdout: { setEncoding(name: "utf8"): void; on(event: "data", listener: (chunk: string) => void): void };
     stderr: { on(event: "data", listener: (chunk: Uint8Array) => void): void };
     on(event: "error", listener: (error: Failure) => void): void;
     on(event: "close", listener: () => void): void;
@@ -31,6 +31,7 @@ declare module "node:child_process" {
 declare module "node:fs" {
   type Stats = { size: number; atime: Date; mtime: Date; mtimeMs: number; ctimeMs: number };
   function readFileSync(path: string): Uint8Array;
+  function writeFileSync(path: string, bytes: Uint8Array): void;
   function statSync(path: string, options: { throwIfNoEntry: false }): Stats | undefined;
   function utimesSync(path: string, accessed: Date, modified: Date): void;
 }
@@ -38,8 +39,4 @@ declare module "node:fs" {
 declare module "node:path" {
   function basename(path: string): string;
   function dirname(path: string): string;
-}
-
-declare module "node:readline" {
-  function createInterface(options: { input: object }): { on(event: "line", listener: (line: string) => void): void };
 }

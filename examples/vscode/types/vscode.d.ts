@@ -21,7 +21,8 @@ declare module "vscode" {
     Command,
   }
 
-  interface Uri {
+  class Uri {
+    static parse(text: string): Uri;
     readonly scheme: string;
     readonly fsPath: string;
     with(parts: { scheme: string; query: string }): Uri;
@@ -57,6 +58,15 @@ declare module "vscode" {
     constructor(text: string);
     isTrusted?: boolean;
   }
+  class TextEdit {
+    static setEndOfLine(eol: EndOfLine): TextEdit;
+    readonly newEol?: EndOfLine;
+  }
+  class TabInputText {
+    readonly uri: Uri;
+  }
+  type Tab = { input: unknown; group: TabGroup };
+  type TabGroup = { tabs: readonly Tab[]; viewColumn: number };
   class WorkspaceEdit {
     replace(uri: Uri, range: Range, text: string): void;
   }
@@ -130,6 +140,15 @@ declare module "vscode" {
     const onDidChangeVisibleTextEditors: Event<readonly TextEditor[]>;
     const onDidChangeTextEditorSelection: Event<TextEditorSelectionChangeEvent>;
     const onDidChangeTextEditorVisibleRanges: Event<{ textEditor: TextEditor; visibleRanges: readonly Range[] }>;
+    const tabGroups: {
+      all: readonly TabGroup[];
+      onDidChangeTabs: Event<{ closed: readonly Tab[] }>;
+      close(tabs: readonly Tab[]): PromiseLike<boolean>;
+    };
+    function showTextDocument(
+      document: TextDocument | Uri,
+      options?: { viewColumn?: number; preview?: boolean; selection?: Range },
+    ): PromiseLike<TextEditor>;
     function createStatusBarItem(): Disposable & { text: string; command?: string; show(): void; hide(): void };
     function createTextEditorDecorationType(style: {
       backgroundColor: ThemeColor;
@@ -150,6 +169,10 @@ declare module "vscode" {
     const onDidSaveTextDocument: Event<TextDocument>;
     const onWillSaveTextDocument: Event<{ document: TextDocument; waitUntil(work: PromiseLike<unknown>): void }>;
     function applyEdit(edit: WorkspaceEdit): PromiseLike<boolean>;
+    function asRelativePath(uri: Uri, includesFolder: boolean): string;
+    function decode(bytes: Uint8Array, options: { encoding: string }): PromiseLike<string>;
+    function encode(text: string, options: { encoding: string }): PromiseLike<Uint8Array>;
+    function openTextDocument(uri: Uri, options?: { encoding: string }): PromiseLike<TextDocument>;
     function getConfiguration(
       section: string,
       scope?: TextDocument,

@@ -23,11 +23,13 @@ local last_version = 0
 ---@field views caretd.Views
 ---@field is_open boolean not yet closed
 ---@field is_confirmed boolean the daemon has answered the opening
+---@field refreshes integer how many are unanswered
 ---@field private connection caretd.Connection
 ---@field private tracker caretd.Tracker
 ---@field private version integer
 ---@field private applied integer
 ---@field private autoread boolean? the buffer's own value
+---@field private watcher uv.uv_fs_event_t
 ---@field private is_due boolean
 ---@field private is_behind boolean a change was dropped, and has yet to come again
 ---@field private sent {version: integer, change: lsp.TextDocumentContentChangeEvent}[]
@@ -42,26 +44,50 @@ Document.__index = Document
 function Document.open(file, connection, give_up)
   local buf = file.buf
   local self = setmetatable({ buf = buf, file = file, connection = connection, give_up = give_up }, Document)
-  last_version = last_version + 1
-  self.uri, self.version, self.applied, self.is_open = vim.uri_from_bufnr(buf), last_version, 0, true
-  self.views, self.sent = Views.new(self), {}
-  self:track()
+  self.uri = vim.uri_from_bufnr(buf)
+  self.is_open = true
+  self.refreshes = 0
+  self.views = Views.new(self)
   self.autoread = api.nvim_get_option_value("autoread", { buf = buf })
-  vim.bo[buf].autoread = false
-
-  local params =
-    { uri = self.uri, text = self.tracker:text(), baseText = file.base, version = self.version, eol = "\n" }
-  connection:request("caret/open", params, function(_, fault)
-    if self.is_open and fault then
-      give_up(fault.message)
-    elseif self.is_open then
-      self.is_confirmed, self.file.document = true, self
-      self:refresh_if_changed()
-      api.nvim_exec_autocmds("User", { pattern = "CaretdAttach", data = { buf = buf }, modeline = false })
+  self.watcher = file:watch(function()
+    if self.file:present_stamp() ~= self.file.base_stamp and self.file:is_familiar() then
+      self:refresh()
     end
   end)
-  self.views:report(true)
+  self:introduce()
   return self
+end
+
+--- Sends the buffer's text, to be merged with whatever has become of its base.
+---@private
+function Document:introduce()
+  last_version = last_version + 1
+  self.version = last_version
+  self.applied = 0
+  self.is_behind = false
+  self.sent = {}
+  self:track()
+  vim.bo[self.buf].autoread = false
+  local params = {
+    uri = self.uri,
+    text = self.tracker:text(),
+    baseText = self.file.base,
+    version = self.version,
+    eol = "\n",
+    encoding = self.file.encoding,
+  }
+  self.connection:request("caret/open", params, function(_, fault)
+    if self.is_open and fault then
+      self.give_up(fault.message)
+    elseif self.is_open then
+      self.is_confirmed = true
+      self.file.document = self
+      self:refresh_if_changed()
+      api.nvim_exec_autocmds("User", { pattern = "CaretdAttach", data = { buf = self.buf }, modeline = false })
+    end
+  end)
+  self.views:invalidate()
+  self.views:report(true)
 end
 
 ---@private
@@ -74,6 +100,7 @@ end
 function Document:close()
   self.is_open, self.file.document = false, nil
   self.tracker:stop()
+  self.watcher:close()
   self.connection:notify("textDocument/didClose", { textDocument = { uri = self.uri } })
   if api.nvim_buf_is_valid(self.buf) then
     api.nvim_buf_call(self.buf, function()
@@ -145,11 +172,19 @@ end
 
 --- Has the daemon merge the file now, and learns what text that was.
 ---@param done? caretd.Answer
-function Document:refresh(done)
+---@param is_saving? boolean whether to wait for a program that has the file open
+function Document:refresh(done, is_saving)
+  self:flush()
   local file, version, stamp = self.file, self.version, self.file:present_stamp()
-  self:request("caret/refresh", {}, function(result, fault)
+  self.refreshes = self.refreshes + 1
+  self:request("caret/refresh", { saving = is_saving }, function(result, fault)
+    self.refreshes = self.refreshes - 1
+    file.is_undecodable = fault ~= nil
     self:flush()
-    local has_all = self.is_open and file == self.file and (version == self.version or not self.is_behind)
+    local has_all = self.is_open
+      and api.nvim_buf_is_loaded(self.buf)
+      and file == self.file
+      and (version == self.version or not self.is_behind)
     if has_all and result and result.baseText then
       file:merged(result.baseText, stamp)
     end
@@ -167,12 +202,22 @@ end
 
 --- The buffer was read from its file again, as by :edit!.
 ---@param file caretd.File
-function Document:reloaded(file)
+---@param is_discarded boolean the daemon has taken back what was typed here, so what it has more is other people's
+function Document:reloaded(file, is_discarded)
   self.file, file.document = file, self.is_confirmed and self or nil
   self.tracker:stop()
+  if is_discarded then
+    return self:introduce()
+  end
   self:track()
   vim.bo[self.buf].autoread = false
   self:send({ { text = self.tracker:text() } })
+end
+
+--- The file has the buffer's text, or had it a moment ago.
+function Document:saved_by_daemon()
+  self.file.base = self.tracker:text()
+  self:refresh()
 end
 
 ---@param file caretd.File
@@ -210,7 +255,11 @@ function Document:apply(change)
     assert(ok, fault)
     self.applied, self.is_behind = self.applied + 1, false
   end)
-  self:refresh_if_changed()
+  if change.source == "discard" then
+    self:refresh()
+  else
+    self:refresh_if_changed()
+  end
   if change.source ~= "command" then
     flash(self.buf, change.edits)
   end
@@ -243,6 +292,8 @@ function Document:hear(method, params)
     self:apply(params)
   elseif method == "caret/didChange" then
     self.is_behind = true
+  elseif method == "caret/didChangeFile" then
+    self:refresh()
   elseif method == "caret/didConflict" and (is_current or not self.is_behind) then
     self:add_conflicts(params)
   elseif is_current and (method == "caret/revealRange" or method == "caret/didChangeViewport") then

@@ -6,10 +6,18 @@ local M = {}
 --- Marks and folds have no event. They are read this long after the last key, and before each outside change.
 local MARKS_MS = 300
 
+--- Keys that start an insertion on every line of a Visual block.
+local BLOCK_INSERTS = { I = true, A = true, c = true, C = true, s = true }
+
 --- `:write other` raises the same events as writing the buffer's own file.
 ---@param event vim.api.keyset.create_autocmd.callback_args
 local function is_own_file(event)
   return event.match == api.nvim_buf_get_name(event.buf)
+end
+
+---@param event vim.api.keyset.create_autocmd.callback_args
+local function is_written_by_neovim(event)
+  return is_own_file(event) and not (event.data or {}).caretd
 end
 
 function M.listen()
@@ -32,13 +40,14 @@ function M.listen()
     reading[event.buf] = nil
   end)
   on("BufWritePre", function(event)
-    if is_own_file(event) then
+    if is_written_by_neovim(event) then
       session.prepare_write(event.buf)
     end
   end)
   on("BufWritePost", function(event)
     local options = vim.bo[event.buf]
-    if is_own_file(event) then
+    -- This event also follows a write that failed or was refused.
+    if is_written_by_neovim(event) and not options.modified then
       -- 'fixendofline' has just given the file a final line end, and Neovim does not note it.
       if options.fixendofline and not options.endofline and not options.binary then
         options.endofline = true
@@ -46,10 +55,32 @@ function M.listen()
       session.track(event.buf, true)
     end
   end)
+  on("FileWritePre", function(event)
+    if is_own_file(event) and session.is_tracked(event.buf) then
+      session.forget(event.buf)
+      session.refuse(event.buf, "a part of it was written over its file")
+    end
+  end)
   on("BufFilePost", function(event)
     session.forget(event.buf)
   end)
+  -- An exit with no command behind it, as when the terminal closes, gives up no typing.
+  local is_quitting = false
+  on("ExitPre", function()
+    is_quitting = true
+    vim.schedule(function()
+      is_quitting = vim.v.exiting ~= vim.NIL
+    end)
+  end)
+  on("VimLeavePre", function()
+    if is_quitting then
+      session.finish()
+    end
+  end)
   on("BufUnload", function(event)
+    if is_quitting or vim.v.exiting == vim.NIL then
+      session.discard(event.buf)
+    end
     -- :edit! unloads too, and reads again at once.
     reading[event.buf] = true
     vim.schedule(function()
@@ -72,7 +103,11 @@ function M.listen()
       doc:report(true)
     end
   end)
-  vim.on_key(function()
+  vim.on_key(function(key)
+    local mode = api.nvim_get_mode().mode
+    if mode == "\22" or mode == "n" then
+      session.is_block_insert = mode == "\22" and BLOCK_INSERTS[key] == true
+    end
     idle:start(MARKS_MS, 0, report_marks)
   end)
 

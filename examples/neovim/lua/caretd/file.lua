@@ -4,10 +4,11 @@
 --- back in force the moment that the daemon stops merging.
 local api = vim.api
 local config = require("caretd.config")
+local encoding = require("caretd.encoding")
 local text = require("caretd.text")
 
-local UTF16 = { ["utf-16"] = "utf-16be", ["ucs-2"] = "utf-16be", ["utf-16le"] = "utf-16le", ["ucs-2le"] = "utf-16le" }
-local BOM = "\239\187\191"
+--- Milliseconds over which changes of a file are taken together.
+local WATCH_MS = 50
 
 ---@class caretd.File
 ---@field buf integer
@@ -15,53 +16,22 @@ local BOM = "\239\187\191"
 ---@field base string the file's text as last read, written or merged
 ---@field base_stamp? string the file's time and size just before that
 ---@field document? caretd.Document set while the daemon merges this file's changes
+---@field encoding? string the encoding to name to the daemon
+---@field is_undecodable? boolean the daemon has left the file's last change alone
 ---@field private stamp? string the file's time and size as Neovim knows them; nil if there was no file
----@field private format? string its 'fileformat' when last seen
+---@field private form caretd.Form as last seen
 ---@field private group integer
 local File = {}
 File.__index = File
 
+--- True during the :write of `acknowledge`.
+File.is_acknowledging = false
+
 ---@param path string
 ---@return string?
-local function stamp_of(path)
+function File.stamp_of(path)
   local stat = vim.uv.fs_stat(path)
   return stat and table.concat({ stat.mtime.sec, stat.mtime.nsec, stat.size }, " ")
-end
-
---- The file's text as the buffer would hold it, and its 'fileformat' if it has a line end.
----@param buf integer
----@return string?, string?
-local function read(buf)
-  local path = api.nvim_buf_get_name(buf)
-  local handle = (vim.uv.fs_stat(path) or {}).type == "file" and io.open(path, "rb")
-  if not handle then
-    return nil
-  end
-  local bytes, encoding = handle:read("*a"), vim.bo[buf].fileencoding
-  handle:close()
-  if UTF16[encoding] or not text.is_utf8(bytes) then
-    bytes = vim.iconv(bytes, UTF16[encoding] or "cp1252", "utf-8") or ""
-  end
-  bytes = vim.startswith(bytes, BOM) and bytes:sub(#BOM + 1) or bytes
-  local format = ({ ["\r\n"] = "dos", ["\n"] = "unix", ["\r"] = "mac" })[bytes:match("\r?\n") or bytes:match("\r")]
-  return (bytes:gsub("\r\n?", "\n")), format
-end
-
---- Neovim falls back on Latin-1 where the daemon reads Windows-1252. They differ only in bytes 0x80 to 0x9F, which are
---- control codes in the first, and quotes, dashes and the euro in the second.
----@param buf integer
-function File.prefer_windows_1252(buf)
-  if vim.bo[buf].fileencoding ~= "latin1" or vim.bo[buf].modified then
-    return
-  end
-  local content = text.of(buf)
-  if not content:find("\194[\128-\159]") then
-    vim.bo[buf].fileencoding, vim.bo[buf].modified = "cp1252", false
-  elseif not content:find("\194[\129\141\143\144\157]") then -- Windows-1252 leaves these five undefined.
-    api.nvim_buf_call(buf, function()
-      vim.cmd("silent keepalt edit ++enc=cp1252")
-    end)
-  end
 end
 
 --- Why the daemon cannot share this kind of buffer, if it cannot.
@@ -69,7 +39,7 @@ end
 ---@return string?
 function File.fault(buf)
   local options, path = vim.bo[buf], api.nvim_buf_get_name(buf)
-  local encoding, max_bytes = options.fileencoding, config.get().max_bytes
+  local max_bytes = config.get().max_bytes
   if vim.b[buf].caretd == false then
     return "b:caretd is false"
   elseif
@@ -82,10 +52,6 @@ function File.fault(buf)
     return "it is binary"
   elseif api.nvim_buf_get_offset(buf, api.nvim_buf_line_count(buf)) > max_bytes then
     return ("it is larger than %d bytes"):format(max_bytes)
-  elseif
-    not vim.list_contains({ "", "utf-8", "latin1", "cp1252" }, encoding) and not (UTF16[encoding] and options.bomb)
-  then
-    return "its encoding is " .. encoding
   end
 end
 
@@ -95,15 +61,40 @@ end
 ---@return caretd.File?, string? fault
 function File.track(buf, is_written)
   local path, base = api.nvim_buf_get_name(buf), text.of(buf)
-  local stamp, fault = stamp_of(path), text.fault(base)
+  local stamp, fault = File.stamp_of(path), text.fault(base)
+  local name = encoding.name(buf)
   if fault or base:find("\0", 1, true) then
     return nil, fault or "it is binary"
-  elseif not is_written and base ~= (read(buf) or "") then
+  elseif not is_written and base ~= (encoding.read(buf, name) or "") then
     return nil, "its text was not the file's when it was read"
   end
   local self = setmetatable({ buf = buf, path = path, base = base, stamp = stamp, base_stamp = stamp }, File)
-  self.format = vim.bo[buf].fileformat
+  self.encoding = name
+  self.form = encoding.form(buf)
+  self:listen()
+  return self
+end
+
+--- Starts again after `forget`, under the name that the buffer has now.
+function File:renamed()
+  self.path = api.nvim_buf_get_name(self.buf)
+  self.base_stamp = nil
+  self:listen()
+  self:acknowledge()
+end
+
+---@package
+function File:listen()
+  local buf = self.buf
   self.group = api.nvim_create_augroup("caretd.file." .. buf, {})
+  -- A buffer-local autocommand would take `:write other` too. Where this pattern fails, Neovim writes by itself.
+  api.nvim_create_autocmd("BufWriteCmd", {
+    group = self.group,
+    pattern = self.path:gsub("[][{}*,$~\\]", "?"),
+    nested = true,
+    -- Only an interrupt keeps Neovim from taking a refused write for done, and one raised in Lua does not reach it.
+    command = "if !v:lua.require'caretd.write'.run() | call interrupt() | endif",
+  })
   api.nvim_create_autocmd("FileChangedShell", {
     group = self.group,
     buffer = buf,
@@ -112,11 +103,11 @@ function File.track(buf, is_written)
       if self.document then
         self.document:refresh_if_changed()
       end
-      local is_known = vim.v.fcs_reason ~= "deleted" and (self.document or self:holds_base())
+      local is_known = vim.v.fcs_reason ~= "deleted"
+        and (self.document and not self.is_undecodable or self:holds_base())
       vim.v.fcs_choice = is_known and "" or vim.v.fcs_choice ~= "" and vim.v.fcs_choice or "ask"
     end,
   })
-  return self
 end
 
 function File:forget()
@@ -125,19 +116,26 @@ end
 
 ---@return string?
 function File:present_stamp()
-  return stamp_of(self.path)
+  return File.stamp_of(self.path)
 end
 
 --- Whether Neovim would find the file changed.
 ---@return boolean
 function File:has_changed()
-  return stamp_of(self.path) ~= self.stamp
+  return File.stamp_of(self.path) ~= self.stamp
+end
+
+--- Whether the file holds nothing new: only its base, or the buffer's text.
+---@return boolean
+function File:is_familiar()
+  local content = encoding.read(self.buf, self.encoding)
+  return content == self.base or content == text.of(self.buf)
 end
 
 --- Whether writing would destroy nothing that the buffer has not seen.
 ---@return boolean
 function File:holds_base()
-  local content = read(self.buf)
+  local content = encoding.read(self.buf, self.encoding)
   return content == self.base or (content == "" and self.document ~= nil)
 end
 
@@ -153,24 +151,46 @@ function File:acknowledge()
     callback = function()
       api.nvim_buf_call(self.buf, function()
         if vim.fn.exists("&eventignorewin") == 0 or vim.wo.eventignorewin == "" then
-          self.stamp = stamp_of(self.path)
+          self.stamp = File.stamp_of(self.path)
           vim.cmd("silent! lockmarks keepalt write!")
         end
       end)
     end,
   })
   vim.o.eventignore = ""
+  File.is_acknowledging = true
   pcall(api.nvim_exec_autocmds, "User", { pattern = "CaretdAcknowledge", modeline = false })
+  File.is_acknowledging = false
   vim.o.eventignore = ignored
   api.nvim_del_autocmd(runner)
   api.nvim_del_autocmd(decoy)
 end
 
---- The daemon shows no change of line ends, so a file that was converted would be converted back by :write.
-function File:follow_line_ends()
-  local options, _, format = vim.bo[self.buf], read(self.buf)
-  if format and format ~= self.format and options.modifiable then
-    self.format, options.fileformat = format, format
+--- Whether the user has asked for another encoding, byte order mark or line end than the file has.
+---@return boolean
+function File:is_converted()
+  return not vim.deep_equal(self.form, encoding.form(self.buf))
+end
+
+--- Takes over a tool's change of encoding, byte order mark or line ends, which Neovim's own :write would undo. If the
+--- buffer has all of the file, no :write will ask, not even one that raises no events.
+function File:catch_up()
+  local options = vim.bo[self.buf]
+  local content, form = encoding.read(self.buf, self.encoding)
+  if content ~= self.base or not form then
+    return
+  end
+  local modifiable = options.modifiable
+  options.modifiable = true
+  for name, value in pairs(form) do
+    if value ~= self.form[name] and not (name == "fileencoding" and self.encoding and not form.bomb) then
+      self.form[name] = value
+      options[name] = value
+    end
+  end
+  options.modifiable = modifiable
+  if self:has_changed() then
+    self:acknowledge()
   end
 end
 
@@ -178,13 +198,33 @@ end
 ---@param base string
 ---@param stamp? string
 function File:merged(base, stamp)
-  self.base, self.base_stamp = base, stamp
-  self:follow_line_ends()
-  -- For a file that appears after its buffer, Neovim asks no FileChangedShell handler before it prompts.
-  if not self.stamp and self:holds_base() then
-    self:acknowledge()
+  self.base = base
+  self.base_stamp = stamp
+  self:catch_up()
+  vim.bo[self.buf].modified = self:is_converted() or text.of(self.buf) ~= base
+end
+
+--- Calls `on_change` after the file was written. The daemon says nothing of a write that changes no text, such as
+--- another editor's save, an autosave or a conversion.
+---@param on_change fun()
+---@return uv.uv_fs_event_t close it to stop
+function File:watch(on_change)
+  local path = vim.uv.fs_realpath(self.path) or self.path
+  local watcher = assert(vim.uv.new_fs_event())
+  local is_due = false
+  local function look()
+    is_due = false
+    if not watcher:is_closing() and api.nvim_buf_is_loaded(self.buf) then
+      on_change()
+    end
   end
-  vim.bo[self.buf].modified = vim.bo[self.buf].fileformat ~= self.format or text.of(self.buf) ~= base
+  watcher:start(vim.fs.dirname(path), {}, function(_, name)
+    if name == vim.fs.basename(path) and not is_due then
+      is_due = true
+      vim.defer_fn(look, WATCH_MS)
+    end
+  end)
+  return watcher
 end
 
 return File

@@ -4,6 +4,7 @@ local config = require("caretd.config")
 local conflicts = require("caretd.conflicts")
 local Connection = require("caretd.connection")
 local Document = require("caretd.document")
+local encoding = require("caretd.encoding")
 local File = require("caretd.file")
 local messages = require("caretd.messages")
 local text = require("caretd.text")
@@ -11,7 +12,7 @@ local M = {}
 
 --- Milliseconds before each further try at the daemon. The last is repeated.
 local RETRY_MS = { 100, 500, 2000, 5000, 15000 }
---- A connection that ends sooner than this continues the outage before it, and brings no new message.
+--- A connection that ends sooner than this continues the outage before it.
 local STEADY_MS = 10000
 --- How long keys wait to hear where the cursor went. After that it stays where the edits left it.
 local SETTLE_MS = 500
@@ -25,6 +26,8 @@ local documents = {} ---@type table<integer, caretd.Document>
 --- Why a buffer is left to Neovim until it is next read or written.
 local refusals = {} ---@type table<integer, string>
 local outage = { tries = 0, reason = nil } ---@type {tries: integer, reason: string?}
+--- Whether the last word to the user was that nothing is merged.
+local is_outage_shown = false
 local retry = assert(vim.uv.new_timer())
 
 --- The version of the daemon, while it is connected.
@@ -32,6 +35,12 @@ local retry = assert(vim.uv.new_timer())
 M.daemon_version = nil
 ---@type string[]
 M.command_names = {}
+
+--- Version 0.1 knows neither named encodings nor discarding, and its saves drop a file's extended attributes.
+---@return boolean
+function M.is_daemon_old()
+  return vim.startswith(M.daemon_version or "", "0.1.")
+end
 
 ---@param buf integer
 ---@return caretd.Document?
@@ -76,27 +85,64 @@ function M.refuse(buf, reason)
   close(buf)
 end
 
+--- Set while the text being typed is to be copied to the other lines of a Visual block.
+M.is_block_insert = false
+
 --- Modes in which Neovim holds positions of its own, which an edit would leave behind.
 local function is_busy()
   local mode = api.nvim_get_mode().mode
-  return mode:match("^[cr]") ~= nil or mode:match("^no") ~= nil or vim.fn.pumvisible() == 1
+  return mode:match("^[cr]") ~= nil
+    or mode:match("^no") ~= nil
+    or vim.fn.pumvisible() == 1
+    or (M.is_block_insert and mode ~= "n")
 end
 
 local function is_settled()
   return vim.iter(pairs(documents)):all(function(_, doc)
-    return doc.views.unsettled == 0
+    return doc.views.unsettled == 0 and doc.refreshes == 0
   end)
+end
+
+--- Moves a buffer to its file's new name, with its unsaved typing.
+---@param buf integer
+---@param path string
+local function follow(buf, path)
+  local file = files[buf]
+  local old = file.path
+  local names = { vim.fn.fnamemodify(old, ":~:."), vim.fn.fnamemodify(path, ":~:.") }
+  local is_taken = vim.iter(api.nvim_list_bufs()):any(function(other)
+    return api.nvim_buf_is_loaded(other) and api.nvim_buf_get_name(other) == path
+  end)
+  if is_taken then
+    return messages.warn(("%s was renamed to %s, which another buffer has"):format(unpack(names)))
+  end
+  documents[buf]:flush(true)
+  api.nvim_buf_call(buf, function()
+    vim.cmd("silent keepalt file " .. vim.fn.fnameescape(path))
+  end)
+  M.forget(buf)
+  for _, other in ipairs(api.nvim_list_bufs()) do
+    if api.nvim_buf_get_name(other) == old and not api.nvim_buf_is_loaded(other) then
+      api.nvim_buf_delete(other, {})
+    end
+  end
+  files[buf] = file
+  file:renamed()
+  M.connect()
+  messages.tell(("%s was renamed to %s"):format(unpack(names)))
 end
 
 ---@param method string
 ---@param params table
 local function hear(method, params)
-  if method == "window/logMessage" and params.type == 1 then
+  if method == "window/showMessage" or (method == "window/logMessage" and params.type == 1) then
     return messages.warn(params.message)
   end
   for _, doc in pairs(documents) do
     if doc.uri == params.uri and method == "caret/outOfSync" then
       return assert(connection):close("a buffer fell out of sync")
+    elseif doc.uri == params.uri and method == "caret/didRenameFile" then
+      return follow(doc.buf, vim.uri_to_fname(params.newUri))
     elseif doc.uri == params.uri then
       return doc:hear(method, params)
     end
@@ -114,7 +160,8 @@ local function lost(reason, lived)
     return
   end
   outage = { tries = lived >= STEADY_MS and 1 or outage.tries + 1, reason = reason }
-  if outage.tries == 1 then
+  if not is_outage_shown then
+    is_outage_shown = true
     messages.warn("not merging changes for now: " .. reason)
   end
   retry:start(RETRY_MS[math.min(outage.tries, #RETRY_MS)], 0, vim.schedule_wrap(M.connect))
@@ -147,6 +194,14 @@ local function start()
   started:request("initialize", params, function(result, fault)
     M.daemon_version, outage.reason = assert(result, fault and fault.message).serverInfo.version, nil
     M.command_names = result.capabilities.experimental.caret.commands
+    M.connect()
+    -- A daemon that dies of the buffers never answers this.
+    started:request("caret/status", vim.empty_dict(), function()
+      if is_outage_shown then
+        is_outage_shown = false
+        messages.tell("merging changes again")
+      end
+    end)
   end)
   started:notify("initialized", vim.empty_dict())
 end
@@ -154,12 +209,12 @@ end
 ---@param buf integer
 local function open(buf)
   local file, content = files[buf], text.of(buf)
-  if not file or not connection or documents[buf] then
+  if not file or not connection or not M.daemon_version or documents[buf] then
     return
   end
   refusals[buf] = File.fault(buf)
     or text.fault(content)
-    or (vim.bo[buf].fileencoding == "latin1" and "its encoding is latin1" or nil)
+    or (file.encoding and M.is_daemon_old() and "this daemon does not read " .. file.encoding or nil)
     or (content ~= file.base and not vim.bo[buf].modified and "a plugin converted its text" or nil)
   if not refusals[buf] then
     documents[buf] = Document.open(file, connection, function(reason)
@@ -189,6 +244,7 @@ end
 function M.reconnect()
   local current = api.nvim_get_current_buf()
   outage.tries, vim.b.caretd = 0, nil
+  is_outage_shown = false
   if files[current] then
     refusals[current] = nil
   else
@@ -218,8 +274,8 @@ function M.track(buf, is_written)
   -- A buffer cannot be read again while it is being read. If it is, later, that comes back here.
   if vim.bo[buf].fileencoding == "latin1" and not is_written then
     vim.schedule(function()
-      if api.nvim_buf_is_loaded(buf) then
-        File.prefer_windows_1252(buf)
+      if api.nvim_buf_is_loaded(buf) and encoding.prefer_windows_1252(buf) then
+        M.track(buf)
       end
     end)
   end
@@ -228,12 +284,15 @@ function M.track(buf, is_written)
     refusals[buf] = fault
     return
   end
+  if files[buf] and files[buf].encoding ~= file.encoding then
+    close(buf)
+  end
   files[buf], refusals[buf] = file, nil
   if documents[buf] and is_written then
     documents[buf]:saved(file)
   elseif documents[buf] then
     conflicts.clear(buf)
-    documents[buf]:reloaded(file)
+    documents[buf]:reloaded(file, not M.is_daemon_old())
   else
     vim.schedule(M.connect)
   end
@@ -241,18 +300,51 @@ end
 
 --- Calls `send` with a handler for its answer, and holds keys until that has come and every cursor is in place.
 ---@param send fun(answer: caretd.Answer)
----@return any result, string? fault
-function M.await(send)
-  local is_done, result, fault = false, nil, "the daemon did not answer" ---@type boolean, any, string?
+---@param milliseconds? integer
+---@return any result, string? fault, string? reason
+function M.await(send, milliseconds)
+  local is_done = false
+  local result, reason ---@type any, string?
+  local fault = "the daemon did not answer" ---@type string?
   send(function(value, error)
-    is_done, result, fault = true, value, error and error.message
+    is_done = true
+    result = value
+    fault = error and error.message
+    reason = error and error.data and error.data.reason
   end)
   if connection then
-    connection:wait(ANSWER_MS, function()
+    connection:wait(milliseconds or ANSWER_MS, function()
       return is_done and is_settled()
     end)
   end
-  return result, fault
+  return result, fault, reason
+end
+
+--- Takes back what was typed here and not saved, in every editor that shares it.
+---@param buf integer
+function M.discard(buf)
+  local doc = documents[buf]
+  if not doc or not connection or not vim.bo[buf].modified or M.is_daemon_old() then
+    return
+  end
+  doc:flush()
+  doc:request("caret/discard", {}, function(_, fault)
+    if fault then
+      messages.warn("other editors keep your typing: " .. fault.message)
+    end
+  end)
+end
+
+--- Lets the daemon read all that was sent, before Neovim exits.
+function M.finish()
+  for buf in pairs(documents) do
+    close(buf)
+  end
+  if connection and M.daemon_version then
+    M.await(function(answer)
+      connection:request("caret/status", vim.empty_dict(), answer)
+    end, SETTLE_MS)
+  end
 end
 
 --- Merges any change on disk that has yet to arrive. If the buffer then has all of the file, :write will not ask.
@@ -262,17 +354,21 @@ function M.prepare_write(buf)
   if doc then
     doc:flush(true)
   end
-  if not file or not file:has_changed() then
-    return
+  if file and file:has_changed() then
+    if doc and doc.is_open and not file:holds_base() then
+      M.await(function(answer)
+        doc:refresh(answer, true)
+      end)
+    end
+    file:catch_up()
+    if file:has_changed() and file:holds_base() then
+      file:acknowledge()
+    end
   end
-  if doc and doc.is_open and not file:holds_base() then
-    M.await(function(answer)
-      doc:refresh(answer)
-    end)
-  end
-  if file:holds_base() then
-    file:follow_line_ends()
-    file:acknowledge()
+  -- The daemon would read the converted file in the encoding that it had.
+  if file and file:is_converted() then
+    close(buf)
+    vim.schedule(M.connect)
   end
 end
 

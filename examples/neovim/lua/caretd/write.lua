@@ -1,0 +1,108 @@
+--- :write of a buffer to its own file.
+---
+--- The daemon does it where it can. It waits for a program that is writing the file, loses nothing that is written
+--- meanwhile, and keeps each line's end. Neovim writes by itself whatever the daemon would write otherwise.
+local api = vim.api
+local File = require("caretd.file")
+local session = require("caretd.session")
+local text = require("caretd.text")
+local M = {}
+
+--- How long a save may take, once the daemon has shown that it is there.
+local SAVE_MS = 60000
+
+---@param path string
+---@param ignored string events that are not to be raised
+---@return boolean is_written, string? fault
+local function write_in_neovim(path, ignored)
+  local before = vim.o.eventignore
+  local stamp = File.stamp_of(path)
+  local was_modified = vim.bo.modified
+  vim.opt.eventignore:append(ignored)
+  local target = path == api.nvim_buf_get_name(0) and "" or vim.fn.fnameescape(path)
+  local ok, fault =
+    pcall(api.nvim_command, ("write%s %s %s"):format(vim.v.cmdbang == 1 and "!" or "", vim.v.cmdarg, target))
+  vim.o.eventignore = before
+  if not ok then
+    return false, (tostring(fault):gsub("^.-Vim%(write%):", ""))
+  end
+  return (was_modified and not vim.bo.modified) or File.stamp_of(path) ~= stamp
+end
+
+---@param doc caretd.Document
+---@return boolean
+local function suits_daemon(doc)
+  local stat = vim.uv.fs_stat(doc.file.path)
+  return not session.is_daemon_old()
+    and vim.v.cmdarg == ""
+    and not vim.o.backup
+    and vim.o.patchmode == ""
+    and not doc.file:is_converted()
+    and (stat ~= nil and vim.fn.filewritable(doc.file.path) == 1)
+    -- The daemon has only the file to tell it the kind of line end.
+    and (vim.bo.fileformat == "unix" or doc.file.base:find("\n") ~= nil)
+end
+
+--- All that Neovim does once it has written a file.
+---@param doc caretd.Document
+local function finish(doc)
+  vim.bo.modified = false
+  if vim.bo.undofile then
+    vim.cmd("silent! wundo! " .. vim.fn.fnameescape(vim.fn.undofile(doc.file.path)))
+  end
+  local name = vim.fn.pathshorten(vim.fn.expand("%:~:."))
+  local line = ("%q %dL written"):format(name, api.nvim_buf_line_count(0))
+  if not vim.o.shortmess:find("W") and vim.fn.strdisplaywidth(line) <= vim.v.echospace then
+    vim.cmd.echomsg(vim.fn.string(line))
+  end
+  doc:saved_by_daemon()
+  api.nvim_exec_autocmds("BufWritePost", { buffer = doc.buf, modeline = false, data = { caretd = true } })
+end
+
+---@param buf integer the current one
+---@param path string
+---@return boolean is_written, string? fault
+local function write(buf, path)
+  local doc = session.document(buf)
+  if not doc or path ~= api.nvim_buf_get_name(buf) or not suits_daemon(doc) then
+    return write_in_neovim(path, "BufWriteCmd")
+  end
+  api.nvim_exec_autocmds("BufWritePre", { buffer = buf, modeline = false, data = { caretd = true } })
+  if vim.bo.fixendofline and text.of(buf) ~= "" then
+    vim.bo.endofline = true
+  end
+  doc:flush(true)
+  -- A save that is sent to a daemon that hangs could be carried out at any later time.
+  local is_there = doc.is_open and session.await(function(answer)
+    doc:request("caret/status", {}, answer)
+  end)
+  if is_there and suits_daemon(doc) then
+    local is_saved, fault, reason = session.await(function(answer)
+      doc:request("caret/save", {}, answer)
+    end, SAVE_MS)
+    if is_saved then
+      finish(doc)
+      return true
+    elseif reason ~= "notText" and vim.v.cmdbang == 0 then
+      return false, ("caretd: %s (add ! to let Neovim write)"):format(fault)
+    end
+  elseif is_there then
+    session.prepare_write(buf)
+  end
+  return write_in_neovim(path, "BufWriteCmd,BufWritePre")
+end
+
+--- For a BufWriteCmd autocommand.
+---@return boolean is_written
+function M.run()
+  if File.is_acknowledging then
+    return true
+  end
+  local ok, outcome, fault = pcall(write, api.nvim_get_current_buf(), vim.fn.expand("<amatch>"))
+  if fault or not ok then
+    api.nvim_echo({ { fault or tostring(outcome) } }, true, { err = true })
+  end
+  return ok and outcome
+end
+
+return M

@@ -8,7 +8,7 @@ package struct SystemError: Error, CustomStringConvertible, Sendable {
 
   /// "cannot `action`: " and the system's reason.
   init(_ action: @autoclosure () -> String, code: Int32 = errno) {
-    description = "cannot \(action()): \(String(cString: strerror(code)))"
+    description = "cannot \(action()): \(Self.reason(for: code))"
     self.code = code
   }
 
@@ -16,6 +16,9 @@ package struct SystemError: Error, CustomStringConvertible, Sendable {
     description = message
     code = 0
   }
+
+  /// The system's words for an `errno`.
+  package static func reason(for code: Int32) -> String { String(cString: strerror(code)) }
 
   /// A folder stands where `action` needs a file.
   package static func isFolder(_ action: String) -> SystemError { SystemError(action, code: EISDIR) }

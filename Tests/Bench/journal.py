@@ -86,7 +86,9 @@ def long_history() -> Iterator[Row]:
         type_keys(link, opened(link, file))
         entries = json.loads(output("log", file, "--json"))["entries"]
         size = sum(path.stat().st_size for path in (folder / "state/caretd").iterdir()) / 1e6
-        yield Row([f"Stored for {KEYS:,} keys, in {len(entries):,} entries", f"{size:.2g} MB", "", "", "5 MB"], size > 5)
+        yield Row(
+            [f"Stored for {KEYS:,} keys, in {len(entries):,} entries", f"{size:.2g} MB", "", "", "5 MB"], size > 5
+        )
         if output("text", file, "--at", entries[0]["id"]) != file.read_bytes():
             raise RuntimeError("the journal has another text than the file")
         start = median(first_answer(CARETD) for _ in range(20))

@@ -54,6 +54,16 @@ import Testing
     #expect(try peer.request("caret/refresh", params)["baseText"] == "old\n")
   }
 
+  @Test(.enabled(if: canMount), arguments: [("rw", "full"), ("ro", "Read-only file system")])
+  func aFullOrReadOnlyJournalIsNamedAndEditingGoesOn(mode: String, cause: String) throws {
+    let prelude = "mkdir .state; mount -t tmpfs -o size=64k none .state; mount -o remount,\(mode) .state"
+    let daemon = try RunningDaemon(in: sandbox, prelude: prelude, wrapper: Self.namespace)
+    let (peer, params) = try edit("f", in: daemon)
+    try eventually { try sandbox.text(of: "log").contains("changes are not being recorded") }
+    #expect(try sandbox.text(of: "log").contains(cause))
+    #expect(try peer.request("caret/save", params)["revision"] == 1)
+  }
+
   @Test func aStopSignalIsACleanExitThatCountsUnsavedFiles() throws {
     let daemon = try RunningDaemon(in: sandbox)
     let editing = try edit("f", in: daemon)

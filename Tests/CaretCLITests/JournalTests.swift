@@ -129,6 +129,14 @@ import Testing
     #expect(try sandbox.text(of: "log").split(separator: "\n").count == 1)
   }
 
+  @Test func historyFollowsARename() throws {
+    let daemon = try RunningDaemon(in: sandbox)
+    let peer = try type("sky\n", in: daemon)
+    try #require(sandbox.shell("mv f g").status == 0)
+    try withExtendedLifetime(peer) { try eventually { try sources("g") == ["command", "open"] } }
+    #expect(try sources() == [])
+  }
+
   /// Format 1, as the first version with a journal wrote it. Every later version must read it.
   @Test func theFirstFormatStillOpens() throws {
     let fixture = "\(Sandbox.root)/Tests/Fixtures/journal-1.db"

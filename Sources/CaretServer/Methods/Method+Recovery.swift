@@ -8,7 +8,7 @@ extension Method {
     Method(name: "caret/recoverable", isRequest: true, handler: recoverable),
     Method(name: "caret/recover", isRequest: true, handler: recover),
     Method(name: "caret/declineRecovery", isRequest: true) { call in
-      try call.readJournal(byID: { try $0.dropUnsavedText($0.unsavedText($2, of: $1).id) }) { .now(.null) }
+      try call.readJournal(byID: { try $0.dropUnsavedText($0.unsavedText($2, of: $1).id) }, then: { .now(.null) })
     },
   ]
 
@@ -35,7 +35,9 @@ extension Method {
 
   private static func recover(_ call: Call) throws -> Reply {
     let document = try call.acknowledgedDocument()
-    return try call.readJournal(byID: { try $0.unsavedText($2, of: $1) }) { left in
+    return try call.readJournal { store, path, id in
+      try store.unsavedText(id, of: path)
+    } then: { left in
       call.replace(document, with: left.text.bytes[...], from: Snapshot(text: left.base), source: "recover") { answer in
         // The recovered text is stored as the document's before the old record of it goes.
         try call.server.journaling.link.read {

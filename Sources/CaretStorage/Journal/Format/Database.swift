@@ -95,6 +95,10 @@ final class Database {
   private func check(_ status: Int32) throws(JournalError) {
     guard status != SQLITE_OK else { return }
     let cause = String(cString: sqlite3_errmsg(handle))
+    // SQLite's own words for these two name no cause.
+    if [SQLITE_IOERR, SQLITE_CANTOPEN].contains(status), case let code = sqlite3_system_errno(handle), code != 0 {
+      throw .failed("\(cause) (\(SystemError.reason(for: code)))")
+    }
     throw status == SQLITE_CORRUPT || status == SQLITE_NOTADB ? .corrupt(cause) : .failed(cause)
   }
 }

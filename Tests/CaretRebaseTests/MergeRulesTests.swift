@@ -72,6 +72,15 @@ import Testing
       "f(\n  a=1,\n)\nx\nz\n")
   }
 
+  @Test func aLineThatGoesOnWithTheOneAboveIsNotCutOffFromIt() {
+    check("get(url)\n", live: "get(url)\n  .then(show)‸\n", incoming: "get(url);\n", "get(url)\n  .then(show)‸;\n")
+    check("f(\n  a\n)\n", live: "f(\n  a\n  or b‸\n)\n", incoming: "f(\n  a,\n)\n", "f(\n  a\n  or b‸,\n)\n")
+    check("a()\n", live: "a()\nb()‸\n", incoming: "a();\n", "a();\nb()‸\n")
+    let result = merged(
+      "var a = 1\n  , c = 3;\n", live: "var a = 1;\nvar c = 3;\n", incoming: "var a = 1\n  , b = 2\n  , c = 3;\n")
+    #expect(result.count == 2 && result[0] == "var a = 1;\nvar c = 3;\n")
+  }
+
   @Test func typingAdaptsToCaseAndQuotes() {
     check("a tall oak\n", live: "a taller‸ oak\n", incoming: "A Tall Oak\n", "A Taller‸ Oak\n")
     check("say('')\n", live: "say('hi‸')\n", incoming: "say(\"\");\n", "say(\"hi‸\");\n")

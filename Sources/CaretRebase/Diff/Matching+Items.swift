@@ -69,8 +69,3 @@ extension Matching {
     freeRanges(partners).joined().filter { !tokens.extents[$0].isLoneMark }
   }
 }
-
-extension UInt8 {
-  /// A comma or a semicolon.
-  var isSeparator: Bool { self == UInt8(ascii: ",") || self == UInt8(ascii: ";") }
-}

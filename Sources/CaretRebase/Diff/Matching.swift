@@ -33,6 +33,7 @@ struct Matching {
     let edited = matchEditedLines()
     let moved = matchMovedItems()
     if edited || moved { alignGaps() }
+    keepBodiesWithHeads()
     releaseScraps()
   }
 

@@ -109,11 +109,14 @@ struct Assembly {
   private mutating func copy(_ range: Range<Int>, of side: Versions.Side, _ reindenter: inout Reindenter?) {
     let (text, ending) = (versions[side], side == .live ? lineEnding : nil)
     guard !range.isEmpty, reindenter != nil || ending != nil else { return output.copy(range, of: side) }
+    var isInString = false
     for line in text.line(at: range.lowerBound)...text.line(at: range.upperBound - 1) {
       var part = text[line].indices.clamped(to: range)
       let old = text.indentation(line)
+      defer { if text[line].opensOrClosesLongString { isInString.toggle() } }
       // A caret may wait on a line that holds nothing but its indentation.
-      if range.encloses(old.indices), !(old.isEmpty && text.isBlank(line)), let new = reindenter?.indentation(for: old),
+      if !isInString, range.encloses(old.indices), !(old.isEmpty && text.isBlank(line)),
+        let new = reindenter?.indentation(for: old),
         new != old
       {
         let shared = zip(old, new).prefix { $0 == $1 }.count
@@ -155,6 +158,12 @@ struct Assembly {
 }
 
 extension ArraySlice<UInt8> {
+  /// Whether it has an odd number of triple quotes or of backticks, between which indentation is part of the value.
+  fileprivate var opensOrClosesLongString: Bool {
+    let triples = ["\"\"\"", "'''"].reduce(0) { $0 + ranges(of: $1.utf8).count }
+    return triples % 2 == 1 || count { $0 == UInt8(ascii: "`") } == 1
+  }
+
   /// The line end that it ends in, if any.
   fileprivate var lastLineEnd: ArraySlice<UInt8> {
     suffix(suffix(2) == [.cr, .lf] ? 2 : last?.isLineBreak == true ? 1 : 0)

@@ -21,9 +21,11 @@ struct Reindenter {
   init?(_ side: Versions.Side, near lines: Range<Int>, _ incoming: Range<Int>, in versions: Versions) {
     let base = versions.base
     let move = versions.alignment(.incoming).move(of: lines, to: incoming)
-    let neighbours = [
-      base.firstWritten(in: lines), base.written(above: lines.lowerBound), base.written(from: lines.upperBound),
-    ]
+    // Of a line that was wrapped or joined, only the first part has a counterpart.
+    let above = (0..<lines.lowerBound).suffix(Lines.reach).last {
+      !base.isBlank($0) && versions.indentation(of: $0, on: side.other, in: move) != nil
+    }
+    let neighbours = [base.firstWritten(in: lines), above, base.written(from: lines.upperBound)]
     guard neighbours.contains(where: { versions.isReindented($0, by: side.other, in: move) }) else { return nil }
     self.versions = versions
     self.side = side
@@ -52,7 +54,9 @@ struct Reindenter {
         // side indented in its own way.
         guard let other = versions.indentation(of: line, on: side.other, in: move) else { continue }
         if other == was { return (own, own) }
-        if own == was || (own == other && !lines.contains(line)) { return (own, other) }
+        if own == was || (own == other && !lines.contains(line) && !versions.changesStep(side.other)) {
+          return (own, other)
+        }
       }
       return nil
     }

@@ -1,6 +1,6 @@
 import CaretText
 
-/// Comments that run to the end of their line. They are known by their openers alone: `//`, `#` and `-- `.
+/// Comments that run to the end of their line. They are known by their openers alone: `//`, `#` and `--`.
 enum Comments {
   /// How many bytes of `text`, whitespace aside, lie in comments.
   static func ink(in text: ArraySlice<UInt8>) -> Int {
@@ -24,8 +24,8 @@ enum Comments {
     switch text[index] {
     // After a colon it is part of a URL.
     case UInt8(ascii: "/"): return text[index...].starts(with: "//".utf8) && previous != UInt8(ascii: ":")
-    case UInt8(ascii: "#"): return previous.isWhitespace || text[index...].starts(with: "# ".utf8)
-    case UInt8(ascii: "-"): return previous.isWhitespace && text[index...].starts(with: "-- ".utf8)
+    case UInt8(ascii: "#"): return !previous.isASCIIWordByte || text[index...].starts(with: "# ".utf8)
+    case UInt8(ascii: "-"): return previous.isWhitespace && text[index...].starts(with: "--".utf8)
     default: return false
     }
   }

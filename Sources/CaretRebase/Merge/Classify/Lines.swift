@@ -65,7 +65,7 @@ struct Lines {
 
   func areBlank(_ lines: Range<Int>) -> Bool { self[lines].allSatisfy(\.isWhitespace) }
   func indentation(_ line: Int) -> ArraySlice<UInt8> { self[line].prefix(while: \.isSpaceOrTab) }
-  func depth(_ line: Int) -> Int { indentation(line).reduce(0) { $0 + ($1 == .tab ? 8 : 1) } }
+  func depth(_ line: Int) -> Int { indentation(line).width }
 
   func firstWritten(in lines: Range<Int>) -> Int? { lines.prefix(Self.reach).first { !isBlank($0) } }
   func lastWritten(in lines: Range<Int>) -> Int? { lines.suffix(Self.reach).last { !isBlank($0) } }
@@ -74,6 +74,15 @@ struct Lines {
 
   /// Whether the next line that is not blank is indented further.
   func opensBlock(_ line: Int) -> Bool { written(from: line + 1).map { depth($0) > depth(line) } ?? false }
+
+  /// Whether new lines belong to the line below them: they touch it, and they end in a comment or a decorator, or else
+  /// touch no line above.
+  func leadsOn(_ lines: Range<Int>) -> Bool {
+    let isWritten = { (line: Int) in all.contains(line) && !isBlank(line) }
+    guard let last = lines.last, isWritten(last), isWritten(last + 1) else { return false }
+    return Comments.fills(content(last)) || content(last).first == UInt8(ascii: "@")
+      || !(isWritten(lines.lowerBound - 1) && isWritten(lines.lowerBound))
+  }
 
   /// The nearest line above that is indented less.
   func head(of line: Int) -> Int? {
@@ -85,31 +94,10 @@ struct Lines {
   func nesting(_ lines: Range<Int>) -> Nesting { Nesting(self[lines]) }
 }
 
-/// How many more brackets of each kind a text opens than it closes.
-struct Nesting: Equatable {
-  static var zero: Nesting { Nesting([]) }
-
-  private var counts = SIMD4<Int32>.zero
-
-  init(_ text: ArraySlice<UInt8>) {
-    // The three kinds differ in these two bits.
-    for byte in text where byte.nesting != 0 { counts[Int(byte >> 5 & 3)] &+= Int32(byte.nesting) }
-  }
-
-  static func + (a: Nesting, b: Nesting) -> Nesting {
-    var sum = a
-    sum.counts &+= b.counts
-    return sum
-  }
-
-  static func - (a: Nesting, b: Nesting) -> Nesting {
-    var difference = a
-    difference.counts &-= b.counts
-    return difference
-  }
-}
-
 extension ArraySlice<UInt8> {
+  /// How wide it is, as indentation.
+  var width: Int { reduce(0) { $0 + ($1 == .tab ? 8 : 1) } }
+
   /// How many of its bytes are not whitespace.
   var ink: Int { reduce(0) { $1.isWhitespace ? $0 : $0 &+ 1 } }
 

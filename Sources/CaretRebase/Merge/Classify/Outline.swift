@@ -62,15 +62,12 @@ struct Outline {
     return inside.count == changes.count { $0.base.cuts(span) }
   }
 
-  /// The move whose lines a change lies in. New lines go with the line above, unless only the one below touches them.
+  /// The move whose lines a change lies in. New lines go with the line above, unless they lead on to the one below.
   private static func move(carrying change: LineChange, in versions: Versions) -> Int? {
     let (moves, live) = (versions.alignment(.incoming).moves, versions.live)
     var lines = change.base
     if lines.isEmpty {
-      let isWritten = { (line: Int) in live.all.contains(line) && !live.isBlank(line) }
-      let touchesAbove = isWritten(change.side.lowerBound - 1) && isWritten(change.side.lowerBound)
-      let touchesBelow = isWritten(change.side.upperBound - 1) && isWritten(change.side.upperBound)
-      let line = touchesBelow && !touchesAbove ? lines.lowerBound : lines.lowerBound - 1
+      let line = live.leadsOn(change.side) ? lines.lowerBound : lines.lowerBound - 1
       lines = line..<line + 1
     }
     let index = moves.partitionPoint { $0.base.upperBound >= lines.upperBound }

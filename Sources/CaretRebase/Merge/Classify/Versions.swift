@@ -48,7 +48,14 @@ final class Versions {
   /// Whether one side changed the indentation of a line of the base, and the other did not change it the same way.
   func isReindented(_ line: Int?, by side: Side, in move: Move?) -> Bool {
     guard let line, !base.isBlank(line), let new = indentation(of: line, on: side, in: move) else { return false }
-    return new != base.indentation(line) && new != indentation(of: line, on: side.other, in: move)
+    return new != base.indentation(line)
+      && (new != indentation(of: line, on: side.other, in: move) || changesStep(side))
+  }
+
+  /// Whether only this side indents in steps of another size, so that its lines equal the other's only by chance.
+  func changesStep(_ side: Side) -> Bool {
+    let (own, other) = side == .live ? (steps.live, steps.incoming) : (steps.incoming, steps.live)
+    return own != nil && own != steps.base && other == steps.base
   }
 
   /// `move` is the replacement's.

@@ -7,16 +7,16 @@ struct Check {
     case unbalanced
     /// This line of the replacement would be there twice, or again after typing had removed it.
     case unwanted(line: Int)
-    /// These lines of the base would be gone: the replacement moved them to a place that a conflict holds back.
-    case missing(lines: Range<Int>)
+    /// These lines of the base must stay as the live text has them.
+    case displaced(lines: Range<Int>)
   }
 
   private(set) var mistakes: [Mistake] = []
   /// Patches that remove a line which both sides added to one list, each in its own place.
   private(set) var repeats: [Patch] = []
 
-  private let patches: [Patch]
-  private let versions: Versions
+  let patches: [Patch]
+  let versions: Versions
 
   init(_ patches: [Patch], _ versions: Versions) {
     self.patches = patches
@@ -26,7 +26,7 @@ struct Check {
     {
       mistakes.append(.unbalanced)
     }
-    mistakes += heldBack().map { .missing(lines: $0.base) }
+    mistakes += (heldBack().map(\.base) + openedBlocks() + brokenEnclosures()).map { .displaced(lines: $0) }
     let kept = keptNewLines()
     mistakes += revived(among: kept).map { .unwanted(line: $0) }
     let doubles = doubledLines(among: kept)
@@ -60,25 +60,11 @@ struct Check {
     return doubles.filter { copies[$0.key] == 2 }.values.sorted { $0.incoming < $1.incoming }
   }
 
-  /// The moves that a conflict reports the arrival of, but not the departure.
-  private func heldBack() -> [Move] {
-    let conflicts = patches.filter(\.isConflict)
-    let covered = conflicts.map(\.base).sorted { $0.lowerBound < $1.lowerBound }
-    return conflicts.flatMap { patch in
-      versions.alignment(.incoming).moves(into: patch.incoming).filter { move in
-        let next = covered.partitionPoint { $0.upperBound >= move.base.upperBound }
-        let isInside = move.base.encloses(patch.base) && move.side.encloses(patch.incoming)
-        return !isInside && !(next < covered.count && covered[next].encloses(move.base))
-          && move.base.contains { versions.base.isTelling($0) && versions.alignment(.live).counterpart(of: $0) != nil }
-      }
-    }
-  }
-
   /// The lines that typing removed, and that would come back because the replacement moved them.
   private func revived(among kept: [Int]) -> [Int] {
     let (base, incoming) = (versions.base, versions.incoming)
     let typedOver = versions.alignment(.live).changes.lazy.flatMap(\.base)
-    let gone = Set(typedOver.filter(base.isTelling).map { base[$0].essence })
+    let gone = Set(typedOver.filter { base[$0].contains(where: \.isLetter) }.map { base[$0].essence })
     let lines = gone.isEmpty ? [] : kept.filter { gone.contains(incoming[$0].essence) }
     let copies = Self.copies(of: lines.map { incoming[$0].essence }, in: [base, versions.live, incoming])
     return lines.filter { copies[incoming[$0].essence] == 2 }

@@ -1,48 +1,5 @@
 import CaretText
 
-/// Lines that one side put somewhere, as the rules for two insertions see them.
-struct NewLines {
-  let text: Lines
-  /// Those that are not blank.
-  let written: [Int]
-  let essences: [UInt64]
-
-  init(_ lines: Range<Int>, of text: Lines) {
-    self.text = text
-    written = lines.filter { !text.isBlank($0) }
-    essences = written.map { text[$0].essence }
-  }
-
-  /// Whether each line stands alone, as in a list of imports, keys or bullet points.
-  var isFlat: Bool {
-    written.enumerated().allSatisfy {
-      $1 == written[0] + $0 && text.depth($1) == text.depth(written[0]) && text.nesting($1..<$1 + 1) == .zero
-    }
-  }
-
-  /// What its outermost lines define: `def area(`, `width =`, `"port":`.
-  var definitions: [ArraySlice<UInt8>] {
-    let depth = written.lazy.map(text.depth).min()
-    return written.filter { text.depth($0) == depth }.compactMap { Self.definition(text.content($0)) }
-  }
-
-  static func definition(_ line: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
-    guard !Comments.fills(line), let end = line.firstIndex(where: { "(=:{".utf8.contains($0) }) else { return nil }
-    let words = line[..<end].split(whereSeparator: \.isWhitespace)
-    // One word before a bracket is a call, or `if`.
-    return words.count >= (line[end].nesting == 0 ? 1 : 2) ? line[...end] : nil
-  }
-
-  /// Whether all of these lines are among `other`'s, in order.
-  func isSubsequence(of other: NewLines) -> Bool {
-    var rest = other.essences[...]
-    return essences.allSatisfy { essence in
-      rest = rest.drop { $0 != essence }
-      return rest.popFirst() != nil
-    }
-  }
-}
-
 /// The rules for lines that both sides added at one place.
 extension Versions {
   func settleInsertions(_ region: Region) -> [Patch]? {
@@ -62,11 +19,20 @@ extension Versions {
     guard !addTheSame(mine, theirs), isWhole(.live, mine), isWhole(.incoming, theirs),
       live.nesting(region.live) == .zero || incoming.nesting(region.incoming) == .zero
     else { return nil }
-    // Lines that go on with the block above come first.
-    let theirDepth =
-      Reindenter(.live, near: region.base, region.incoming, in: self) == nil ? incoming.depth(theirs.written[0]) : 0
-    let isUnfinished = region.live.upperBound == live.count && region.incoming.upperBound < incoming.count
-    return [inserting(region, after: theirDepth > live.depth(mine.written[0]) || isUnfinished)]
+    return [inserting(region, after: comesFirst(theirs, before: mine, in: region))]
+  }
+
+  /// Typed lines come first, unless the replacement's go on with the block above or close it, or the typed ones belong
+  /// to the line below, or are the unfinished last line.
+  private func comesFirst(_ theirs: NewLines, before mine: NewLines, in region: Region) -> Bool {
+    var reindenter = Reindenter(.live, near: region.base, region.incoming, in: self)
+    let indentation = live.indentation(mine.written[0])
+    let depth = (reindenter?.indentation(for: indentation) ?? indentation).width
+    let closes = incoming.content(theirs.written[0]).first?.nesting == -1
+    let theirDepth = incoming.depth(theirs.written[0])
+    guard theirDepth == depth else { return theirDepth > depth }
+    return closes || live.leadsOn(region.live) && !incoming.leadsOn(region.incoming)
+      || (region.live.upperBound == live.count && region.incoming.upperBound < incoming.count)
   }
 
   /// Where one side has all the other's lines and more, it stands for both.
@@ -128,8 +94,4 @@ extension Versions {
       return Patch(incoming: place, base: region.base, content: .lines(.live, line..<line + 1))
     }
   }
-}
-
-extension UInt8 {
-  var isLetter: Bool { self >= 0x80 || (self | 0x20) &- UInt8(ascii: "a") < 26 }
 }

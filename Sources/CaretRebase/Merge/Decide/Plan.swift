@@ -22,14 +22,21 @@ struct Plan {
   }
 
   /// Where lines repeat, there is more than one way to line them up. If equal lines alone show the two sides' changes to
-  /// lie apart, that way is taken, and the text is what git would give; unless typed lines must be indented anew.
+  /// lie apart, that way is taken, and the text is what git would give; unless text has moved, or typed lines must be
+  /// indented anew.
   static func best(for versions: Versions) -> (versions: Versions, patches: [Patch]) {
     let first = patches(for: versions)
-    let reindents = first.contains { patch in
+    let alignment = versions.alignment(.incoming)
+    let knowsBetter = { (patch: Patch) in
+      if alignment.move(of: patch.base, to: patch.incoming) != nil { return true }
       guard case .lines(let side, _) = patch.content else { return false }
       return Reindenter(side, near: patch.base, patch.incoming, in: versions) != nil
     }
-    guard !reindents || first.contains(where: \.isConflict), let plain = versions.apartByLines,
+    let movesBlocks = alignment.moves.contains {
+      versions.base.firstWritten(in: $0.base).map(versions.base.opensBlock) == true
+    }
+    guard !(movesBlocks || first.contains(where: knowsBetter)) || first.contains(where: \.isConflict),
+      let plain = versions.apartByLines,
       case let second = patches(for: plain), !second.contains(where: \.isConflict)
     else { return (versions, first) }
     return (plain, second)
@@ -114,7 +121,7 @@ struct Plan {
       switch mistake {
       case .unwanted(let line):
         doubtful.append(regions.partitionPoint { $0.incoming.upperBound > line })
-      case .missing(let lines):
+      case .displaced(let lines):
         let first = regions.partitionPoint { $0.base.upperBound > lines.lowerBound }
         doubtful += regions.indices[first...].prefix { regions[$0].base.lowerBound < lines.upperBound }
       case .unbalanced:

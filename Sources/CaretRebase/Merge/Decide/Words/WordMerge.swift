@@ -96,7 +96,3 @@ struct WordMerge {
     endsAsTyped = splices.last.map { incoming[$0.incoming.upperBound...].ink == 0 } ?? false
   }
 }
-
-extension UInt8 {
-  fileprivate var isASCIIWordByte: Bool { self < 0x80 && (isLetter || isDigit || self == UInt8(ascii: "_")) }
-}

@@ -96,10 +96,14 @@ extension Words {
       keepsBlankBefore
       && (!keepsBlankAfter
         || (before >= 0 && base.mark(before) != nil && after < base.count && base.mark(after) == nil))
-    if let right, keepsBlankBefore, !isOwnLine, prefersRight || left == nil {
+    // A mark that a formatter put at this place: typing goes inside its parenthesis, and before its comma.
+    let decoration = left.flatMap {
+      origin($0 + 1) == nil && incoming.isDecoration($0 + 1) ? incoming.mark($0 + 1) : nil
+    }
+    if let right, keepsBlankBefore, !isOwnLine, prefersRight || left == nil || decoration == UInt8(ascii: "(") {
       return Splice(incoming: incoming.gap(before: right).end(), live: text.hull(trailing))
     }
-    if let left, keepsBlankAfter, !isOwnLine {
+    if let left, keepsBlankAfter, !isOwnLine || decoration?.isSeparator == true {
       return Splice(incoming: incoming.gap(before: left + 1).prefix(0), live: leading.hull(text))
     }
     if let right, keepsBlankAfter, !isOwnLine, left == nil {

@@ -19,6 +19,7 @@ extension Words {
     guard isRestyled || !isReordered || !(0..<base.count).contains(where: isRemoved) else { return nil }
     // Nor can the replacement's changes be carried into lines that were typed anew.
     let isLightlyEdited = 2 * hunks.reduce(0) { $0 + $1.base.count } <= base.count || isOnlyRenamed
+    guard !hunks.contains(where: needsRemovedParenthesis), !needsRemovedBackslash else { return nil }
     var splices: [Splice] = []
     var rest = hunks[...]
     var floor = 0
@@ -44,6 +45,20 @@ extension Words {
     return splices.sorted {
       ($0.incoming.lowerBound, $0.incoming.upperBound) < ($1.incoming.lowerBound, $1.incoming.upperBound)
     }
+  }
+
+  /// Whether a hunk stands just outside parentheses that the replacement removed: `(a + b) * 2` is not `a + b * 2`.
+  private func needsRemovedParenthesis(_ hunk: Hunk) -> Bool {
+    let isRemoved = { (token: Int, mark: Unicode.Scalar) in
+      image(token) == nil && base.mark(token) == UInt8(ascii: mark)
+    }
+    return !hunk.live.isEmpty && (isRemoved(hunk.base.lowerBound - 1, ")") || isRemoved(hunk.base.upperBound, "("))
+  }
+
+  /// Whether lines were typed among lines that the replacement no longer continues with a backslash.
+  private var needsRemovedBackslash: Bool {
+    live.text.count(where: \.isLineBreak) > base.text.count(where: \.isLineBreak)
+      && (0..<base.count).contains { image($0) == nil && base.mark($0) == UInt8(ascii: "\\") }
   }
 
   /// Whether the replacement changed a hunk's tokens, or any that touch them, or inserted at the same place.

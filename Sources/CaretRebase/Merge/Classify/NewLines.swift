@@ -1,0 +1,44 @@
+import CaretText
+
+/// Lines that one side put somewhere, as the rules for two insertions see them.
+struct NewLines {
+  let text: Lines
+  /// Those that are not blank.
+  let written: [Int]
+  let essences: [UInt64]
+
+  init(_ lines: Range<Int>, of text: Lines) {
+    self.text = text
+    written = lines.filter { !text.isBlank($0) }
+    essences = written.map { text[$0].essence }
+  }
+
+  /// Whether each line stands alone, as in a list of imports, keys or bullet points.
+  var isFlat: Bool {
+    written.enumerated().allSatisfy {
+      $1 == written[0] + $0 && text.depth($1) == text.depth(written[0]) && text.nesting($1..<$1 + 1) == .zero
+    }
+  }
+
+  /// What its outermost lines define: `def area(`, `width =`, `"port":`.
+  var definitions: [ArraySlice<UInt8>] {
+    let depth = written.lazy.map(text.depth).min()
+    return written.filter { text.depth($0) == depth }.compactMap { Self.definition(text.content($0)) }
+  }
+
+  static func definition(_ line: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
+    guard !Comments.fills(line), let end = line.firstIndex(where: { "(=:{".utf8.contains($0) }) else { return nil }
+    let words = line[..<end].split(whereSeparator: \.isWhitespace)
+    // One word before a bracket is a call, or `if`.
+    return words.count >= (line[end].nesting == 0 ? 1 : 2) ? line[...end] : nil
+  }
+
+  /// Whether all of these lines are among `other`'s, in order.
+  func isSubsequence(of other: NewLines) -> Bool {
+    var rest = other.essences[...]
+    return essences.allSatisfy { essence in
+      rest = rest.drop { $0 != essence }
+      return rest.popFirst() != nil
+    }
+  }
+}

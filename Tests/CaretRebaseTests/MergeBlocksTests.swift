@@ -1,0 +1,99 @@
+import CaretRebase
+import TestSupport
+import Testing
+
+/// Typing stays in the block, the brackets and the statement that it was typed in.
+@Suite struct MergeBlocksTests {
+  private func check(
+    _ base: String, live: String, incoming: String, _ expected: String, at source: SourceLocation = #_sourceLocation
+  ) {
+    #expect(merged(base, live: live, incoming: incoming) == [expected], sourceLocation: source)
+  }
+
+  /// The live text stays, and something is reported.
+  private func checkConflict(
+    _ base: String, live: String, incoming: String, at source: SourceLocation = #_sourceLocation
+  ) {
+    let result = merged(base, live: live, incoming: incoming)
+    #expect(result[0] == live && result.count > 1, "\(result)", sourceLocation: source)
+  }
+
+  @Test func parenthesesThatTypingNeedsStay() {
+    checkConflict("n = (a + b)\n", live: "n = (a + b) * 2\n", incoming: "n = a + b\n")
+    checkConflict("if (a or b):\n", live: "if not (a or b):\n", incoming: "if a or b:\n")
+    check(
+      "return a or b\n", live: "return not a or b\n", incoming: "return (\n  a or b\n)\n", "return (\n  not a or b\n)\n"
+    )
+  }
+
+  @Test(arguments: ["", "    \"x\": 0,\n    \"y\": 0,\n"]) func aSortedKeyTakesItsObjectAlong(more: String) {
+    let object = { (key: String, value: Int) in "  \"\(key)\": {\n\(more)    \"n\": \(value),\n    \"m\": 1\n  }" }
+    let both = { (first: String, second: String) in "{\n\(first),\n\(second)\n}\n" }
+    check(
+      both(object("web", 1), object("db", 1)), live: both(object("web", 5), object("db", 1)),
+      incoming: both(object("db", 1), object("web", 1)), both(object("db", 1), object("web", 5)))
+    check(
+      "web:\n  n: 1\ndb:\n  n: 1\n", live: "web:\n  n: 1\ndb:\n  n: 5\n", incoming: "db:\n  n: 1\nweb:\n  n: 1\n",
+      "db:\n  n: 5\nweb:\n  n: 1\n")
+  }
+
+  @Test func aDeletedKeyStaysDeletedInASort() {
+    let live = "{\n  \"a\": 2,\n  \"z\": 3\n}\n"
+    check(
+      "{\n  \"m\": 1,\n  \"a\": 2,\n  \"z\": 3\n}\n", live: live,
+      incoming: "{\n  \"a\": 2,\n  \"m\": 1,\n  \"z\": 3\n}\n", live)
+  }
+
+  @Test func bracesTakeInAndLetOutNoTypedLine() {
+    check(
+      "if (a)\n  b();\nd();\n", live: "if (a)\n  b();\nc();\nd();\n", incoming: "if (a) {\n  b();\n}\nd();\n",
+      "if (a) {\n  b();\n}\nc();\nd();\n")
+    checkConflict(
+      "if (a) {\n  b();\n}\nd();\n", live: "if (a) {\n  b();\n  c();\n}\nd();\n", incoming: "if (a)\n  b();\nd();\n")
+  }
+
+  @Test func aDecoratorOrACommentStaysAboveItsLine() {
+    check(
+      "def f():\n  a()\n", live: "@admin\ndef f():\n  a()\n", incoming: "def n():\n  b()\n\ndef f():\n  a()\n",
+      "def n():\n  b()\n\n@admin\ndef f():\n  a()\n")
+    check(
+      "int a;\nint c;\n", live: "int a;\n// Counts.\nint c;\n", incoming: "int a;\nint b;\nint c;\n",
+      "int a;\nint b;\n// Counts.\nint c;\n")
+  }
+
+  @Test func linesWrappedInATypedBlockAreReindentedWithIt() {
+    check(
+      "def f():\n  g()\n  return 1\n", live: "def f():\n  if x:\n    g()\n  return 1\n",
+      incoming: "def f():\n    g()\n    return 1\n", "def f():\n    if x:\n        g()\n    return 1\n")
+    check(
+      "def f():\n  a()\n  if x:\n    g()\n  h()\n", live: "def f():\n  a()\n  if z:\n    if x:\n      g()\n  h()\n",
+      incoming: "def f():\n    a()\n    if x:\n        g()\n    h()\n",
+      "def f():\n    a()\n    if z:\n        if x:\n            g()\n    h()\n")
+    check(
+      "def f():\n  g(a,\n    b)\n", live: "def f():\n  g(a,\n    b)\n  z = 1\n", incoming: "def f():\n    g(a, b)\n",
+      "def f():\n    g(a, b)\n    z = 1\n")
+  }
+
+  @Test func aTypedStringKeepsItsIndentation() {
+    let text = "s = '''\n  a\n'''\n"
+    check(
+      "def f():\n  x=1\n  return s\n", live: "def f():\n  x=1\n  \(text)  return s\n",
+      incoming: "def f():\n    x = 1\n    return s\n", "def f():\n    x = 1\n    \(text)    return s\n")
+  }
+
+  @Test func aSortTakesNothingOutOfWhatWasTypedAroundIt() {
+    checkConflict(
+      "#include <z.h>\n#include <a.h>\n", live: "#include <z.h>\n#ifdef X\n#include <a.h>\n#endif\n",
+      incoming: "#include <a.h>\n#include <z.h>\n")
+  }
+
+  @Test func linesAreJoinedWhollyOrNotAtAll() {
+    for (base, live, incoming) in [
+      ("x=[1,\n 2]\n", "x=[1,#x\n 2]\n", "x = [1, 2]\n"), ("get a,\n b\n", "get a, --x\n b\n", "get a, b\n"),
+      ("run -a \\\n  -b\n", "run -a \\\n  -c \\\n  -b\n", "run -a -b\n"),
+      ("if a\nthen\n", "if a\n# c\nthen\n", "if a; then\n"),
+    ] {
+      check(base, live: live, incoming: incoming, live)
+    }
+  }
+}

@@ -48,7 +48,7 @@ let package = Package(
     .testTarget(name: "CaretServerTests", dependencies: ["CaretServer", "TestSupport"]),
     .testTarget(name: "CaretLayoutTests", dependencies: ["CaretLayout", "TestSupport"]),
     .testTarget(name: "CaretEditingTests", dependencies: ["CaretEditing", "TestSupport"]),
-    .testTarget(name: "CaretWorkspaceTests", dependencies: ["CaretWorkspace"]),
+    .testTarget(name: "CaretWorkspaceTests", dependencies: ["CaretWorkspace", "TestSupport"]),
     .testTarget(name: "CaretLanguageTests", dependencies: ["CaretLanguage", "TestSupport"]),
   ]
 )

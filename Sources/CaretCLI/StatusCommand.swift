@@ -18,11 +18,12 @@ enum StatusCommand {
     let process = daemon?.daemonProcess.map(JSON.int) ?? .null
     let version = daemon?.daemonVersion.map(JSON.string) ?? .null
     if invocation.has(.json) {
-      try Console.print(json: [
+      let json: JSON = [
         "running": .bool(status != nil), "documents": .array(documents.compactMap(\.value)),
         "clients": .array(clients?.compactMap(\.value) ?? []),
-        "pid": process, "version": version, "outdated": .bool(isOutdated == true),
-      ])
+      ]
+      let identity: JSON = ["pid": process, "version": version, "outdated": .bool(isOutdated == true)]
+      try Console.print(json: status == nil ? json : json.adding(identity))
     } else if let clients {
       var heading = ["Daemon \(cell(version)), process \(cell(process))"]
       if isOutdated == true {
@@ -30,7 +31,9 @@ enum StatusCommand {
           "It is older than this program, \(Daemon.version). After `caretd stop`, editors start the new one.")
       }
       let lines =
-        heading + [""] + table(of: documents, "document", columns: ["revision", "bytes", "clients", "unsaved", "uri"])
+        heading + [""]
+        + table(
+          of: documents, "document", columns: ["revision", "bytes", "clients", "hunks", "conflicts", "unsaved", "uri"])
         + [""]
         + table(of: clients, "client", columns: ["id", "documents", "name"])
       try Console.print(lines.joined(separator: "\n"))

@@ -10,6 +10,7 @@ struct ClientOptions {
   var allowsJournal = true
   /// Set if it wants spelling in each document that it opens.
   var spelling: SpellingOptions?
+  var wantsHunks = false
   var prefersPlainHover = false
   /// Whether a `WorkspaceEdit` may name the version that it is for.
   var takesVersionedEdits = false
@@ -26,6 +27,7 @@ extension ClientOptions {
     let formats = try textDocument["hover"]["contentFormat"].given?.elements().map(\.value) ?? []
     watchesFiles = try params["initializationOptions"]["watchFiles"].given?.bool() ?? false
     allowsJournal = try params["initializationOptions"]["journal"].given?.bool() ?? true
+    wantsHunks = try params["initializationOptions"]["hunks"].given?.bool() ?? false
     spelling = try SpellingOptions(initialization: params["initializationOptions"]["spelling"])
     prefersPlainHover = !isScript && formats.first { $0 == "markdown" || $0 == "plaintext" } != "markdown"
     takesVersionedEdits =

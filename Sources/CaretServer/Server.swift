@@ -13,6 +13,7 @@ package final class Server {
       Method.replacing,
       Method.history,
       Method.recovery,
+      Method.review,
       Method.views,
       Method.viewport,
       Method.forms,
@@ -33,9 +34,10 @@ package final class Server {
   private(set) lazy var spelling = Spelling(server: self)
   private(set) lazy var otherViews = OtherViews(server: self)
   private(set) lazy var journaling = Journaling(server: self)
+  private(set) lazy var hunkKeeper = HunkKeeper(server: self)
   /// In the order that they hear of events.
   private(set) lazy var listeners: [any Listener] = [
-    Notifier(server: self), offers, files, spelling, otherViews, journaling,
+    Notifier(server: self), offers, hunkKeeper, files, spelling, otherViews, HunkNotices(server: self), journaling,
   ]
 
   private let trace: Trace?

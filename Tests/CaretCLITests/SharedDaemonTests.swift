@@ -66,6 +66,30 @@ import Testing
     #expect(try sandbox.text(of: "f") == "kkkkkkkkk" + lines)
   }
 
+  @Test func aConflictOutlastsTheDaemonUntilItIsResolved() throws {
+    try sandbox.write(Data("w = 10\n".utf8), to: "f")
+    let file = JSON.string("file://\(sandbox.folder)/f")
+    func session(_ work: (Peer) throws -> Void) throws {
+      let daemon = try RunningDaemon(in: sandbox)
+      let editor = try Peer(of: daemon)
+      try editor.request("caret/open", ["uri": file])
+      try work(editor)
+      try editor.request("caret/flushJournal", [:])
+      try daemon.wait(sending: SIGKILL)
+    }
+    try session { try $0.request("caret/replace", ["uri": file, "text": "w = 7\n", "baseText": "w = 1\n"]) }
+    try sandbox.write(Data("top\nw = 10\n".utf8), to: "f")
+    try session { editor in
+      try editor.request("caret/resolveAllHunks", ["uri": file, "use": "other"])
+      let text = try editor.request("caret/text", ["uri": file])["text"]
+      #expect(text == "top\nw = 7\n")
+    }
+    try session { editor in
+      let hunks = try editor.request("caret/hunks", ["uri": file])["hunks"]
+      #expect(hunks == [])
+    }
+  }
+
   @Test func aStaleSocketIsReplacedAndALiveOneIsNot() throws {
     let first = try RunningDaemon(in: sandbox)
     _ = try Peer(of: first)

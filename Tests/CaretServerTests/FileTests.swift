@@ -120,6 +120,17 @@ import Testing
     #expect(client.take("caret/didChange").isEmpty)
   }
 
+  @Test func aConflictOutlastsSavingAndClosing() throws {
+    try open("w = 1\n")
+    client.change(uri, span(0, 4, 5), to: "10", version: 1)
+    try write("w = 7\n")
+    try client.request("caret/save", ["uri": uri])
+    client.notify("textDocument/didClose", ["textDocument": ["uri": uri]])
+    try open("top\nw = 10\n")
+    try client.request("caret/resolveAllHunks", ["uri": uri, "use": "other"])
+    #expect(try client.text(uri) == "top\nw = 7\n")
+  }
+
   @Test func refreshMergesAtOnceAndGivesTheBase() throws {
     try open("a\n")
     client.change(uri, span(0, 1, 1), to: "!", version: 1)

@@ -60,6 +60,7 @@ extension [Event] {
     map { event in
       switch event {
       case .committed(_, let commit, _): "committed \(commit.revision)"
+      case .reviewed: "reviewed"
       case .documentClosed: "documentClosed"
       case .moved(_, let old): "moved from \(old.uri)"
       case .fileRenamed(_, let new): "fileRenamed to \(new.uri)"

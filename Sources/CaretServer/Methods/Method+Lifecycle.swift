@@ -51,7 +51,8 @@ extension Method {
           [
             "uri": .string($0.location.uri), "revision": .int($0.revision), "bytes": .int($0.text.count),
             "clients": .int(Set($0.buffers.map(\.client.id)).count),
-            "unsaved": .bool($0.hasUnsavedChanges),
+            "unsaved": .bool($0.hasUnsavedChanges), "hunks": .int($0.review.hunks.count),
+            "conflicts": .int($0.review.hunks.count(where: { $0.kind == .conflict })),
           ]
         }),
       "clients": .array(

@@ -43,7 +43,9 @@ struct Opening {
     }
     return .after(cost: max(text?.count ?? 0, path.flatMap(Disk.Stamp.init)?.size ?? 0), load) { first in
       // Another client may have been quicker.
-      try opened(server.workspace.document(at: location).map(join) ?? create(at: location, path: path, from: first))
+      if let document = server.workspace.document(at: location) { return try opened(join(document)) }
+      let buffer = create(at: location, path: path, from: first)
+      return try server.hunkKeeper.restore(buffer.document) { opened(buffer) }
     }
   }
 
@@ -84,7 +86,7 @@ struct Opening {
     if document.text.equals(text) { return enter(document, text: document.text) }
     guard let base else {
       let buffer = enter(document, text: Rope(text))
-      server.publish(document.report(document.conflicts(with: text)))
+      server.publish(document.report(document.conflicts(with: text), cause: .opening))
       return buffer
     }
     let (conflicts, events) = try document.commit(

@@ -9,6 +9,7 @@ package enum ServerMessage: String, CaseIterable, Sendable {
   case didConflict = "caret/didConflict"
   case didChangeFile = "caret/didChangeFile"
   case didRenameFile = "caret/didRenameFile"
+  case didChangeHunks = "caret/didChangeHunks"
   case outOfSync = "caret/outOfSync"
   case didChangeSelections = "caret/didChangeSelections"
   case revealRange = "caret/revealRange"

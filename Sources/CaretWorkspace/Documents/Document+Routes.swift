@@ -34,7 +34,7 @@ extension Document {
     }
     return FileChange(
       text: contents, live: snapshot, routes: starts.map { route(through: stays[$0...]) }, detour: detour,
-      remembered: remembered)
+      remembered: remembered, reviewing: reviewing)
   }
 
   /// The past stays whose text a writer may have read without typing that still counts as unsaved: it is part of a run

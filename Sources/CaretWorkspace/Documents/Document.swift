@@ -13,13 +13,19 @@ package final class Document {
   package internal(set) var saved: Snapshot? {
     didSet {
       unsavedAuthors.fileHolds(revision: saved?.revision, opener: buffers.first?.client.id)
+      savedThrough = saved?.revision ?? savedThrough
+      if saved?.revision != nil { departures = FileDepartures() }
       // An editor that is behind may reload what another has saved.
       if saved?.revision == revision { for buffer in buffers { buffer.backlog.noteDiskChange(to: text) } }
     }
   }
+  package internal(set) var review = Review()
 
   private(set) var history = History()
   var unsavedAuthors = UnsavedAuthors()
+  var departures = FileDepartures()
+  /// The last revision that the file is known to have held.
+  private(set) var savedThrough = 0
   var readers: [ClientID: Reader] = [:]
   /// The revision at which the file was last seen.
   var savedAt = 0
@@ -51,6 +57,7 @@ package final class Document {
     precondition(change.before.count == text.count, "a change of another text")
     guard change.after.count <= documentSizeLimit else { throw .documentTooLarge }
     guard !change.changesNothing else { return [] }
+    review = transaction.review ?? review.following(change)
     text = change.after
     revision += 1
     formerLineEnding = change.lostLineEnding ?? formerLineEnding
@@ -83,6 +90,8 @@ struct Transaction {
   var recall: Recall?
   /// The change's `addressableEdits`, if they were made ahead.
   var addressable: EditList?
+  /// The hunks afterwards, if the change does more than carry them along.
+  var review: Review?
   /// For a command: whether it moved the selections of its view, which has made the change already.
   var movedOwnSelections = false
 

@@ -9,6 +9,8 @@ package enum Event {
   /// The text changed. It follows the events for single buffers and views that the change caused.
   case committed(Document, Commit, TextChange)
   case documentClosed(Document)
+  /// Hunks began or ended, other than by a commit.
+  case reviewed(Document)
   /// The document now stands for another file, because a link was turned.
   case moved(Document, from: Location)
   /// The document's file was renamed. The document stays where it is, and its clients open the new location.

@@ -35,6 +35,7 @@ package struct FileChange: Sendable {
   /// A way around leftovers, which is taken if it leaves less of them.
   let detour: Route?
   let remembered: [Rope]
+  let reviewing: Reviewing
 
   /// Roughly the bytes that preparing must read.
   package var cost: Int {
@@ -43,7 +44,7 @@ package struct FileChange: Sendable {
 
   package func prepared() -> Prepared {
     let changes = routes.map { TextChange(from: $0.legs[0].base, to: text) }
-    let nearest = changes.indices.min { changes[$0].size < changes[$1].size } ?? 0
+    let nearest = changes.indices.min { changes[$0].edits.size < changes[$1].edits.size } ?? 0
     var route = routes[nearest]
     var merge = route.merging(changes[nearest])
     if let detour, route.hasLeftovers {
@@ -55,12 +56,12 @@ package struct FileChange: Sendable {
     }
     return Prepared(
       replacement: Replacement.Prepared(
-        incoming: changes[nearest].after, live: live, merge: merge, remembered: remembered),
+        incoming: changes[nearest].after, live: live, merge: merge, remembered: remembered, reviewing: reviewing),
       hasLeftovers: (route.hasLeftovers || !merge.conflicts.isEmpty) && !merge.change.after.equals(text),
       overtaken: route.overtaken)
   }
 
-  private func distance(of merge: Merge) -> Int { TextChange(from: merge.change.after, to: text).size }
+  private func distance(of merge: Merge) -> Int { TextChange(from: merge.change.after, to: text).edits.size }
 }
 
 extension FileChange.Route {
@@ -76,9 +77,4 @@ extension FileChange.Leg {
   fileprivate func merging(_ incoming: TextChange) -> Merge {
     Merge(incoming, into: live, editedBy: edits(from: base, to: live, known: typed))
   }
-}
-
-extension TextChange {
-  /// How many bytes it removes and adds.
-  fileprivate var size: Int { edits.reduce(0) { $0 + $1.range.count + $1.text.count } }
 }

@@ -11,13 +11,16 @@ package struct Replacement: Sendable {
     let merge: Merge
     let recall: Recall
     let addressable: EditList
+    /// The hunks afterwards, and the generation of those that they were made from.
+    let review: (result: Review, generation: Int)?
 
-    init(incoming: Rope, live: Snapshot, merge: Merge, remembered: [Rope]) {
+    init(incoming: Rope, live: Snapshot, merge: Merge, remembered: [Rope], reviewing: Reviewing? = nil) {
       self.incoming = incoming
       self.live = live
       self.merge = merge
       recall = Recall(remembered, after: merge.change)
       addressable = merge.change.addressableEdits
+      review = reviewing.map { ($0.after(merge.change), $0.review.generation) }
     }
   }
 
@@ -28,6 +31,7 @@ package struct Replacement: Sendable {
   /// The changes from the base to the live text, where they are known.
   let typed: [EditList]?
   let remembered: [Rope]
+  let reviewing: Reviewing
 
   /// Roughly the bytes that preparing must read.
   package var cost: Int { live.text.count + text.count + (base?.count ?? 0) }
@@ -36,7 +40,7 @@ package struct Replacement: Sendable {
     let incoming = TextChange(from: base ?? live.text, to: text)
     let merge = Merge(
       incoming, into: live.text, editedBy: base.map { edits(from: $0, to: live.text, known: typed) } ?? EditList())
-    return Prepared(incoming: incoming.after, live: live, merge: merge, remembered: remembered)
+    return Prepared(incoming: incoming.after, live: live, merge: merge, remembered: remembered, reviewing: reviewing)
   }
 }
 
@@ -58,11 +62,13 @@ extension Merge {
 extension Document {
   /// With a `base`, what was typed since then is kept.
   package func replacement(with text: ArraySlice<UInt8>, from base: Snapshot? = nil) -> Replacement {
-    Replacement(live: snapshot, text: text, base: base?.text, typed: base.flatMap(changes), remembered: remembered)
+    Replacement(
+      live: snapshot, text: text, base: base?.text, typed: base.flatMap(changes), remembered: remembered,
+      reviewing: reviewing)
   }
 
   /// Commits a replacement, keeping whatever was typed while it was being prepared.
-  package func commit(_ prepared: Replacement.Prepared, by author: Author?, cause: Cause)
+  package func commit(_ prepared: Replacement.Prepared, by author: Author?, cause: Cause, makesHunks: Bool = true)
     throws(WorkspaceError) -> (conflicts: [Merge.Conflict], events: [Event])
   {
     var merge = prepared.merge
@@ -73,15 +79,14 @@ extension Document {
     }
     let change = merge.change
     let conflicts = merge.conflicts
-    let events = try commit(
+    let review = makesHunks && cause != .opening ? review(after: merge, of: prepared, source: cause.label) : nil
+    var events = try commit(
       Transaction(
         change: change, author: author, cause: cause, recall: isCurrent ? prepared.recall : Recall(),
-        addressable: isCurrent ? prepared.addressable : nil))
-    return (conflicts, events + report(conflicts))
+        addressable: isCurrent ? prepared.addressable : nil, review: review))
+    if cause == .disk { events += fileGoes(to: prepared.incoming) }
+    return (conflicts, events + report(conflicts, cause: cause))
   }
-
-  /// Tells every client of conflicts.
-  package func report(_ conflicts: [Merge.Conflict]) -> [Event] { buffers.flatMap { $0.report(conflicts) } }
 
   /// A text that has no base in common with this one, as a single conflict; none if they are equal.
   package func conflicts(with other: ArraySlice<UInt8>) -> [Merge.Conflict] {

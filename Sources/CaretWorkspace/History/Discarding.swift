@@ -12,7 +12,6 @@ package struct Discarding: Sendable {
 
   /// The commits since the oldest unsaved change.
   struct Replay {
-    let start: Rope
     let commits: ArraySlice<Commit>
     let authors: UnsavedAuthors
   }
@@ -28,10 +27,11 @@ package struct Discarding: Sendable {
 
   private func takingBack(_ replay: Replay) -> TextChange {
     let first = replay.authors.revisions[client]?.lowerBound ?? .max
-    let own = TextChange(replay.undoing { $0.author?.client == client && $0.revision >= first }, in: live.text)
+    let undoing = replay.commits.undoing(endingIn: live.text) { $0.author?.client == client && $0.revision >= first }
+    let own = TextChange(undoing, in: live.text)
     guard let saved else { return own }
     // Undoing everybody's changes gives the file, but for where those met a change on disk. There the file is right.
-    let bare = live.text.applying(replay.undoing { $0.author != nil })
+    let bare = live.text.applying(replay.commits.undoing(endingIn: live.text) { $0.author != nil && $0.cause != .disk })
     guard bare != saved else { return own }
     let others = TextChange(from: bare, to: own.after.bytes[...]).edits
     let repairs = Merge(TextChange(from: bare, to: saved.bytes[...]), into: own.after, editedBy: others).change
@@ -40,32 +40,6 @@ package struct Discarding: Sendable {
     guard isHeir || !repairs.map.hasMoves else { return own }
     let ownRepairs = isHeir ? repairs.edits : repairs.edits.onLines(changedBy: own)
     return TextChange(own.edits.composed(with: ownRepairs), in: live.text)
-  }
-}
-
-extension Discarding.Replay {
-  /// The edits that take the chosen commits out of the text that all of them led to.
-  fileprivate func undoing(_ isChosen: (Commit) -> Bool) -> EditList {
-    var text = start
-    var back = EditList()
-    var rest = commits
-    while let first = rest.first {
-      let isUndone = isChosen(first)
-      let hasMoves = !isUndone && first.map.hasMoves
-      let run = hasMoves ? rest.prefix(1) : rest.prefix { isChosen($0) == isUndone && (isUndone || !$0.map.hasMoves) }
-      let edits = EditList.composing(run.map(\.edits)[...])
-      if isUndone {
-        back = edits.inverted(in: text).composed(with: back)
-      } else if hasMoves {
-        let move = TextChange(edits, map: first.map, in: text)
-        back = Merge(transforming: back, over: move, live: text.applying(back)).adjustments
-      } else {
-        back = back.transformed(over: edits, .left)
-      }
-      text = text.applying(edits)
-      rest = rest.dropFirst(run.count)
-    }
-    return back
   }
 }
 
@@ -90,16 +64,14 @@ extension Document {
     var replay: Discarding.Replay?
     if saved == nil || !unsavedAuthors.areOnly(client) {
       let since = unsavedAuthors.revisions.values.map { $0.lowerBound - 1 }.min() ?? revision
-      guard let commits = commits(since: since), let start = history.text(revision - since, before: text) else {
-        throw .changesForgotten
-      }
-      replay = Discarding.Replay(start: start, commits: commits, authors: unsavedAuthors)
+      guard let commits = commits(since: since) else { throw .changesForgotten }
+      replay = Discarding.Replay(commits: commits, authors: unsavedAuthors)
     }
     return Discarding(client: client, live: snapshot, saved: saved?.text, replay: replay, remembered: remembered)
   }
 
   package func commitDiscarding(_ prepared: Replacement.Prepared, by author: Author) throws(WorkspaceError) -> [Event] {
-    let events = try commit(prepared, by: author, cause: .replacement(label: "discard")).events
+    let events = try commit(prepared, by: author, cause: .replacement(label: "discard"), makesHunks: false).events
     unsavedAuthors.remove(author.client)
     return events
   }

@@ -64,7 +64,7 @@ struct History {
   }
 
   /// Walks back from the earliest text that one of the `commits` keeps, or else from the text that they led to.
-  private static func text(before commits: ArraySlice<Commit>, endingIn last: Rope) -> Rope {
+  static func text(before commits: ArraySlice<Commit>, endingIn last: Rope) -> Rope {
     let undone = commits.prefix { $0.keptText == nil }
     let start = commits.dropFirst(undone.count).first?.keptText ?? last
     return start.applying(.composing(undone.reversed().map(\.inverse)[...]))

@@ -9,7 +9,7 @@ struct UnsavedAuthors: Sendable {
   func areOnly(_ client: ClientID) -> Bool { revisions.keys.allSatisfy { $0 == client } && (heir ?? client) == client }
 
   mutating func record(_ commit: Commit) {
-    guard let client = commit.author?.client else { return }
+    guard let client = commit.author?.client, commit.cause != .disk else { return }
     revisions[client] = (revisions[client]?.lowerBound ?? commit.revision)...commit.revision
     latest = client
   }

@@ -63,10 +63,6 @@ extension EditList {
   var isOneKey: Bool {
     guard count == 1, let edit = first else { return false }
     guard edit.range.isEmpty else { return edit.text.isEmpty && edit.range.count <= 3 }
-    return edit.text.allSatisfy(\.isBlank) || edit.text.count == edit.text.first?.scalarLength
+    return edit.text.allSatisfy(\.isWhitespace) || edit.text.count == edit.text.first?.scalarLength
   }
-}
-
-extension UInt8 {
-  var isBlank: Bool { isSpaceOrTab || isLineBreak }
 }

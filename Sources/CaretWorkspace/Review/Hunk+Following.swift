@@ -1,0 +1,144 @@
+import CaretText
+
+/// How a hunk takes edits that make no hunk of their own, such as typing.
+extension Hunk {
+  /// Past this many steps of work, its pieces are first made one.
+  private static let mostSteps = 1 << 16
+
+  /// The hunk after `edits` of `change.before`, which are those that touch its span; nil if its texts are now equal.
+  ///
+  /// - Parameter shift: how far the edits before those move it.
+  func following(_ edits: Slice<EditList>, shift: Int, in change: TextChange) -> Hunk? {
+    let text = change.before
+    let lines = lines(in: text)
+    var result = self
+    var pieces = pieces
+    if pieces.count * edits.count > Self.mostSteps {
+      pieces = [Edit(span, text: text.bytes(in: span, applying: pieces))]
+    }
+    for edit in edits.reversed() {
+      if edit.range.isEmpty {
+        insert(edit, into: &pieces, of: text)
+      } else {
+        Self.replace(edit, in: &pieces, onLines: lines, of: text)
+      }
+    }
+    if let edit = edits.first, edits.count == 1, edit.text.isEmpty, isErased(by: edit.range) {
+      result.erasure = erasure ?? Erasure(text: text, range: edit.range, pieces: self.pieces)
+    }
+    result.pieces = pieces.map { $0.shifted(by: shift) }
+    if !result.span.isEmpty { result.erasure = nil }
+    return result.withoutEqualPieces(in: change.after)
+  }
+
+  /// The hunk as it was, if `insertion` brings back the text that was erased from under it: an undo, or a paste.
+  func returning(with insertion: Edit) -> Hunk? {
+    guard let erasure, insertion.range.isEmpty, insertion.text.count == erasure.range.count,
+      erasure.text.bytes(in: erasure.range)[...] == insertion.text
+    else { return nil }
+    // A word that is typed elsewhere is not the one that was erased.
+    guard insertion.range.lowerBound == start || insertion.text.dropFirst().contains(where: \.isLineBreak) else {
+      return nil
+    }
+    var result = self
+    result.erasure = nil
+    result.pieces = erasure.pieces.map { $0.shifted(by: insertion.range.lowerBound - erasure.range.lowerBound) }
+    return result
+  }
+
+  /// The hunk at the place to which `change` moved its text; nil unless that can be told.
+  func moved(by change: TextChange) -> Hunk? {
+    var result = self
+    let parts = change.map.parts(of: span)
+    if let part = parts.first, part.length == span.count {
+      result.start = part.new
+    } else if span.isEmpty {
+      result.start = change.map.map(start, sticking: .right)
+    } else if kind == .conflict && !parts.isEmpty {
+      result.pieces = [Edit(change.carry(Selection(span)).range, text: other(in: change.before))]
+    } else {
+      return nil
+    }
+    return result
+  }
+
+  /// Nil if none is left.
+  func withoutEqualPieces(in text: Rope) -> Hunk? {
+    let differing = pieces.filter { $0.range.count != $0.text.count || text.bytes(in: $0.range)[...] != $0.text }
+    guard !differing.isEmpty else { return nil }
+    var result = self
+    result.pieces = differing
+    let mayCancel = differing.count > 1 && differing.reduce(0) { $0 + $1.text.count - $1.range.count } == 0
+    return mayCancel && text.bytes(in: result.span, applying: differing) == text.bytes(in: result.span)[...]
+      ? nil : result
+  }
+
+  private func isErased(by range: Range<Int>) -> Bool {
+    span.isEmpty ? range.lowerBound < start && start < range.upperBound : span.clamped(to: range) == span
+  }
+
+  private func insert(_ edit: Edit, into pieces: inout [Edit], of text: Rope) {
+    let place = edit.range.lowerBound
+    let taker = pieces.firstIndex { $0.range.touches(edit.range) && takes(edit, $0, of: text) }
+    for (index, piece) in pieces.enumerated() {
+      if index == taker {
+        pieces[index].range = piece.range.lowerBound..<piece.range.upperBound + edit.text.count
+      } else if taker.map({ index > $0 }) ?? (piece.range.upperBound > place) {
+        pieces[index] = piece.shifted(by: edit.text.count)
+      }
+    }
+  }
+
+  /// Whether an insertion in `piece`, or at its edge, becomes part of it.
+  private func takes(_ insertion: Edit, _ piece: Edit, of text: Rope) -> Bool {
+    let place = insertion.range.lowerBound
+    let typed = insertion.text
+    if piece.range.isEmpty {
+      let isRetyping = kind == .conflict || erasure != nil || piece.text.starts(with: typed)
+      return typed == piece.text || (isRetyping && piece.text.last?.isLineBreak != true)
+    }
+    if place == piece.range.lowerBound {
+      let holdsLineEnd = text.lineRange(at: place).upperBound < piece.range.upperBound
+      return typed.last?.isLineBreak != true && (holdsLineEnd || Self.areOneWord(typed.last, text.byte(at: place)))
+    }
+    guard place == piece.range.upperBound else { return true }
+    if Self.areOneWord(text.byte(at: place - 1), typed.first) { return true }
+    return piece.range.count < piece.text.count && piece.text.starts(with: text.bytes(in: piece.range) + typed)
+  }
+
+  /// The pieces that `edit` cuts into become one, along with what else it removes from the hunk's lines.
+  private static func replace(_ edit: Edit, in pieces: inout [Edit], onLines lines: Range<Int>, of text: Rope) {
+    let growth = edit.text.count - edit.range.count
+    let first = pieces.partitionPoint { $0.range.upperBound > edit.range.lowerBound }
+    let end = max(first, pieces.partitionPoint { $0.range.lowerBound >= edit.range.upperBound })
+    for index in end..<pieces.count { pieces[index] = pieces[index].shifted(by: growth) }
+    guard first < end else { return }
+    let cut = pieces[first..<end]
+    let removed = edit.range.clamped(to: lines)
+    let old = removed.joined(with: pieces[first].range).joined(with: pieces[end - 1].range)
+    var lower = min(old.lowerBound, edit.range.lowerBound)
+    var upper = max(old.upperBound, edit.range.upperBound) + growth
+    // The new text of an edit that reaches past the hunk stays outside it.
+    if edit.range.lowerBound < lines.lowerBound {
+      lower += edit.text.count
+    } else if edit.range.upperBound > lines.upperBound {
+      upper -= edit.text.count
+    }
+    // Later edits have changed the last piece's length, so only the gaps between the pieces are read from `text`.
+    var other: [UInt8] = []
+    var offset = old.lowerBound
+    for piece in cut {
+      other += text.bytes(in: offset..<piece.range.lowerBound) + piece.text
+      offset = piece.range.upperBound
+    }
+    if offset < old.upperBound { other += text.bytes(in: offset..<old.upperBound) }
+    pieces.replaceSubrange(first..<end, with: [Edit(lower..<upper, text: other[...])])
+  }
+
+  private static func areOneWord(_ left: UInt8?, _ right: UInt8?) -> Bool {
+    [left, right].allSatisfy { byte in
+      guard let character = byte.map({ Character(Unicode.Scalar($0)) }) else { return false }
+      return !character.isASCII || character.isLetter || character.isNumber || character == "_"
+    }
+  }
+}

@@ -1,0 +1,103 @@
+import CaretText
+
+/// A place in a document, and the other text that could stand there.
+///
+///     text     let ⟦total⟧ = sum(⟦items⟧)      It holds only the pieces that differ. So what is typed between
+///     pieces        count         rows         them belongs to both of its texts.
+package struct Hunk: Sendable {
+  /// In the order in which they give way when there are too many.
+  package enum Kind: String, CaseIterable, Sendable {
+    case change, undone, conflict
+
+    /// Whether it outlasts its document.
+    package var isLasting: Bool { self != .change }
+  }
+
+  /// The deletion that took all of a hunk's text, and the hunk as it was.
+  struct Erasure: Sendable {
+    let text: Rope
+    let range: Range<Int>
+    let pieces: [Edit]
+  }
+
+  package internal(set) var id = 0
+  package internal(set) var kind: Kind
+  /// Nil until the change that made it is committed.
+  package internal(set) var source: String?
+  var erasure: Erasure?
+  /// Where the first piece starts. A keystroke before the hunk changes only this.
+  var start = 0
+  /// Never empty; measured from `start`.
+  private var relativePieces: [Edit] = []
+
+  init(kind: Kind, source: String? = nil, pieces: [Edit]) {
+    self.kind = kind
+    self.source = source
+    self.pieces = pieces
+  }
+
+  /// The edits that put the other text in place, in order.
+  var pieces: [Edit] {
+    get { relativePieces.map { $0.shifted(by: start) } }
+    set {
+      start = newValue[0].range.lowerBound
+      relativePieces = newValue.map { $0.shifted(by: -start) }
+    }
+  }
+
+  /// From the first piece to the last.
+  var span: Range<Int> { start..<start + relativePieces[relativePieces.count - 1].range.upperBound }
+
+  /// What clients are shown: whole lines, but a conflict as the merge made it.
+  package func range(in text: Rope) -> Range<Int> { kind == .conflict ? span : lines(in: text) }
+
+  /// What could stand in `range(in:)`.
+  package func other(in text: Rope) -> ArraySlice<UInt8> { text.bytes(in: range(in: text), applying: pieces) }
+
+  func lines(in text: Rope) -> Range<Int> {
+    let first = text.lineRange(at: start).lowerBound
+    let last = relativePieces[relativePieces.count - 1].shifted(by: start)
+    if last.endsBetweenLines(text.byte) { return first..<span.upperBound }
+    let next = text.line(at: span.upperBound) + 1
+    return first..<(next < text.lineCount ? text.lineStart(next) : text.count)
+  }
+}
+
+extension Edit {
+  func shifted(by distance: Int) -> Edit {
+    Edit(range.lowerBound + distance..<range.upperBound + distance, text: text)
+  }
+
+  /// Whether a line starts at its end, both before and after it is made. `byte` reads the text before.
+  func endsBetweenLines(_ byte: (Int) -> UInt8?) -> Bool {
+    func startsLine(after last: UInt8?) -> Bool {
+      guard let last else { return true }
+      return last == .lf || (last == .cr && byte(range.upperBound) != .lf)
+    }
+    return startsLine(after: byte(range.upperBound - 1)) && startsLine(after: text.last ?? byte(range.lowerBound - 1))
+  }
+}
+
+extension Rope {
+  /// The bytes of `range` after `edits`, which must lie in it.
+  func bytes(in range: Range<Int>, applying edits: some Sequence<Edit>) -> ArraySlice<UInt8> {
+    var result: [UInt8] = []
+    var offset = range.lowerBound
+    for edit in edits {
+      forEachChunk(in: offset..<edit.range.lowerBound) { result += $0 }
+      result += edit.text
+      offset = edit.range.upperBound
+    }
+    forEachChunk(in: offset..<range.upperBound) { result += $0 }
+    return result[...]
+  }
+}
+
+extension Range<Int> {
+  /// Whether they overlap or meet.
+  func touches(_ other: Range<Int>) -> Bool { lowerBound <= other.upperBound && other.lowerBound <= upperBound }
+
+  func joined(with other: Range<Int>) -> Range<Int> {
+    Swift.min(lowerBound, other.lowerBound)..<Swift.max(upperBound, other.upperBound)
+  }
+}

@@ -1,0 +1,103 @@
+import CaretRebase
+
+/// A document's hunks, as a value.
+package struct Review: Sendable {
+  package static let hunkLimit = 1000
+
+  /// In the order of the text. Only a conflict overlaps another.
+  package internal(set) var hunks: [Hunk] = []
+  /// Rises when hunks begin or end, but not when they merely follow their text.
+  package private(set) var generation = 0
+  private(set) var nextID = 1
+
+  /// The hunks after a change that makes none of its own.
+  func following(_ change: TextChange) -> Review {
+    guard !hunks.isEmpty else { return self }
+    var result = self
+    result.hunks = Self.following(hunks, through: change, by: change.edits.narrowed(in: change.before))
+    if result.hunks.count != hunks.count { result.generation += 1 }
+    result.restoreOrder()
+    return result
+  }
+
+  static func following(_ hunks: [Hunk], through change: TextChange, by edits: EditList) -> [Hunk] {
+    let only = edits.count == 1 ? edits.first : nil
+    var next = 0
+    var shift = 0
+    return hunks.compactMap { hunk in
+      if hunk.erasure != nil, let returned = only.flatMap(hunk.returning) { return returned }
+      if change.map.hasMoves, let moved = hunk.moved(by: change) { return moved.withoutEqualPieces(in: change.after) }
+      while next < edits.count, case let edit = edits[next], edit.range.upperBound < hunk.start {
+        shift += edit.text.count - edit.range.count
+        next += 1
+      }
+      let end = hunk.span.upperBound
+      let touching = edits[next...].prefix { $0.range.lowerBound <= end }
+      guard touching.isEmpty else { return hunk.following(touching, shift: shift, in: change) }
+      var shifted = hunk
+      shifted.start += shift
+      return shifted
+    }
+  }
+
+  /// Puts `hunks` in the place of all. Those with no id get one.
+  mutating func replaceAll(with hunks: [Hunk]) {
+    self.hunks = hunks
+    generation += 1
+    restoreOrder()
+    for index in self.hunks.indices where self.hunks[index].id == 0 {
+      self.hunks[index].id = nextID
+      nextID += 1
+    }
+    guard hunks.count > Self.hunkLimit else { return }
+    let oldestFirst = Hunk.Kind.allCases.flatMap { kind in self.hunks.filter { $0.kind == kind }.map(\.id).sorted() }
+    let kept = Set(oldestFirst.suffix(Self.hunkLimit))
+    self.hunks.removeAll { !kept.contains($0.id) }
+  }
+
+  mutating func remove(where isResolved: (Hunk) -> Bool) {
+    if hunks.contains(where: isResolved) { replaceAll(with: hunks.filter { !isResolved($0) }) }
+  }
+
+  /// A conflict takes the place of an earlier one in its range, if that came from the same source or wanted the same.
+  mutating func add(_ conflicts: [Merge.Conflict], source: String, in text: Rope) {
+    guard !conflicts.isEmpty else { return }
+    var earlier = hunks
+    let new = conflicts.suffix(Self.hunkLimit).compactMap { conflict in
+      var hunk = Hunk(
+        kind: .conflict, source: source, pieces: [Edit(conflict.range, text: Array(conflict.incoming)[...])])
+      let first = earlier.partitionPoint { $0.start >= conflict.range.lowerBound }
+      let inside = earlier.indices[first...].prefix { earlier[$0].start <= conflict.range.upperBound }
+      for index in inside.reversed() where earlier[index].kind == .conflict {
+        let old = earlier[index]
+        let isBeside = old.span.isEmpty != conflict.range.isEmpty
+        guard old.span.upperBound <= conflict.range.upperBound && !isBeside,
+          old.source == source || old.other(in: text) == conflict.incoming
+        else { continue }
+        hunk.id = earlier.remove(at: index).id
+      }
+      return hunk.withoutEqualPieces(in: text)
+    }
+    replaceAll(with: earlier + new)
+  }
+
+  private mutating func restoreOrder() {
+    guard zip(hunks, hunks.dropFirst()).contains(where: { $0.start > $1.start }) else { return }
+    hunks.sort { $0.start < $1.start }
+  }
+}
+
+extension EditList {
+  /// The same change, with each edit that puts one text for another cut down to what differs. Some editors report
+  /// whole lines, or everything from their first change to their last.
+  fileprivate func narrowed(in text: Rope) -> EditList {
+    let isWide = { (edit: Edit) in edit.range.count > 1 && edit.text.count > 1 }
+    guard contains(where: isWide) else { return self }
+    return EditList(
+      flatMap { edit in
+        guard isWide(edit) else { return [edit] }
+        let parts = TextChange(from: Rope(text.bytes(in: edit.range)[...]), to: edit.text).edits
+        return parts.map { $0.shifted(by: edit.range.lowerBound) }
+      })
+  }
+}

@@ -1,0 +1,173 @@
+import CaretRebase
+import TestSupport
+import Testing
+
+@testable import CaretWorkspace
+
+@Suite struct ReviewTests {
+  private static let poem = "sun up\nmoon is out\nstar\nwind\nrain\nroot\nseed\n"
+
+  let desk = Desk(Self.poem)
+  let ann: Buffer
+
+  init() {
+    ann = desk.open("ann")
+    desk.document.fileHolds(desk.document.text)
+  }
+
+  private var text: String { desk.document.text.string }
+
+  /// Each as "kind: current|other".
+  private var hunks: [String] {
+    let text = desk.document.text
+    return desk.document.review.hunks.map {
+      "\($0.kind): \(text.string(in: $0.range(in: text)))|\(String(utf8: $0.other(in: text)))"
+    }
+  }
+
+  private func change(_ old: String, to new: String) throws { try desk.replace(with: text.replacing(old, with: new)) }
+
+  /// Reports exactly this edit, behind the first `after`.
+  private func type(_ new: String, after: String, erasing: String = "") throws {
+    let start = try #require(Array(text.utf8).firstRange(of: (after + erasing).utf8)).lowerBound + after.utf8.count
+    try type(Edit(start..<start + erasing.utf8.count, new))
+  }
+
+  private func type(_ edit: Edit) throws {
+    let change = TextChange(EditList([edit]), in: desk.document.text)
+    _ = try desk.document.commit(Transaction(change: change, author: ann.author, cause: .typing))
+  }
+
+  private func takeBack(where isChosen: (Hunk) -> Bool = { _ in true }) throws {
+    _ = try desk.document.resolve(using: .other, by: ann.author, where: isChosen)
+  }
+
+  @Test func eachPlaceIsAHunkOfWholeLines() throws {
+    try desk.replace(with: "sun up\ncomet is out\nstar\nrain\nroot\nleaf\nseed\n")
+    #expect(hunks == ["change: comet is out\n|moon is out\n", "change: |wind\n", "change: leaf\n|"])
+    try takeBack { $0.id == 2 }
+    #expect(text == "sun up\ncomet is out\nstar\nwind\nrain\nroot\nleaf\nseed\n" && hunks.count == 2)
+  }
+
+  @Test func whitespaceAloneMakesNoHunkAndDoesNotWidenOne() throws {
+    try change("moon", to: "comet")
+    try change("\n", to: "\r\n")
+    #expect(hunks == ["change: comet is out\r\n|moon is out\r\n"])
+  }
+
+  @Test func aBlockThatWasWrappedIsUnwrappedWhole() throws {
+    let flat = "a()\n\nb()\nend\n"
+    try desk.replace(with: flat, cause: .opening)
+    try desk.replace(with: "if x:\n  a()\n\n  b()\nend\n")
+    try takeBack()
+    #expect(text == flat)
+  }
+
+  @Test func changesToOnePlaceJoinAgainstTheEarliestText() throws {
+    try change("moon", to: "comet")
+    try change("comet is out\nstar", to: "cloud is out\nsnow")
+    #expect(hunks == ["change: cloud is out\nsnow\n|moon is out\nstar\n"])
+    #expect(desk.document.review.hunks.map(\.id) == [1])
+    try desk.replace(with: Self.poem)
+    #expect(hunks == [])
+  }
+
+  @Test func typingBesideTheChangedWordsSurvivesTakingThemBack() throws {
+    try change("moon is out", to: "comet is in")
+    try type("s", after: "comet")
+    try type(" really", after: "comets is")
+    try type(" now", after: "really in")
+    try takeBack()
+    #expect(text == Self.poem.replacing("is out", with: "is really out now"))
+  }
+
+  @Test(arguments: [[("moon is out\n", "comet is out\n")], [("", "comet"), ("moon", "")]])
+  func typingTheOtherTextEndsAHunk(edits: [(new: String, old: String)]) throws {
+    try change("moon", to: "comet")
+    for edit in edits { try type(edit.new, after: "sun up\n", erasing: edit.old) }
+    #expect(text == Self.poem && hunks == [])
+  }
+
+  @Test func aHunkGoesWithItsLinesWhenTheyAreCutAndPasted() throws {
+    try change("moon", to: "comet")
+    try type("", after: "sun up\n", erasing: "comet is out\nstar\n")
+    try type("comet is out\nstar\n", after: "rain\n")
+    #expect(hunks == ["change: comet is out\n|moon is out\n"])
+  }
+
+  @Test func aConflictEndsWhenTheFileReturnsButNotOnceItIsSaved() throws {
+    try type("tide", after: "sun up\n", erasing: "moon")
+    try desk.write(Self.poem.replacing("moon", with: "comet"))
+    #expect(hunks == ["conflict: tide|comet"])
+    try desk.write(Self.poem)
+    #expect(!hunks.contains { $0.contains("comet") })
+    try desk.write(Self.poem.replacing("moon", with: "cloud"))
+    desk.document.fileHolds(written: desk.document.snapshot)
+    #expect(hunks == ["conflict: tide|cloud"])
+    try takeBack()
+    #expect(text == Self.poem.replacing("moon", with: "cloud"))
+  }
+
+  @Test func onlyTheTakingBackOfSavedTypingIsUndone() throws {
+    try type(" and tide", after: "wind")
+    try type("let leaf = grow(1)\n", after: "root\nseed\n")
+    desk.document.fileHolds(written: desk.document.snapshot)
+    try desk.replace(with: Self.poem.replacing("sun", with: "sky") + "let leaf = grow(2)\n")
+    #expect(desk.document.review.hunks.map(\.kind) == [.change, .undone, .change])
+    #expect(hunks[1] == "undone: wind\n|wind and tide\n")
+  }
+
+  @Test func conflictsAreTheLastToGo() throws {
+    let lines = (0..<Review.hunkLimit + 10).map { "a\($0)\nkept\($0)\n" }.joined()
+    try desk.replace(with: "x\n-\n" + lines, cause: .opening)
+    _ = desk.document.report([Merge.Conflict(range: 0..<1, base: [], incoming: [121])], cause: .disk)
+    try change("a", to: "b")
+    #expect(hunks.count == Review.hunkLimit && hunks[0] == "conflict: x|y")
+  }
+
+  @Test func whatIsTypedWhileAReplacementIsPreparedMovesItsHunks() throws {
+    let prepared = desk.document.replacement(with: ArraySlice(text.replacing("rain", with: "snow").utf8)).prepared()
+    try type("sky\n", after: "")
+    _ = try desk.document.commit(prepared, by: nil, cause: .replacement(label: "tool"))
+    #expect(hunks == ["change: snow\n|rain\n"])
+  }
+
+  /// Tools add, remove, rewrite and move lines.
+  @Test(arguments: 1...40) func takingAllBackGivesTheFirstText(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    let first = random.text(pieces: 40, from: ["a", "b é", " ", "}", "\n", "\n", "\r\n"])
+    try desk.replace(with: first, cause: .opening)
+    for step in 0..<8 {
+      var lines = text.utf8.split(separator: .lf, omittingEmptySubsequences: false).map { String(utf8: $0) }
+      let line = lines.remove(at: random.below(lines.count))
+      let new = random.pick([[], [line], [line + " w\(step)"], ["n\(step)", line]])
+      lines.insert(contentsOf: new, at: random.below(lines.count + 1))
+      try desk.replace(with: lines.joined(separator: "\n"))
+    }
+    try takeBack()
+    #expect(text.filter { !$0.isWhitespace } == first.filter { !$0.isWhitespace } && hunks == [])
+  }
+
+  @Test(arguments: 1...60) func eachHunkSwapsExactlyWhatItShows(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    let pieces = ["a", "é", "word ", " ", "\n", "\n", "\r\n", "\r"]
+    for _ in 0..<30 {
+      let old = desk.document.text
+      let ends = (0..<2).map { _ in old.scalarStart(at: random.below(old.count + 1)) }.sorted()
+      let range = ends[0]..<random.pick([ends[0], ends[1], old.scalarStart(at: min(old.count, ends[0] + 4))])
+      let edit = Edit(range, random.text(pieces: random.below(5), from: pieces))
+      switch random.below(6) {
+      case 0, 1: try type(edit)
+      case 2, 3: try desk.replace(with: old.applying(EditList([edit])).string)
+      case 4: _ = desk.document.report([Merge.Conflict(range: range, base: [], incoming: edit.text)], cause: .disk)
+      default:
+        guard !hunks.isEmpty, case let hunk = random.pick(desk.document.review.hunks) else { continue }
+        try takeBack { $0.id == hunk.id }
+        #expect(desk.document.text == old.applying(EditList([Edit(hunk.range(in: old), text: hunk.other(in: old))])))
+      }
+      #expect(!hunks.joined().contains("\u{FFFD}"))
+    }
+    try takeBack()
+    #expect(hunks == [])
+  }
+}

@@ -4,13 +4,14 @@ import Testing
 
 /// Holds the fuzzer's laws on seeded bytes, so that `make test` checks them without libFuzzer.
 @Suite struct FuzzTests {
-  @Test(arguments: [FuzzTarget.rebase, .merge, .lines, .session]) func lawsHoldOnRandomChoices(target: FuzzTarget)
-    throws
-  {
+  @Test(arguments: [FuzzTarget.rebase, .merge, .lines]) func lawsHoldOnRandomChoices(target: FuzzTarget) throws {
     var random = SeededRandom(seed: 1)
-    for _ in 0..<(target == .session ? 12 : target == .lines ? 300 : 40) {
-      try target.check((0..<1000).map { _ in UInt8(random.below(256)) })
-    }
+    for _ in 0..<(target == .lines ? 300 : 40) { try target.check((0..<1000).map { _ in UInt8(random.below(256)) }) }
+  }
+
+  @Test func lawsHoldOnRandomSessions() throws {
+    var random = SeededRandom(seed: 1)
+    for _ in 0..<200 { try FuzzTarget.session.check((0..<600).map { _ in UInt8(random.below(256)) }) }
   }
 
   @Test func theJournalTakesNothingOnTrust() throws {

@@ -3,6 +3,8 @@ import TestSupport
 /// Reads a fuzzer's bytes as a row of decisions. Past the end, each is zero.
 struct Choices {
   private var rest: ArraySlice<UInt8>
+  /// How many more long passages `text` may give.
+  var longPassages = Int.max
 
   init(_ bytes: [UInt8]) { rest = bytes[...] }
 
@@ -17,13 +19,20 @@ struct Choices {
   /// Up to `most` pieces. Now and then one is a long passage, repetitive or not, to reach the paths for large texts.
   mutating func text(most: Int) -> String {
     (0..<below(most + 1)).map { _ in
-      switch below(128) {
-      case 126: return String(repeating: pick(SeededRandom.awkwardPieces) + " k", count: below(256))
-      case 127:
-        var random = SeededRandom(seed: below(256))
-        return random.text(pieces: 3 * below(256))
-      case let choice: return SeededRandom.awkwardPieces[choice % SeededRandom.awkwardPieces.count]
+      let choice = below(128)
+      guard choice >= 126 && longPassages > 0 else {
+        return SeededRandom.awkwardPieces[choice % SeededRandom.awkwardPieces.count]
       }
+      longPassages -= 1
+      if choice == 126 { return String(repeating: pick(SeededRandom.awkwardPieces) + " k", count: below(256)) }
+      var random = SeededRandom(seed: below(256))
+      return random.text(pieces: 3 * below(256))
     }.joined()
+  }
+
+  /// One cluster, or a row of flags, that is longer than the context in which boundaries are looked for.
+  mutating func longCluster() -> String {
+    let piece = pick(["\u{1100}", "\u{301}", "👩\u{200D}", "🇦"])
+    return String(repeating: piece, count: (520 + 4 * below(256)) / piece.utf8.count + 1)
   }
 }

@@ -6,7 +6,8 @@ import Foundation
 struct MessageMaker: Sendable {
   /// None names a file, so no session touches the disk.
   static let uris: [JSON] = ["untitled:a", "untitled:a", "untitled:b"]
-  static let shared = MessageMaker()
+  static let all = MessageMaker(without: [])
+  static let withoutSpelling = MessageMaker(without: ["caret/setSpelling"])
 
   private static let oddValues: [JSON] = [.null, true, -1, 0.5, 1e308, .int(.max), .int(.min), "", "\0", [], [:]]
   private static let names: [String: [JSON]] = [
@@ -20,7 +21,7 @@ struct MessageMaker: Sendable {
   private let files: [String: JSON]
   private let methods: [(file: String, method: JSON)]
 
-  private init() {
+  private init(without omitted: [JSON]) {
     let folder = URL(filePath: #filePath).appending(path: "../../../../protocol/schemas").standardized
     let names = ((try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []).sorted()
     let files = Dictionary(
@@ -30,7 +31,9 @@ struct MessageMaker: Sendable {
     self.files = files
     methods = names.flatMap { name in
       ((try? Field(files[name])["methods"].members()) ?? []).compactMap(\.field.value)
-        .filter { $0["x-sender"] == nil && !["initialize", "shutdown", "exit"].contains($0["name"]) }.map { (name, $0) }
+        .filter { $0["x-sender"] == nil && !(["initialize", "shutdown", "exit"] + omitted).contains($0["name"]) }.map {
+          (name, $0)
+        }
     }
     precondition(!methods.isEmpty, "no schemas in \(folder.path)")
   }
@@ -66,15 +69,18 @@ struct MessageMaker: Sendable {
     case "array":
       return .array(
         (0..<choices.pick([1, 1, 2, 3, 0])).map { _ in value(named: name, schema["items"] ?? [:], in: file, &choices) })
-    case "object": return object(schema, in: file, &choices)
+    case "object": return object(named: name, schema, in: file, &choices)
     default: return .null
     }
   }
 
-  private func object(_ schema: JSON, in file: String, _ choices: inout Choices) -> JSON {
+  private func object(named name: String, _ schema: JSON, in file: String, _ choices: inout Choices) -> JSON {
     guard case .object(let properties)? = schema["properties"] else {
       return .object([
-        (choices.pick(["m", "ctrl+k"]), value(named: "", schema["additionalProperties"] ?? [:], in: file, &choices))
+        (
+          choices.pick(["m", "ctrl+k"]),
+          value(named: name == "bindings" ? "command" : "", schema["additionalProperties"] ?? [:], in: file, &choices)
+        )
       ])
     }
     let required = Self.elements(schema["required"])

@@ -7,8 +7,9 @@ import TestSupport
 
 /// Three clients call any method on two documents, while a fourth only applies the edits that it is sent.
 final class SessionLaws {
-  /// A session ends once a document is longer, to keep each run short.
-  private static let longestText = 32 << 10
+  /// A session ends after this many messages, or once a document is longer. Many short ones find more than a few long.
+  private static let mostMessages = 16
+  private static let longestText = 4 << 10
 
   private var now = 0
   private lazy var server = Server(scheduler: Scheduler { [unowned self] in now })
@@ -18,16 +19,22 @@ final class SessionLaws {
     let watcher = connect(["general": ["positionEncodings": ["utf-8"]]])
     let clients = [[:], ["general": ["positionEncodings": ["utf-32"]]], ["workspace": ["applyEdit": true]]].map(connect)
     defer { (clients + [watcher]).forEach(server.disconnect) }
-    for uri in ["untitled:a", "untitled:b"] {
-      let text = choices.text(most: 40)
+    choices.longPassages = choices.pick([0, 0, 0, 1])
+    // One list of corrections costs as much as many whole sessions.
+    let methods = choices.below(32) == 31 ? MessageMaker.all : MessageMaker.withoutSpelling
+    let cluster = choices.below(4) == 3 ? choices.longCluster() : ""
+    for (uri, start) in [("untitled:a", cluster), ("untitled:b", "")] {
+      let text = start + choices.text(most: 24)
       mirrors[uri] = Rope(text)
       for client in [watcher] + clients {
         let document: JSON = ["uri": .string(uri), "version": 0, "text": .string(text)]
         send(.notification(method: "textDocument/didOpen", params: ["textDocument": document]), from: client)
       }
     }
-    while !choices.isExhausted && mirrors.values.allSatisfy({ $0.count < Self.longestText }) {
-      let message = MessageMaker.shared.message(&choices)
+    if !cluster.isEmpty || choices.below(2) == 1 { wrap(for: clients[0], &choices) }
+    for _ in 0..<Self.mostMessages {
+      guard !choices.isExhausted && mirrors.values.allSatisfy({ $0.count < Self.longestText }) else { return }
+      let message = methods.message(&choices)
       let revisions = server.workspace.documents.mapValues(\.revision)
       let caller = clients[choices.pick([0, 0, 0, 1, 2])]
       send(message, from: caller)
@@ -39,9 +46,21 @@ final class SessionLaws {
       }
       now += choices.pick([0, 0, 50, 1000])
       server.scheduler.fireDueTimers()
-      for client in clients { try answerEdits(of: client, &choices) }
+      for client in clients.dropLast() { client.outbox.flush { $0.count } }
+      try answerEdits(of: clients[2], &choices)
       try check(watcher, after: message)
     }
+  }
+
+  /// Soft wrap and a viewport, which most geometry needs before it does anything.
+  private func wrap(for client: Connection, _ choices: inout Choices) {
+    let rows: JSON = ["uri": "untitled:a", "wrapColumn": choices.pick([1, 2, 7, 40])]
+    let viewport: JSON = [
+      "uri": "untitled:a", "frame": ["x": 0, "y": 0, "width": 300, "height": 100],
+      "lineHeight": choices.pick([1, 20, 100]), "scrollTop": 0,
+    ]
+    send(.request(id: 0, method: "caret/configure", params: rows), from: client)
+    send(.request(id: 0, method: "caret/setViewport", params: viewport), from: client)
   }
 
   private func check(_ watcher: Connection, after message: Message) throws {
@@ -59,6 +78,10 @@ final class SessionLaws {
       try require(
         document.views.allSatisfy { $0.selections.isValid(in: document.text) },
         "selections are valid after \(message.json)")
+      let text = document.text
+      try require(
+        document.review.hunks.allSatisfy { text.bytes(in: $0.range(in: text))[...] != $0.other(in: text) },
+        "the two texts of each hunk differ after \(message.json)")
     }
     for (uri, mirror) in mirrors {
       try require(

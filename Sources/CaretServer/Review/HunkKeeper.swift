@@ -55,7 +55,8 @@ final class HunkKeeper: Listener {
       return try next()
     }
     let then = document.snapshot
-    return .after(cost: kept.text.count + then.text.count, { kept.carried(onto: then.text) }) { [self] carried in
+    let carry: @Sendable () -> KeptHunks.Carried = { kept.carried(onto: then.text) }
+    return .after(cost: kept.text.count + then.text.count, carry) { [self] carried in
       server.publish(document.restore(carried, from: then))
       // No hunk has the id 0, so what the journal holds is replaced even if none is left.
       stored[document.id] = [0]

@@ -52,6 +52,12 @@ import Testing
       "if (a) {\n  b();\n}\nd();\n", live: "if (a) {\n  b();\n  c();\n}\nd();\n", incoming: "if (a)\n  b();\nd();\n")
   }
 
+  @Test func typingStaysOutOfAFunctionThatOnlyLooksLikeItsOwn() {
+    let (base, incoming) = ("def spare():\n  pass\n", "def load():\n  rows = read()\n  return rows\n")
+    checkConflict(base, live: "def spare():\n  pass # soon\n", incoming: incoming)
+    checkConflict(base, live: "def spare():\n  log()\n  pass\n", incoming: incoming)
+  }
+
   @Test func aDecoratorOrACommentStaysAboveItsLine() {
     check(
       "def f():\n  a()\n", live: "@admin\ndef f():\n  a()\n", incoming: "def n():\n  b()\n\ndef f():\n  a()\n",

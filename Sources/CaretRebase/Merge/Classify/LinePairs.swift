@@ -51,7 +51,23 @@ struct LinePairs {
       if kept.count == count { break }
       if round == Self.mostRounds { kept = [] }
     }
-    return (sameRuns + Self.joined(kept)).sorted { $0.base.lowerBound < $1.base.lowerBound }
+    let pairs = (sameRuns + Self.joined(kept)).sorted { $0.base.lowerBound < $1.base.lowerBound }
+    return pairs.indices.filter { !isLookAlikeHead(pairs[$0], before: pairs[($0 + 1)...]) }.map { pairs[$0] }
+  }
+
+  /// Whether a pair is the heads of two blocks that have nothing in common: `def job():` is no edit of `def other():`.
+  private func isLookAlikeHead(_ pair: LinePair, before rest: ArraySlice<LinePair>) -> Bool {
+    let (old, new) = (pair.base.upperBound - 1, pair.side.upperBound - 1)
+    guard !pair.isSame, base.opensBlock(old), base[pair.base].essence != side[pair.side].essence else { return false }
+    guard let next = rest.prefix(Lines.reach).first(where: { !base.areBlank($0.base) }),
+      let line = base.firstWritten(in: next.base)
+    else { return true }
+    let isInBlock = { (lines: Lines, head: Int, line: Int) in
+      line > head
+        && (head + 1...line).prefix(Lines.reach).allSatisfy { lines.isBlank($0) || lines.depth($0) > lines.depth(head) }
+    }
+    return next.base.lowerBound > pair.base.upperBound && !isInBlock(base, old, line)
+      || next.side.lowerBound != pair.side.upperBound && !isInBlock(side, new, next.side.lowerBound)
   }
 
   private mutating func read(_ segment: Segment) {

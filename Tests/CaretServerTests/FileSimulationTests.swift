@@ -67,7 +67,8 @@ private final class WorkingDay {
   private func rewritten(_ text: String) -> String {
     toolRuns += 1
     let job = random.below(6)
-    return random.below(2) == 0
+    // It must change something: a file that returns exactly to an earlier text takes saved typing back on purpose.
+    return random.below(2) == 0 || !text.contains("load(\(job)")
       ? "import tool\(toolRuns)\n" + text : text.replacing("load(\(job)", with: "load(\(job), \(toolRuns)")
   }
 

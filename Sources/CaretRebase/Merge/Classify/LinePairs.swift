@@ -58,7 +58,8 @@ struct LinePairs {
   /// Whether a pair is the heads of two blocks that have nothing in common: `def job():` is no edit of `def other():`.
   private func isLookAlikeHead(_ pair: LinePair, before rest: ArraySlice<LinePair>) -> Bool {
     let (old, new) = (pair.base.upperBound - 1, pair.side.upperBound - 1)
-    guard !pair.isSame, base.opensBlock(old), base[pair.base].essence != side[pair.side].essence else { return false }
+    guard !pair.isSame, base.opensBlock(old), side.opensBlock(new), base[pair.base].essence != side[pair.side].essence
+    else { return false }
     guard let next = rest.prefix(Lines.reach).first(where: { !base.areBlank($0.base) }),
       let line = base.firstWritten(in: next.base)
     else { return true }

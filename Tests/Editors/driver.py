@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 EXTENDED_EDITORS = ("neovim", "emacs", "vscode")
@@ -17,6 +17,7 @@ ALL_EDITORS = (*EXTENDED_EDITORS, "helix")
 PATIENCE = float(os.environ.get("EDITORS_PATIENCE", "40"))
 
 T = TypeVar("T")
+Review = Literal["next", "previous", "keep", "take back", "keep all"]
 
 
 def wait_for(read: Callable[[], T], holds: Callable[[T], object], what: str, patience: float = PATIENCE) -> T:
@@ -67,8 +68,10 @@ class State:
     attached: bool = False
     """The daemon has answered the opening of this buffer, and is still there."""
     conflicts: int = 0
+    hunks: int = 0
+    """Of every kind."""
     warnings: tuple[str, ...] = ()
-    """Every warning or error that the extension has shown so far, other than those about conflicts."""
+    """Every warning or error that the extension has shown so far, other than those about hunks and recovery."""
     asking: bool = False
     """The editor is asking about a changed file. If that keeps it from answering, no other field is filled in."""
 
@@ -146,6 +149,40 @@ class Editor(ABC):
 
     @abstractmethod
     def dismiss_conflict(self) -> None: ...
+
+    @abstractmethod
+    def review(self, action: Review) -> None: ...
+
+    @abstractmethod
+    def shown_other(self) -> str:
+        """What is shown of a hunk's other text just now, if anything."""
+
+    @abstractmethod
+    def signs(self) -> int:
+        """How many lines have the sign of a plain change."""
+
+    @abstractmethod
+    def turn_signs_off(self) -> None: ...
+
+    @abstractmethod
+    def list_hunks(self) -> str:
+        """Opens the list across files, and gives its text."""
+
+    @abstractmethod
+    def restore_oldest(self) -> str:
+        """Opens the history, looks at the newest entry and restores the oldest. Gives the diff that it saw."""
+
+    @abstractmethod
+    def recover(self) -> None:
+        """Waits for the offer to recover unsaved text, and takes it."""
+
+    @abstractmethod
+    def save_and_quit(self) -> None:
+        """Waits for the warning of an open conflict, and goes on. The editor may be gone afterwards."""
+
+    @abstractmethod
+    def crash(self) -> None:
+        """Ends the editor by SIGKILL. It leaves no text of its own to recover."""
 
     @abstractmethod
     def format_with(self, command: str) -> None:

@@ -4,11 +4,11 @@ import json
 import socket
 from typing import Any
 
-from driver import PATIENCE, ROOT, Editor, State, program, wait_for
+from driver import PATIENCE, ROOT, Editor, Review, State, program, wait_for
 from terminal import Terminal
 
 SETTINGS = """\
-(setq inhibit-startup-screen t make-backup-files nil auto-save-default nil
+(setq inhibit-startup-screen t make-backup-files nil auto-save-interval 0 auto-save-timeout nil
       mode-require-final-newline nil suggest-key-bindings nil python-indent-guess-indent-offset nil
       xterm-extra-capabilities nil)
 (electric-indent-mode -1)
@@ -107,9 +107,51 @@ class Driver(Editor):
 
     def show_conflict(self) -> str:
         self.command("caretd-show-conflict")
-        text = self.shown("*caretd conflict*")
-        self.press("\x181")
-        return text
+        return wait_for(self.shown_other, bool, "the incoming text")
+
+    def review(self, action: Review) -> None:
+        self.command("caretd-keep-all-hunks" if action == "keep all" else f"caretd-{action.replace(' ', '-')}-hunk")
+
+    def shown_other(self) -> str:
+        shown = "(and caretd--preview (overlay-buffer caretd--preview) (overlay-get caretd--preview 'before-string))"
+        return str(self.evaluate(f'(or {shown} "")'))
+
+    def signs(self) -> int:
+        lines = "(count-lines (overlay-start o) (overlay-end o))"
+        every = "for o in (overlays-in 1 (point-max))"
+        return int(self.evaluate(f"(cl-loop {every} when (eq (overlay-get o 'face) 'caretd-hunk) sum {lines})"))
+
+    def turn_signs_off(self) -> None:
+        self.evaluate("(progn (setq caretd-signs nil) t)")
+
+    def list_hunks(self) -> str:
+        self.command("caretd-list-hunks")
+        return self.shown("*caretd hunks*")
+
+    def restore_oldest(self) -> str:
+        self.command("caretd-history")
+        self.press("\r")
+        diff = self.shown("*caretd diff*")
+        self.press("\x1b>\x10r")
+        return diff
+
+    def recover(self) -> None:
+        self.until_told("caretd-recover")
+        self.command("caretd-recover")
+        self.shown("*caretd diff*")
+        self.press("y")
+
+    def save_and_quit(self) -> None:
+        assert self.terminal
+        self.press("\x18\x13\x18\x03")
+        question = '(or (minibuffer-prompt) "")'
+        wait_for(lambda: self.evaluate(question), lambda asked: "open conflict" in asked, "a warning")
+        self.type("yes\n")
+        self.terminal.process.wait(PATIENCE)
+
+    def crash(self) -> None:
+        assert self.terminal
+        self.terminal.kill()
 
     def take_conflict(self) -> None:
         self.command("caretd-take-conflict")

@@ -6,7 +6,8 @@ local warnings = {}
 local notify = vim.notify
 ---@diagnostic disable-next-line: duplicate-set-field
 vim.notify = function(message, level, options)
-  if (level or 0) >= vim.log.levels.WARN then
+  local is_about_hunks = message:find(":Caretd show") or message:find(":Caretd conflict") or message:find(":Caretd rec")
+  if (level or 0) >= vim.log.levels.WARN and not is_about_hunks then
     table.insert(warnings, message)
   end
   notify(message, level, options)
@@ -29,6 +30,7 @@ local function state()
     modified = vim.bo.modified,
     attached = status.attached,
     conflicts = status.conflicts,
+    hunks = status.hunks,
     warnings = vim.list_extend({ vim.v.errmsg ~= "" and vim.v.errmsg or nil }, warnings),
   }
 end

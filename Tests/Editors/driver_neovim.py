@@ -6,7 +6,7 @@ import socket
 import subprocess
 from typing import Any
 
-from driver import ROOT, Editor, Setup, State, program, wait_for
+from driver import PATIENCE, ROOT, Editor, Review, Setup, State, program, wait_for
 from terminal import Terminal
 
 # Escape as the kitty keyboard protocol spells it. A bare one would join the next key as Alt.
@@ -20,6 +20,7 @@ class Driver(Editor):
         super().__init__(setup)
         self.terminal: Terminal | None = None
         self.arguments: list[str] = []
+        self.swap_folder = setup.home
         self._probe = setup.home / "probe"
         self._inserting = False
 
@@ -29,6 +30,7 @@ class Driver(Editor):
             environment["EXTENSION"] = str(ROOT / "examples/neovim")
         if self.setup.encoding:
             self.arguments += ["--cmd", f"set fileencodings=utf-8,{self.setup.encoding}"]
+        self.arguments += ["--cmd", f"set directory={self.swap_folder}"]
         init = str(ROOT / "Tests/Editors/driver_neovim.lua")
         command = [program("nvim", "nvim"), "-i", "NONE", "-u", init, *self.arguments, "--", str(self.setup.file)]
         self.terminal = Terminal(command, environment, self.setup.file.parent)
@@ -110,10 +112,51 @@ class Driver(Editor):
 
     def show_conflict(self) -> str:
         self.normal(":Caretd conflict\r")
-        floating = (
-            "vim.b.lsp_floating_preview and vim.fn.getbufline(vim.fn.winbufnr(vim.b.lsp_floating_preview), 1, '$')"
-        )
-        return "\n".join(wait_for(lambda: self.evaluate(floating), bool, "a floating window"))
+        return wait_for(self.shown_other, bool, "the incoming text")
+
+    def _marks(self, namespace: str) -> list[Any]:
+        space = f"vim.api.nvim_create_namespace('caretd.{namespace}')"
+        return self.evaluate(f"vim.api.nvim_buf_get_extmarks(0, {space}, 0, -1, {{details = true}})") or []
+
+    def review(self, action: Review) -> None:
+        self.normal(f":Caretd {action.replace('take back', 'takeback')}\r")
+
+    def shown_other(self) -> str:
+        return "\n".join(row[0][0] for *_, mark in self._marks("preview") for row in mark["virt_lines"])
+
+    def signs(self) -> int:
+        changes = [each for each in self._marks("hunks") if each[3].get("sign_hl_group") == "CaretdSignChange"]
+        return sum(mark.get("end_row", line) - line + 1 for _, line, _, mark in changes)
+
+    def turn_signs_off(self) -> None:
+        self.evaluate("require('caretd').setup(vim.tbl_extend('force', vim.g.caretd, {signs = false}))")
+
+    def list_hunks(self) -> str:
+        self.normal(":Caretd list\r")
+        wait_for(lambda: self.evaluate("vim.bo.buftype"), "quickfix".__eq__, "the quickfix window")
+        return self.state().text
+
+    def restore_oldest(self) -> str:
+        self.normal(":Caretd history\r\r")
+        diff = self.until("a diff", lambda state: "@@" in state.text).text
+        self.press("qGR")
+        return diff
+
+    def recover(self) -> None:
+        self.until_told(":Caretd recover")
+        self.normal(":Caretd recover\r")
+
+    def save_and_quit(self) -> None:
+        assert self.terminal
+        terminal, since = self.terminal, self.terminal.mark()
+        self.normal(":wq\r")
+        wait_for(lambda: terminal.printed(since), re.compile(r"open\s*conflict.*\[O\]", re.DOTALL).search, "a warning")
+        self.press("\r")
+        terminal.process.wait(PATIENCE)
+
+    def crash(self) -> None:
+        assert self.terminal
+        self.terminal.kill()
 
     def take_conflict(self) -> None:
         self.normal(":Caretd take\r")

@@ -1,9 +1,11 @@
 """VS Code, as code-server in Chromium."""
 
+import os
 import re
+import signal
 
 from code_server import Window, server
-from driver import Editor, State, wait_for
+from driver import Editor, Review, State, wait_for
 
 
 class Driver(Editor):
@@ -18,6 +20,7 @@ class Driver(Editor):
         if setup.extension:
             socket = setup.environment["CARETD_SOCKET"]
             self.configure({"caretd.socket": socket, "caretd.path": str(setup.caretd), "caretd.keymap": None})
+            self.configure({"caretd.signs": None})
         self.window.call("open", str(setup.file), str(setup.file.parent))
         self.until_focused()
 
@@ -96,6 +99,57 @@ class Driver(Editor):
         self.window.call("run", "workbench.action.closeActiveEditor")
         self.until_focused()
         return shown
+
+    def _click(self, button: str) -> None:
+        self.window.page.locator(".notification-list-item").get_by_role("button", name=button, exact=True).click()
+
+    def review(self, action: Review) -> None:
+        names = {"take back": "takeBackHunk", "keep all": "keepAllHunks"}
+        self.window.call("run", "caretd." + names.get(action, action + "Hunk"))
+
+    def shown_other(self) -> str:
+        return "\n".join(self.window.page.locator(".monaco-hover:visible").all_inner_texts())
+
+    def signs(self) -> int:
+        bars = "lines => lines.filter(line => getComputedStyle(line).borderLeftStyle === 'solid').length"
+        return int(self.window.page.locator(".editor-instance .view-overlays .cdr").evaluate_all(bars))
+
+    def turn_signs_off(self) -> None:
+        self.configure({"caretd.signs": False})
+
+    def list_hunks(self) -> str:
+        self.window.call("run", "caretd.listHunks")
+        tree = self.window.page.get_by_role("tree", name="Outside Changes")
+        return wait_for(tree.inner_text, lambda shown: "line" in shown, "the rows")
+
+    def _open_entry(self, last: bool) -> None:
+        self.window.call("start", "caretd.history")
+        rows = self.window.page.locator(".quick-input-list .monaco-list-row:visible")
+        (rows.last if last else rows.first).click()
+
+    def restore_oldest(self) -> str:
+        self._open_entry(last=False)
+        self.window.page.locator(".monaco-diff-editor .char-insert").first.wait_for(state="attached")
+        diff = "\n".join(self.window.page.locator(".monaco-diff-editor .view-lines").all_inner_texts())
+        self.window.call("run", "workbench.action.closeActiveEditor")
+        self.window.call("run", "notifications.clearAll")
+        self.until_focused()
+        self._open_entry(last=True)
+        self._click("Restore")
+        return diff
+
+    def recover(self) -> None:
+        self._click("Recover")
+
+    def save_and_quit(self) -> None:
+        self.save()
+        self.until_told("open conflict")
+        self.window.call("close")
+
+    def crash(self) -> None:
+        os.kill(self.window.call("process"), signal.SIGKILL)
+        self.window.page.close()
+        del self.window
 
     def take_conflict(self) -> None:
         self.press("Control+Alt+2")

@@ -17,6 +17,13 @@
                           (when-let* ((window (active-minibuffer-window)))
                             (with-current-buffer (window-buffer window) (buffer-string))))))
 
+(defun probe-count (sign)
+  "Return the number after SIGN in the extension's part of the mode line."
+  (let ((line (format-mode-line minor-mode-alist nil nil (current-buffer))))
+    (if (string-match (concat " Caret[^ ]*" (regexp-quote sign) "\\([0-9]+\\)") line)
+        (string-to-number (match-string 1 line))
+      0)))
+
 (defun probe-state ()
   "Return the fields of a State, as driver.py has it."
   (let ((window (get-buffer-window)))
@@ -29,8 +36,8 @@
           :modified (if (buffer-modified-p) t :false)
           :attached (if (string-match-p " Caret\\(?:[^-]\\|\\'\\)" (format-mode-line minor-mode-alist nil nil (current-buffer)))
                         t :false)
-          :conflicts (seq-count (lambda (overlay) (eq (overlay-get overlay 'face) 'caretd-conflict))
-                                (overlays-in (point-min) (point-max)))
+          :conflicts (probe-count "!")
+          :hunks (probe-count "+")
           :warnings (vconcat (seq-filter (lambda (line) (string-match-p "\\`\\(?:caretd: \\|Error\\)" line))
                                          (with-current-buffer (messages-buffer)
                                            (split-string (buffer-substring-no-properties 1 (point-max)) "\n"))))

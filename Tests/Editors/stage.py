@@ -1,7 +1,9 @@
 """A temporary project with a daemon socket of its own, and the editors and tools that act on it."""
 
 import contextlib
+import json
 import os
+import shlex
 import shutil
 import signal
 import socket
@@ -30,7 +32,6 @@ class Stage:
             "HOME": str(self.root),
             "LANG": "C.UTF-8",
             "XDG_RUNTIME_DIR": str(self.root),
-            "XDG_STATE_HOME": str(self.root / "state"),
             "CARETD_SOCKET": str(self.socket),
         }
 
@@ -43,7 +44,11 @@ class Stage:
             self.remove_caretd()
 
     def install_caretd(self) -> None:
-        self.caretd.symlink_to(self._binary)
+        """One VS Code serves all stages, so it is the program that names this stage's journal."""
+        draft = self.caretd.with_name("draft")
+        draft.write_text(f'#!/bin/sh\nXDG_STATE_HOME={self.root}/state exec {shlex.quote(str(self._binary))} "$@"\n')
+        draft.chmod(0o755)
+        draft.replace(self.caretd)
 
     def remove_caretd(self) -> None:
         self.caretd.unlink(missing_ok=True)
@@ -115,6 +120,14 @@ class Stage:
 
     def live_text(self, file: Path) -> str:
         return self.run(self.caretd, "text", file)
+
+    def history(self, file: Path) -> list[str]:
+        """The text after each entry in the journal, newest first."""
+        entries = json.loads(self.run(self.caretd, "log", "--json", file))["entries"]
+        return [self.run(self.caretd, "text", file, "--at", str(entry["id"])) for entry in entries]
+
+    def until_journaled(self, file: Path, words: str) -> None:
+        wait_for(lambda: self.history(file), lambda texts: texts and words in texts[0], f"{words!r} in the journal")
 
     def until_live(self, file: Path, text: str) -> None:
         wait_for(lambda: self.live_text(file), text.__eq__, f"the daemon to have {text!r}")

@@ -52,7 +52,13 @@ class Terminal:
         return ESCAPE_SEQUENCE.sub("", self._output[since:].decode(errors="replace"))
 
     def close(self) -> None:
+        self.kill()
+        os.close(self._keyboard)
+
+    def kill(self) -> None:
         """Kills the program, its process group and its children, which Emacs puts in groups of their own."""
+        if self.process.returncode is not None:
+            return
         with contextlib.suppress(OSError):
             for child in Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children").read_text().split():
                 with contextlib.suppress(ProcessLookupError):
@@ -61,4 +67,3 @@ class Terminal:
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.kill()
         self.process.wait()
-        os.close(self._keyboard)

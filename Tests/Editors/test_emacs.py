@@ -173,6 +173,16 @@ def test_users_own_conversion_is_written_and_a_backup_made(stage: Stage) -> None
     assert emacs.until_text("1 привет\nмир\n").warnings == ()
 
 
+def test_buffer_that_is_not_auto_saved_is_not_journaled(stage: Stage) -> None:
+    emacs, secret = emacs_on(stage, stage.file("plain\n")), stage.file("code\n", "secret.txt")
+    run(emacs, '(let ((auto-save-default nil)) (find-file "secret.txt"))')
+    emacs.type("hush ")
+    stage.until_live(secret, "hush code\n")
+    emacs.press("\x18b\rlater ")
+    stage.until_journaled(emacs.setup.file, "later")
+    assert stage.history(secret) == []
+
+
 def test_buffer_follows_a_save_under_another_name(stage: Stage) -> None:
     emacs, copy = emacs_on(stage, stage.file("a\n")), stage.project / "copy.txt"
     emacs.press("x\x18\x17copy.txt\r")

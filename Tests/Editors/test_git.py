@@ -42,7 +42,7 @@ def test_checkout_and_back_keeps_what_was_typed_before_and_meanwhile(stage: Stag
     type_before(editor, "depth):", "*, ")
     stage.git("checkout", "main")
     expected = TYPED.replace("depth):", "*, depth):")
-    editor.until_text(expected)
+    editor.until("the text with no conflict", lambda state: state.text == expected and state.conflicts == 0)
     until_saved(editor, expected)
 
 

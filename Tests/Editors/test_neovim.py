@@ -211,6 +211,16 @@ def test_write_hooks_run_once_and_hidden_buffers_follow(stage: Stage) -> None:
     expect(editor, "vim.g.writes", 1)
 
 
+@pytest.mark.parametrize("option", ["nobackup", "backup"], ids=["by the daemon", "by Neovim"])
+def test_write_hook_that_fails_stops_neither_the_save_nor_the_next_hook(stage: Stage, option: str) -> None:
+    editor = neovim(stage, "one\n")
+    editor.normal(f":set {option} cmdheight=10\r:autocmd BufWritePre *.txt %s/absent//\r")
+    editor.normal(":autocmd BufWritePre *.txt %s/one/two/\r")
+    editor.type("1 ")
+    editor.save()
+    wait_for(editor.setup.file.read_text, "1 two\n".__eq__, "the save")
+
+
 def test_frozen_daemon_lets_no_unseen_change_be_overwritten(stage: Stage) -> None:
     editor = neovim(stage, "one\n")
     daemon = stage.daemon_id()
@@ -311,6 +321,51 @@ def test_line_typed_into_a_loop_stays_there_when_black_reindents(stage: Stage) -
     stage.run(sys.executable, "-m", "black", "--quiet", editor.setup.file)
     expected = "def total(rows):\n    n = 0\n    for row in rows:\n        n += row\n        print(row)\n    return n\n"
     assert editor.until_text(expected).conflicts == 0
+
+
+def test_buffer_with_no_swap_file_is_not_journaled(stage: Stage) -> None:
+    secret = stage.file("-- vim: noswapfile\n", "secret.txt")
+    editor = neovim(stage, "plain\n")
+    editor.normal(":set modeline | edit secret.txt\r")
+    editor.until("the second file", lambda state: state.attached and state.file == str(secret))
+    type_before(editor, "--", "hush ")
+    editor.normal(":buffer 1\r")
+    editor.until_text("plain\n")
+    type_before(editor, "plain", "later ")
+    stage.until_journaled(editor.setup.file, "later")
+    assert stage.history(secret) == []
+
+
+def test_journal_adds_what_the_swap_file_lacks(stage: Stage) -> None:
+    editor = neovim(stage, "one\ntwo\n")
+    editor.normal(":set updatetime=999999\r")
+    type_before(editor, "one", "swapped ")
+    editor.normal(":preserve\r")
+    type_before(editor, "two", "later ")
+    stage.until_journaled(editor.setup.file, "later")
+    editor.crash()
+
+    class Recovering(Driver):
+        def start(self) -> None:
+            self.swap_folder = editor.swap_folder
+            self.arguments = ["--cmd", "set cmdheight=20 | autocmd SwapExists * let v:swapchoice = 'r'"]
+            super().start()
+
+    again = stage.open(Recovering, editor.setup.file)
+    again.until_text("swapped one\ntwo\n")
+    again.recover()
+    assert again.until_text("swapped one\nlater two\n").conflicts == 0
+
+
+def test_hunks_are_compared_side_by_side(stage: Stage) -> None:
+    editor = neovim(stage, "one\n\ntwo\n\nthree")
+    stage.rewrite(editor.setup.file, "uno\n\ntwo\n\ntres")
+    editor.until("two hunks", lambda state: state.hunks == 2)
+    editor.normal(":Caretd diff\r")
+    editor.until_text("one\n\ntwo\n\nthree\n")
+    editor.normal("q:Caretd takeback all\r")
+    editor.until_text("one\n\ntwo\n\nthree")
+    expect(editor, "vim.wo.diff", False)
 
 
 def test_long_warning_swallows_no_key(stage: Stage) -> None:

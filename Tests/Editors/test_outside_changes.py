@@ -63,7 +63,7 @@ def test_git_checkout_and_back(stage: Stage, name: str) -> None:
 def test_400_keys_during_repeated_rewrites(stage: Stage, name: str) -> None:
     def edition(number: int, typed: str = "") -> str:
         head = "".join(f"heading {line} of edition {number}\n" for line in range(1 + number % 4))
-        return f"{head}{' ' * (number % 3)}diary: {typed}; the end\nfooter {number}\n"
+        return f"{head}diary{' ' * (number % 3)}: {typed}; the end\nfooter {number}\n"
 
     keys = "".join(f"w{number:03}" + ("\n" if number % 16 == 15 else " ") for number in range(80))
     editor = stage.open(name, stage.file(edition(0)))

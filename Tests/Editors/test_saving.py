@@ -36,10 +36,10 @@ def test_save_loses_nothing_of_a_writer_that_is_halfway(stage: Stage, name: str)
         time.sleep(0.5)  # The pace of a slow tool.
         writer.writelines([*lines[80:], "the end\n"])
     expected = f"my {''.join(lines)}the end\n"
-    if editor.until_text(expected).asking:
-        assert file.read_text() == expected.removeprefix("my ")
-    else:
-        wait_for(file.read_text, expected.__eq__, "the save")
+    state = editor.until(
+        "a save or a question", lambda state: state.text == expected and (state.asking or not state.modified)
+    )
+    assert file.read_text() == (expected.removeprefix("my ") if state.asking else expected)
 
 
 @pytest.mark.parametrize(("encoding", "word"), [("shift_jis", "日本語"), ("koi8-r", "привет")])

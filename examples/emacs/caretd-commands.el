@@ -6,7 +6,8 @@
 
 ;;; Code:
 
-(require 'caretd-conflict)
+(require 'caretd-history)
+(require 'caretd-review)
 (require 'caretd-view)
 (require 'map)
 
@@ -25,12 +26,6 @@ It reads the text on standard input and prints the new text."
 
 (defvar caretd--format-history nil "The commands given to `caretd-format-buffer'.")
 
-(defun caretd--attached-doc ()
-  "Return the document of this buffer, or signal that it has none."
-  (if (caretd--flush caretd--doc)
-      caretd--doc
-    (user-error "This buffer is not attached to caretd; see `caretd-status'")))
-
 (defun caretd--in-window-p ()
   "Return non-nil if the selected window is a view of the current buffer."
   (and caretd--doc (eq (caretd--doc-buffer caretd--doc) (current-buffer)) (eq (window-buffer) (current-buffer))))
@@ -46,9 +41,7 @@ Return the result once the buffer shows it."
     (unless (equal profile (caretd--view-profile view))
       (setf (caretd--view-profile view) profile)
       (caretd--ask-view doc view "caret/configure" :profile profile :tabWidth tab-width))
-    (let ((answer (caretd--await method (apply #'caretd--params doc :view (caretd--view-name view) params))))
-      (when (cdr answer) (user-error "%s" (cdr answer)))
-      (car answer))))
+    (apply #'caretd--ask method :view (caretd--view-name view) params)))
 
 ;;;###autoload
 (defun caretd-command (command &optional count)
@@ -135,10 +128,14 @@ Return the result once the buffer shows it."
   "f" #'caretd-format-buffer
   "k" #'caretd-key
   "x" #'caretd-command
-  "n" #'caretd-next-conflict
-  "s" #'caretd-show-conflict
-  "t" #'caretd-take-conflict
-  "d" #'caretd-dismiss-conflict
+  "n" #'caretd-next-hunk
+  "p" #'caretd-previous-hunk
+  "s" #'caretd-show-hunk
+  "t" #'caretd-take-back-hunk
+  "d" #'caretd-keep-hunk
+  "a" #'caretd-keep-all-hunks
+  "l" #'caretd-list-hunks
+  "h" #'caretd-history
   "<right>" #'caretd-forward-subword
   "<left>" #'caretd-backward-subword)
 

@@ -29,7 +29,7 @@
   "An attached buffer."
   buffer uri version
   (applied 0 :documentation "How many of the daemon's changes were applied since the opening.")
-  (dropped nil :documentation "The version on the last of them that came too late.")
+  (hunks nil :documentation "The daemon's last list of them.")
   (tick nil :documentation "`buffer-chars-modified-tick' of the text that the daemon knows.")
   (open nil :documentation "Whether the daemon has answered the opening.")
   (doomed nil :documentation "Where the change under way starts, the text there, and the buffer's size.")
@@ -61,6 +61,37 @@
   "Return non-nil if DOC is still attached."
   (eq doc (gethash (caretd--doc-uri doc) caretd--docs)))
 
+;;;; Asking
+
+(defun caretd--attached-doc ()
+  "Return the document of this buffer, or signal that it has none."
+  (if (caretd--flush caretd--doc)
+      caretd--doc
+    (user-error "This buffer is not attached to caretd; see `caretd-status'")))
+
+(defun caretd--ask-daemon (method params)
+  "Return the result of the request METHOD with PARAMS, or signal its failure."
+  (pcase-let ((`(,result . ,failure) (caretd--await method params)))
+    (if failure (user-error "%s" failure) result)))
+
+(defun caretd--ask (method &rest params)
+  "Return the result of METHOD with PARAMS for this buffer, when it has arrived."
+  (caretd--ask-daemon method (apply #'caretd--params (caretd--attached-doc) params)))
+
+(defun caretd--time (milliseconds)
+  "Return the moment that is MILLISECONDS after 1970, for the user to read."
+  (format-time-string "%F %T" (/ milliseconds 1000)))
+
+(defun caretd--offer-recovery (doc)
+  "Say so if a crash has left unsaved text of DOC."
+  (caretd--request
+   "caret/recoverable" (caretd--params doc)
+   (lambda (result _failure)
+     (when-let* (((caretd--live-p doc))
+                 (found (car (append (plist-get result :texts) nil))))
+       (message "%s has unsaved text from %s; %s brings it back" (buffer-name (caretd--doc-buffer doc))
+                (caretd--time (plist-get found :time)) (substitute-command-keys "\\[caretd-recover]"))))))
+
 ;;;; Attaching
 
 (defun caretd--attach ()
@@ -89,13 +120,15 @@
   (caretd--request
    "caret/open"
    `( :uri ,(caretd--doc-uri doc) :text ,(caretd--text) :baseText ,base :eol "\n"
-      :version ,(caretd--doc-version doc) ,@(and caretd--encoding (list :encoding caretd--encoding)))
+      :version ,(caretd--doc-version doc) :journal ,(if buffer-auto-save-file-name t :false)
+      ,@(and caretd--encoding (list :encoding caretd--encoding)))
    (lambda (_result failure)
      (when (caretd--live-p doc)
        (if failure
            (caretd--give-up doc failure)
          (setf (caretd--doc-open doc) t)
          (force-mode-line-update t)
+         (caretd--offer-recovery doc)
          (caretd--note-disk doc))))))
 
 (defun caretd--detach (doc)
@@ -106,6 +139,7 @@
       (setq caretd--doc nil)
       (remove-hook 'before-change-functions #'caretd--before-change t)
       (remove-hook 'after-change-functions #'caretd--after-change t)
+      (without-restriction (remove-overlays nil nil 'caretd-hunk t))
       (buffer-local-restore-state caretd--locking)
       (when (and (eq (visited-file-modtime) 0) (equal (car caretd--disk) buffer-file-name))
         (set-visited-file-modtime (nth 2 caretd--disk)))

@@ -8,7 +8,7 @@
 
 ;;; Code:
 
-(require 'caretd-document)
+(require 'caretd-hunks)
 
 (defconst caretd--save-seconds 60
   "How long a save may take, once the daemon has shown that it is there.")
@@ -91,6 +91,7 @@
   "Note that the buffer and its file are equal, after a save or a revert."
   (let ((by-daemon (eq caretd--saved-by-daemon (current-buffer))))
     (setq caretd--saved-by-daemon nil)
+    (caretd--warn-of-conflicts)
     (when (and buffer-file-name (<= (buffer-size) caretd-size-limit))
       (caretd--note-clean))
     (when-let* ((obstacle (and caretd--doc (caretd--obstacle))))
@@ -126,6 +127,7 @@
 
 (defun caretd--abandon ()
   "Discard this buffer's unsaved typing, and detach it."
+  (unless (buffer-modified-p) (caretd--warn-of-conflicts))
   (caretd--discard)
   (caretd--leave))
 
@@ -135,6 +137,12 @@
     (dolist (doc (hash-table-values caretd--docs))
       (with-current-buffer (caretd--doc-buffer doc) (caretd--abandon)))
     (caretd--await "caret/status" nil 1)))
+
+(defun caretd--auto-save-changed ()
+  "Keep this buffer out of the journal if its auto-saving has been turned off."
+  (when (and caretd--doc (not buffer-auto-save-file-name))
+    (caretd--leave)
+    (caretd--try-attach)))
 
 ;;;; Renaming
 

@@ -53,8 +53,8 @@
 
 (defun caretd--daemon-old-p ()
   "Return non-nil if the daemon is of version 0.1.
-That knows neither named encodings nor discarding, and its saves drop a file's
-extended attributes."
+That has no named encodings, discarding, hunks or journal, and its saves drop a
+file's extended attributes."
   (string-prefix-p "0.1." (or (plist-get (plist-get caretd--server :serverInfo) :version) "")))
 
 (defun caretd--connect (on-ready)
@@ -77,7 +77,7 @@ extended attributes."
          "initialize"
          `( :clientInfo (:name "Emacs" :version ,emacs-version)
             :capabilities (:general (:positionEncodings ["utf-32"]) :experimental (:caret nil))
-            :initializationOptions (:watchFiles t))
+            :initializationOptions (:watchFiles t :hunks t))
          (lambda (result failure)
            (if failure
                (caretd--disconnect failure)

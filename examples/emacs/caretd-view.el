@@ -99,8 +99,7 @@ The symbol `point' stands for the point of a buffer that is not selected."
                     (mapcan (lambda (window)
                               (copy-sequence (cdr (assq (current-buffer) (window-prev-buffers window)))))
                             (window-list-1 nil nil t))))
-           (seq-filter (lambda (overlay)
-                         (or (overlay-get overlay 'invisible) (overlay-get overlay 'caretd-incoming)))
+           (seq-filter (lambda (overlay) (overlay-get overlay 'invisible))
                        (without-restriction (overlays-in (point-min) (point-max))))))))
 
 (defun caretd--anchor-spans (doc anchors)

@@ -11,16 +11,25 @@
 ;; buffer with no question, as one undo step.  Unsaved typing is kept, and
 ;; point, the region, marks, registers and folds stay on their text.
 ;;
+;; Each such change is a hunk, and stays marked until you have reviewed it.
 ;; Where you and another program changed the same words, yours stay and are
-;; underlined:
+;; underlined; that hunk is a conflict.
 ;;
-;;   `caretd-show-conflict'     show both sides
-;;   `caretd-take-conflict'     take the incoming text
-;;   `caretd-dismiss-conflict'  keep yours
-;;   `caretd-next-conflict'     move to the next
+;;   `caretd-next-hunk'         move to the next, and show its other text
+;;   `caretd-previous-hunk'     likewise, backward
+;;   `caretd-show-hunk'         show the other text of this one
+;;   `caretd-keep-hunk'         keep the text
+;;   `caretd-take-back-hunk'    put the other text there
+;;   `caretd-keep-all-hunks'    keep every plain change
+;;   `caretd-list-hunks'        list them across files
+;;
+;; `caretd-next-conflict', `caretd-show-conflict', `caretd-take-conflict' and
+;; `caretd-dismiss-conflict' pass over the other hunks.
 ;;
 ;; Other commands:
 ;;
+;;   `caretd-history'           list, compare and restore earlier texts
+;;   `caretd-recover'           bring back unsaved text after a crash
 ;;   `caretd-format-buffer'     run any formatter while you type on
 ;;   `caretd-keys-mode'         the daemon's words, and keys for all of these
 ;;   `caretd-command'           run a command of the daemon by name
@@ -28,9 +37,10 @@
 ;;   `caretd-status'            say what is attached, or why not
 ;;   `caretd-reconnect'         try the daemon again now
 ;;
-;; The mode line shows "Caret" when attached, "Caret!2" with two conflicts, and
-;; "Caret-" when the buffer is left to Emacs.  Without the daemon Emacs guards
-;; changed files as it always does, and unsaved text is merged when it is back.
+;; The mode line shows "Caret" when attached, "Caret+3!2" with three hunks of
+;; which two are conflicts, and "Caret-" when the buffer is left to Emacs.
+;; Without the daemon Emacs guards changed files as it always does, and unsaved
+;; text is merged when it is back.
 
 ;;; Code:
 
@@ -71,6 +81,7 @@
        (when caretd--outage (message "Connected to caretd again"))
        (setq caretd--outage nil)
        (add-hook 'post-command-hook #'caretd--after-command 90)
+       (add-hook 'kill-emacs-query-functions #'caretd--confirm-exit)
        (add-hook 'kill-emacs-hook #'caretd--before-exit)
        (setq caretd--idle-timer (run-with-idle-timer 0.2 t #'caretd--report-all))
        ;; A daemon that dies as soon as it has the buffers is not restarted at full speed.
@@ -153,13 +164,10 @@
           ("caret/outOfSync" (caretd--resend doc))
           ("caret/didRenameFile" (caretd--follow-rename (caretd--file (plist-get params :newUri))))
           ("caret/didChangeFile" (caretd--note-disk doc))
-          ;; Conflicts come again only with a change that was dropped.
-          ("caret/didConflict"
-           (unless (eql (plist-get params :version) (caretd--doc-dropped doc))
-             (caretd--add-conflicts doc params)))
-          ((guard (not (caretd--current-p doc params)))
-           (when (equal method "caret/didChange")
-             (setf (caretd--doc-dropped doc) (plist-get params :version))))
+          ("caret/didChangeHunks" (caretd--take-hunks doc params))
+          ((and "caret/didConflict" (guard (caretd--daemon-old-p)))
+           (message "%s: conflict; your text was kept" (buffer-name)))
+          ((guard (not (caretd--current-p doc params))))
           ("caret/didChange"
            (caretd--hold-views doc)
            (caretd--apply doc params))
@@ -183,6 +191,7 @@
     (before-revert-hook . caretd--discard)
     (after-revert-hook . caretd--after-save)
     (after-set-visited-file-name-hook . caretd--renamed)
+    (auto-save-mode-hook . caretd--auto-save-changed)
     (change-major-mode-hook . caretd--leave)
     (kill-buffer-hook . caretd--abandon))
   "The hooks that `caretd-mode' uses in its buffer, and their functions.")
@@ -191,7 +200,8 @@
   "Return the text for the mode line."
   (and buffer-file-name
        (concat " Caret" (and (not (and caretd--doc (caretd--doc-open caretd--doc))) "-")
-               (and (> caretd--conflict-count 0) (format "!%d" caretd--conflict-count)))))
+               (and (> (caretd--count nil) 0) (format "+%d" (caretd--count nil)))
+               (and (> (caretd--count "conflict") 0) (format "!%d" (caretd--count "conflict"))))))
 
 ;;;###autoload
 (define-minor-mode caretd-mode
@@ -202,9 +212,8 @@ See `caretd-help' for the commands, and `caretd-status' if nothing happens."
   (pcase-dolist (`(,hook . ,function) caretd--buffer-hooks)
     (if caretd-mode (add-hook hook function -90 t) (remove-hook hook function t)))
   (if caretd-mode
-      (progn (caretd--count-conflicts) (caretd--try-attach))
+      (caretd--try-attach)
     (caretd--leave)
-    (caretd-dismiss-conflict t)
     ;; Saves go unseen from here on, so this would grow stale.
     (setq caretd--disk nil)
     (unless (caretd--buffers) (caretd--disconnect nil))))
@@ -236,7 +245,7 @@ See `caretd-help' for the commands, and `caretd-status' if nothing happens."
                           (cond ((not caretd-mode) "caretd-mode is off")
                                 (caretd--doc "attached")
                                 (t (format-message "left to Emacs: %s" (or caretd--refusal "there is no daemon"))))
-                          (if (> caretd--conflict-count 0) (format ", conflicts: %d" caretd--conflict-count) ""))))))))
+                          (if (caretd--conflict-warning) (format ", conflicts: %d" (caretd--count "conflict")) ""))))))))
 
 ;;;###autoload
 (defun caretd-help ()

@@ -17,6 +17,7 @@ const hasTab = (uri) =>
 const calls = {
   version: () => vscode.version,
   start: (name) => void commands.executeCommand(name),
+  process: () => process.pid,
   run: (name, ...values) => commands.executeCommand(name, ...values).then(() => null),
 
   async configure(settings) {
@@ -59,7 +60,7 @@ const calls = {
     const editors = window.visibleTextEditors.filter((editor) => editor.document === document);
     const editor = editors.find((each) => each === window.activeTextEditor) ?? editors[0];
     const point = ({ line, character }) => [line, [...document.lineAt(line).text.slice(0, character)].length];
-    const { attached = false, conflicts = 0, warnings = [] } = status(document) ?? {};
+    const { attached = false, conflicts = 0, hunks = 0, warnings = [] } = status(document) ?? {};
     return {
       text: document.getText().replaceAll("\r\n", "\n"),
       file: document.uri.fsPath,
@@ -68,6 +69,7 @@ const calls = {
       modified: document.isDirty,
       attached,
       conflicts,
+      hunks,
       warnings: warnings.slice(earlierWarnings.length),
     };
   },

@@ -11,12 +11,16 @@ end
 vim.api.nvim_set_hl(0, "CaretdChange", { link = "DiffAdd", default = true })
 vim.api.nvim_set_hl(0, "CaretdConflict", { link = "DiffText", default = true })
 vim.api.nvim_set_hl(0, "CaretdIncoming", { link = "DiagnosticVirtualTextWarn", default = true })
+vim.api.nvim_set_hl(0, "CaretdOther", { link = "DiffDelete", default = true })
+vim.api.nvim_set_hl(0, "CaretdSignChange", { link = "Changed", default = true })
+vim.api.nvim_set_hl(0, "CaretdSignUndone", { link = "DiagnosticSignWarn", default = true })
+vim.api.nvim_set_hl(0, "CaretdSignConflict", { link = "DiagnosticSignError", default = true })
 
 vim.api.nvim_create_user_command("Caretd", function(call)
   require("caretd.commands").run(call.args)
 end, {
   nargs = "*",
-  desc = "Conflicts, formatting, editing commands and status of caretd",
+  desc = "Review, history, formatting, editing commands and status of caretd",
   complete = function(lead, line)
     return require("caretd.commands").complete(lead, line)
   end,

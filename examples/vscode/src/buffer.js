@@ -2,6 +2,8 @@
 const vscode = require("vscode");
 const { applyEdits, edited, fromRange, landings, pinned } = require("./edits");
 const { hasCRLF, isMisread, unnamedEncoding } = require("./encoding");
+const { isJournaled, offerRecovery } = require("./history");
+const { Hunks } = require("./hunks");
 const { Marks } = require("./marks");
 const { View } = require("./view");
 
@@ -46,8 +48,6 @@ class Buffer {
   #applied = 0;
   #refusals = 0;
   #isBusy = false;
-  /** The last change from the daemon met newer typing, and will come again. */
-  #hasDropped = false;
   /** @type {(TextEvent | (() => void))[]} */
   #inbox = [];
   /** @type {Caret.Change[]} The daemon's changes that are not yet applied. */
@@ -80,6 +80,7 @@ class Buffer {
     /** The file's text as last merged into the buffer. */
     this.baseText = this.loadedText;
     this.marks = new Marks(this);
+    this.hunks = new Hunks(this);
   }
 
   /** @param {import("./connection").Connection | undefined} connection */
@@ -89,6 +90,7 @@ class Buffer {
     this.leftBecause = undefined;
     this.#queue = [];
     this.#opening = connection && { baseText: this.baseText, isFirst: true };
+    this.hunks.told([]);
     this.step();
   }
 
@@ -116,6 +118,19 @@ class Buffer {
    */
   notify(method, params) {
     this.#connection?.notify(method, { applied: this.#applied, ...params });
+  }
+
+  /**
+   * A request that the user has made. It is sent once the daemon has all typing, and any failure is told.
+   * @template {keyof Caret.Results} Method
+   * @param {Method} method
+   * @param {object} params
+   */
+  async ask(method, params) {
+    await this.settled();
+    const { result, error } = await this.request(method, params);
+    if (result === undefined) this.host.warn(`could not do that: ${error?.message ?? "the file is not attached"}`);
+    return result;
   }
 
   /** Takes back what was typed here and not saved, in every editor that shares it. */
@@ -187,15 +202,12 @@ class Buffer {
       this.connect(this.#connection);
     } else if (message.method === "caret/didChange") {
       const change = message.params;
-      this.#hasDropped = change.version !== this.version;
-      if (!this.#hasDropped)
+      if (change.version === this.version)
         this.#queue.push(this.version === this.#reloadVersion ? { ...change, source: "disk" } : change);
+    } else if (message.method === "caret/didChangeHunks") {
+      this.hunks.told(message.params.hunks);
     } else if (message.method === "caret/didConflict") {
-      // Conflicts share the fate of the change before them: they count once it is applied, and are sent again with it.
-      const { conflicts, version } = message.params;
-      const last = this.#queue.at(-1);
-      if (last) last.conflicts = [...(last.conflicts ?? []), ...conflicts];
-      else if (version === this.version || !this.#hasDropped) this.marks.addConflicts(conflicts);
+      if (this.host.isDaemonOld) this.host.warn(`kept your text in a conflict in ${this.document.uri.fsPath}`);
     } else if (message.params.version === this.version) {
       this.views.find((view) => view.name === message.params.view)?.receive(message);
     }
@@ -213,7 +225,7 @@ class Buffer {
         this.views.push(view);
       }
       view.show(editor);
-      this.marks.isStale = true;
+      this.hunks.isStale = this.hunks.list.length > 0;
     }
     // A tab's old cursor is restored just after it appears.
     if (!this.#isBusy) this.#hold(roundTrip());
@@ -245,6 +257,8 @@ class Buffer {
       if (!this.#leavesToReload()) this.#hold(this.#apply(this.#queue[0]));
     } else if (this.isAttached && stale.length > 0) {
       this.#hold(this.#place(stale));
+    } else if (this.isAttached && this.hunks.isStale && this.front) {
+      this.#hold(this.#drawHunks());
     } else {
       clearTimeout(this.#reloadTimer);
       this.#reloadTimer = undefined;
@@ -281,14 +295,23 @@ class Buffer {
     this.#reloadVersion = isFirst ? 0 : version;
     const eol = this.eol === vscode.EndOfLine.CRLF ? "crlf" : "lf";
     const text = this.document.getText();
-    const answer = this.request("caret/open", { text, baseText, version, eol, encoding: this.namedEncoding });
+    const answer = this.request("caret/open", {
+      text,
+      baseText,
+      version,
+      eol,
+      encoding: this.namedEncoding,
+      journal: isJournaled(this.document),
+    });
     for (const view of this.views) view.introduce(isFirst);
-    if (isFirst) this.marks.introduce();
+    if (isFirst) this.marks.reportBreakpoints();
     const { result, error } = await answer;
     if (this.#reloadVersion === version) this.#reloadVersion = 0;
     if (connection !== this.#connection) return;
     if (error) return this.leave(error.message);
     this.isAttached = result !== undefined;
+    this.hunks.isStale = this.hunks.list.length > 0;
+    if (isFirst) offerRecovery(this);
     this.host.changed();
     this.step();
   }
@@ -309,7 +332,6 @@ class Buffer {
   /** @param {object[]} contentChanges */
   #report(contentChanges) {
     if (!this.isInStep) return;
-    this.#hasDropped ||= this.#queue.length > 0;
     this.#queue = [];
     this.notify("textDocument/didChange", {
       textDocument: { uri: this.uri, version: this.#nextVersion() },
@@ -326,7 +348,6 @@ class Buffer {
       this.#applied++;
       this.#queue.shift();
       this.#displace(author.change.source, landings(author.change.edits));
-      if (author.change.conflicts) this.marks.addConflicts(author.change.conflicts);
       // VS Code may trim automatic indentation in the same step.
       if (text !== author.expected) this.#report([{ text }]);
       if (author.change.source === "disk" && this.#queue.length === 0) this.refresh();
@@ -411,6 +432,13 @@ class Buffer {
     if (first) this.#refusals = 0;
     if (first && isApplied) first.author = this.isNext(change) ? { change, expected } : "user";
     else if (!first && ++this.#refusals >= REFUSAL_LIMIT) this.#giveUp("its editor takes no edits");
+  }
+
+  async #drawHunks() {
+    this.hunks.isStale = false;
+    const { result } = await this.request("caret/hunks", {});
+    if (this.#inbox.length > 0 || this.#queue.length > 0) this.hunks.isStale = true;
+    else if (result) this.hunks.draw(result.hunks);
   }
 
   /**

@@ -1,10 +1,10 @@
 "use strict";
 const { execFile } = require("node:child_process");
-const { basename, dirname } = require("node:path");
+const { dirname } = require("node:path");
 const vscode = require("vscode");
-const { applyEdits, edited, toRange } = require("./edits");
+const { offerRecovery, showHistory } = require("./history");
+const { reviewCommands } = require("./review");
 
-const INCOMING_SCHEME = "caretd-incoming";
 /** `caretd filter` ends with this when it merged the result, but with conflicts. */
 const CONFLICT_STATUS = 1;
 const WORD_COMMANDS = ["moveWordForward", "moveWordBackward", "moveSubwordForward", "moveSubwordBackward"]
@@ -19,8 +19,6 @@ const WORD_COMMANDS = ["moveWordForward", "moveWordBackward", "moveSubwordForwar
  */
 function registerCommands(session) {
   let lastFormatter = "";
-  let incoming = { uri: "", text: "" };
-  let shownCount = 0;
 
   /**
    * Makes a command of something that needs the active editor to be attached.
@@ -46,24 +44,6 @@ function registerCommands(session) {
       if (error) session.warn(`refused the command: ${error.message}`);
     });
   }
-
-  /**
-   * Makes a command that acts on the conflict nearest to the cursor.
-   * @param {(target: Target, name: string, edit: Caret.Edit) => unknown} action
-   */
-  const onConflict = (action) =>
-    attached(async (target) => {
-      const { buffer, editor } = target;
-      buffer.marks.isStale = true;
-      await buffer.settled();
-      const offset = (/** @type {vscode.Position} */ position) => editor.document.offsetAt(position);
-      const caret = offset(editor.selection.active);
-      const distance = (/** @type {Caret.Conflict} */ { range }) =>
-        Math.max(0, offset(toRange(range).start) - caret, caret - offset(toRange(range).end));
-      const nearest = [...buffer.marks.conflicts].sort(([, a], [, b]) => distance(a) - distance(b)).at(0);
-      if (!nearest || !buffer.isAttached) return vscode.window.setStatusBarMessage("caretd has no conflict here", 3000);
-      return action(target, nearest[0], { range: nearest[1].range, newText: nearest[1].incoming });
-    });
 
   /**
    * @param {Target} target
@@ -97,7 +77,7 @@ function registerCommands(session) {
     const buffer = session.bufferOf(vscode.window.activeTextEditor?.document);
     const count = [...session.buffers.values()].filter((each) => each.isAttached).length;
     const here = buffer?.isAttached
-      ? `This file is attached; conflicts: ${buffer.marks.conflicts.size}.`
+      ? `This file is attached; hunks: ${buffer.hunks.list.length}; conflicts: ${buffer.hunks.conflicts}.`
       : `This editor is left to VS Code${buffer?.leftBecause ? `: ${buffer.leftBecause}` : ""}.`;
     const state = session.fault ? `is not connected: ${session.fault}.` : `has ${count} of this window's files.`;
     return vscode.window.showInformationMessage(`caretd ${state} ${here}`.replaceAll("](", "] ("));
@@ -112,27 +92,15 @@ function registerCommands(session) {
     command: attached((target, command) =>
       perform("caret/command", target, typeof command === "string" ? { command } : command),
     ),
-    showConflict: onConflict(({ editor: { document } }, _, edit) => {
-      const uri = document.uri.with({ scheme: INCOMING_SCHEME, query: String(++shownCount) });
-      incoming = { uri: uri.toString(), text: edited(document, [edit]) };
-      const title = `${basename(document.uri.fsPath)}: incoming ↔ yours`;
-      return vscode.commands.executeCommand("vscode.diff", uri, document.uri, title, {
-        selection: toRange(edit.range),
-      });
-    }),
-    takeConflict: onConflict(async ({ buffer, editor }, name, edit) => {
-      if (await applyEdits(editor.document, editor, [edit])) buffer.inTurn(() => buffer.marks.removeConflict(name));
-    }),
-    dismissConflict: onConflict(({ buffer }, name) => buffer.inTurn(() => buffer.marks.removeConflict(name))),
+    history: attached(showHistory),
+    recover: attached(
+      async ({ buffer }) => (await offerRecovery(buffer)) || session.tell("has nothing to recover here"),
+    ),
   };
+  for (const [name, run] of Object.entries(reviewCommands)) commands[name] = attached(run);
   for (const command of WORD_COMMANDS) commands[command] = () => commands.command(command);
 
-  return [
-    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`caretd.${name}`, run)),
-    vscode.workspace.registerTextDocumentContentProvider(INCOMING_SCHEME, {
-      provideTextDocumentContent: (uri) => (uri.toString() === incoming.uri ? incoming.text : ""),
-    }),
-  ];
+  return Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`caretd.${name}`, run));
 }
 
 module.exports = { registerCommands };

@@ -2,8 +2,10 @@
 const vscode = require("vscode");
 const { registerCommands } = require("./commands");
 const { tabsOf } = require("./renaming");
+const { registerTexts } = require("./comparing");
 const { didSave, willSave } = require("./saving");
 const { Session } = require("./session");
+const { HunkTree } = require("./tree");
 
 /** @param {vscode.ExtensionContext} context */
 function activate(context) {
@@ -11,14 +13,19 @@ function activate(context) {
   const item = window.createStatusBarItem();
   const session = new Session(() => {
     const buffer = session.bufferOf(window.activeTextEditor?.document);
-    const conflicts = buffer?.isAttached ? buffer.marks.conflicts.size : 0;
+    const conflicts = buffer?.hunks.conflicts ?? 0;
+    const hunks = buffer?.hunks.list.length ?? 0;
     vscode.commands.executeCommand("setContext", "caretd.attached", buffer?.isAttached ?? false);
     vscode.commands.executeCommand("setContext", "caretd.hasConflicts", conflicts > 0);
-    item.text = conflicts > 0 ? `$(warning) caretd: ${conflicts} in conflict` : "$(debug-disconnect) caretd";
-    item.command = conflicts > 0 ? "caretd.showConflict" : "caretd.status";
-    if (conflicts > 0 || (buffer && (session.fault || buffer.leftBecause))) item.show();
+    vscode.commands.executeCommand("setContext", "caretd.hasHunks", hunks > 0);
+    tree.refresh();
+    item.text = hunks > 0 ? `$(diff) caretd: ${hunks} to review` : "$(debug-disconnect) caretd";
+    if (conflicts > 0) item.text = `$(warning) caretd: ${conflicts} in conflict`;
+    item.command = conflicts > 0 ? "caretd.showConflict" : hunks > 0 ? "caretd.nextHunk" : "caretd.status";
+    if (hunks > 0 || (buffer && (session.fault || buffer.leftBecause))) item.show();
     else item.hide();
   });
+  const tree = new HunkTree(session);
 
   /**
    * @param {vscode.TextEditor} editor
@@ -34,6 +41,12 @@ function activate(context) {
     item,
     { dispose: () => session.disconnect() },
     ...registerCommands(session),
+    ...registerTexts(),
+    window.registerTreeDataProvider("caretd.hunks", tree),
+    vscode.commands.registerCommand("caretd.listHunks", () => {
+      tree.refresh();
+      return vscode.commands.executeCommand("caretd.hunks.focus");
+    }),
     window.onDidChangeVisibleTextEditors(() => session.showEditors()),
     window.onDidChangeActiveTextEditor(session.changed),
     window.onDidChangeTextEditorSelection((event) => inView(event.textEditor, (view) => view.selected(event))),
@@ -77,6 +90,11 @@ function activate(context) {
     workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration("caretd.path") || event.affectsConfiguration("caretd.socket")) {
         session.reconnect(true);
+      } else if (event.affectsConfiguration("caretd.signs")) {
+        for (const buffer of session.buffers.values()) {
+          buffer.hunks.isStale = true;
+          buffer.step();
+        }
       } else if (event.affectsConfiguration("caretd.keymap")) {
         for (const editor of window.visibleTextEditors) inView(editor, (view) => view.configure());
       }
@@ -92,7 +110,12 @@ function activate(context) {
     status(document) {
       const buffer = session.bufferOf(document);
       const attached = buffer?.isAttached ?? false;
-      return { attached, conflicts: buffer?.marks.conflicts.size ?? 0, warnings: session.warnings };
+      return {
+        attached,
+        hunks: buffer?.hunks.list.length ?? 0,
+        conflicts: buffer?.hunks.conflicts ?? 0,
+        warnings: session.warnings,
+      };
     },
   };
 }

@@ -93,6 +93,7 @@ function didSave(buffer) {
   buffer.inTurn(() => {
     buffer.loadedText = buffer.baseText = text;
     buffer.form = { encoding: unnamedEncoding(document), hasCRLF: hasCRLF(document) };
+    buffer.hunks.warnOfConflicts();
     const encoding = written?.encoding;
     if (encoding && encoding !== document.encoding) {
       buffer.leave("its encoding is changing");

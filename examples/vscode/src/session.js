@@ -26,7 +26,7 @@ class Session {
   fault;
   /** @type {string[]} */
   warnings = [];
-  /** Version 0.1 knows neither named encodings nor discarding. */
+  /** Version 0.1 has no named encodings, discarding, hunks or journal. */
   isDaemonOld = false;
 
   /** @type {Connection | undefined} */
@@ -58,6 +58,20 @@ class Session {
   /** @param {string} text */
   tell(text) {
     vscode.window.showInformationMessage(notice(text));
+  }
+
+  /**
+   * Gives the choice that the user makes, if any.
+   * @param {string} text
+   * @param {string[]} choices
+   */
+  async offer(text, ...choices) {
+    return vscode.window.showWarningMessage(notice(text), ...choices);
+  }
+
+  async allHunks() {
+    const answer = this.#isReady ? await this.#connection?.request("caret/allHunks", {}) : undefined;
+    return answer?.result?.documents ?? [];
   }
 
   /** @param {vscode.TextDocument | undefined} document */
@@ -114,6 +128,7 @@ class Session {
 
   /** @param {Buffer} buffer */
   close(buffer) {
+    if (buffer.document.getText() === buffer.baseText) buffer.hunks.warnOfConflicts();
     buffer.discard();
     buffer.leave("it is closed");
     this.buffers.delete(buffer.uri);
@@ -144,7 +159,7 @@ class Session {
     const answer = connection.request("initialize", {
       clientInfo: { name: "vscode", version: vscode.version },
       capabilities: { experimental: { caret: {} } },
-      initializationOptions: { watchFiles: true },
+      initializationOptions: { watchFiles: true, hunks: true },
     });
     connection.notify("initialized", {});
     const { result, error } = await answer;

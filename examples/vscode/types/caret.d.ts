@@ -4,12 +4,15 @@ declare namespace Caret {
   type Range = { start: Position; end: Position };
   type Selection = { anchor: Position; active: Position };
   type Edit = { range: Range; newText: string };
-  type Conflict = { range: Range; base: string; incoming: string };
+  type HunkHead = { id: number; kind: string; source: string; range: Range };
+  type Hunk = HunkHead & { other: string };
+  type HunkNews = HunkHead & { isNew: boolean };
+  type HunkSummary = HunkHead & { preview: string };
+  type Entry = { id: number; time: number; source: string; author: string | null; added: number; removed: number };
   type View = { revision: number; selections: Selection[]; primary: number; marks: Record<string, Range> };
 
   type Addressed = { uri: string; version: number };
-  /** `conflicts` are added here, from the notifications that follow it. */
-  type Change = Addressed & { revision: number; source: string; edits: Edit[]; conflicts?: Conflict[] };
+  type Change = Addressed & { revision: number; source: string; edits: Edit[] };
   type Reveal = { cause: string; scrollTop?: number; padding: { linesAbove: number; linesBelow: number } };
   type ViewNotification = { params: Addressed & { view: string } } & (
     | { method: "caret/didChangeSelections" }
@@ -19,7 +22,8 @@ declare namespace Caret {
   type BufferNotification =
     | ViewNotification
     | { method: "caret/didChange"; params: Change }
-    | { method: "caret/didConflict"; params: Addressed & { conflicts: Conflict[] } }
+    | { method: "caret/didConflict"; params: Addressed }
+    | { method: "caret/didChangeHunks"; params: Addressed & { hunks: HunkNews[] } }
     | { method: "caret/outOfSync"; params: { uri: string } };
   type Notification =
     | BufferNotification
@@ -31,6 +35,17 @@ declare namespace Caret {
   type Answer<Result> = { result?: Result; error?: { code: number; message: string } };
   interface Results {
     initialize: { serverInfo: { version: string } };
+    "caret/hunks": { hunks: Hunk[] };
+    "caret/allHunks": { documents: { uri: string; hunks: HunkSummary[] }[] };
+    "caret/resolveHunk": object;
+    "caret/resolveAllHunks": object;
+    "caret/history": { entries: Entry[] };
+    "caret/entryText": { text: string; before: string | null };
+    "caret/restore": object;
+    "caret/revert": object;
+    "caret/recoverable": { texts: { id: number; time: number; text: string }[] };
+    "caret/recover": object;
+    "caret/declineRecovery": null;
     "caret/discard": object;
     "caret/replace": object;
     "caret/open": { revision: number };
@@ -52,6 +67,7 @@ declare namespace Caret {
     isDaemonOld: boolean;
     attach(buffer: import("../src/buffer").Buffer): void;
     warn(text: string): void;
+    offer(text: string, ...choices: string[]): Promise<string | undefined>;
     changed(): void;
   };
 }

@@ -32,6 +32,7 @@ declare module "vscode" {
     readonly line: number;
     readonly character: number;
     isEqual(other: Position): boolean;
+    compareTo(other: Position): number;
   }
   class Range {
     constructor(start: Position, end: Position);
@@ -57,6 +58,36 @@ declare module "vscode" {
   class MarkdownString {
     constructor(text: string);
     isTrusted?: boolean;
+    appendText(text: string): MarkdownString;
+    appendMarkdown(text: string): MarkdownString;
+  }
+  class ThemeIcon {
+    constructor(id: string);
+    readonly id: string;
+  }
+  class RelativePattern {
+    constructor(base: object, pattern: string);
+    readonly pattern: string;
+  }
+  class EventEmitter {
+    readonly event: Event<undefined>;
+    fire(value: undefined): void;
+  }
+  enum TreeItemCollapsibleState {
+    Expanded,
+  }
+  type TreeItem = {
+    label?: string;
+    resourceUri?: Uri;
+    description: string | boolean;
+    iconPath?: ThemeIcon;
+    collapsibleState?: TreeItemCollapsibleState;
+    command?: { title: string; command: string; arguments: unknown[] };
+  };
+  interface TreeDataProvider<Row> {
+    onDidChangeTreeData: Event<undefined>;
+    getChildren(row?: Row): PromiseLike<Row[]>;
+    getTreeItem(row: Row): TreeItem;
   }
   class TextEdit {
     static setEndOfLine(eol: EndOfLine): TextEdit;
@@ -91,7 +122,7 @@ declare module "vscode" {
     readonly isClosed: boolean;
     readonly lineCount: number;
     getText(): string;
-    lineAt(line: number): { lineNumber: number; firstNonWhitespaceCharacterIndex: number };
+    lineAt(line: number): { lineNumber: number; firstNonWhitespaceCharacterIndex: number; range: Range };
     offsetAt(position: Position): number;
     positionAt(offset: number): Position;
   }
@@ -103,7 +134,11 @@ declare module "vscode" {
   }
 
   type DecorationType = Disposable & { key: string };
-  type Decoration = { range: Range; hoverMessage: MarkdownString; renderOptions: { after: { contentText: string } } };
+  type Decoration = {
+    range: Range;
+    hoverMessage: MarkdownString[];
+    renderOptions?: { after: { contentText: string } };
+  };
   interface TextEditor {
     readonly document: TextDocument;
     readonly viewColumn: number | undefined;
@@ -133,6 +168,10 @@ declare module "vscode" {
     function removeBreakpoints(breakpoints: readonly Breakpoint[]): void;
   }
 
+  namespace languages {
+    function match(selector: { pattern: string | RelativePattern }, document: TextDocument): number;
+  }
+
   namespace window {
     const activeTextEditor: TextEditor | undefined;
     const visibleTextEditors: readonly TextEditor[];
@@ -151,14 +190,23 @@ declare module "vscode" {
     ): PromiseLike<TextEditor>;
     function createStatusBarItem(): Disposable & { text: string; command?: string; show(): void; hide(): void };
     function createTextEditorDecorationType(style: {
-      backgroundColor: ThemeColor;
+      backgroundColor?: ThemeColor;
+      isWholeLine?: boolean;
+      borderWidth?: string;
+      borderStyle?: string;
+      borderColor?: ThemeColor;
       overviewRulerColor?: ThemeColor;
       rangeBehavior?: DecorationRangeBehavior;
       after?: { color: ThemeColor; margin: string };
     }): DecorationType;
     function setStatusBarMessage(text: string, until: number | PromiseLike<unknown>): Disposable;
     function showInformationMessage(text: string): PromiseLike<unknown>;
-    function showWarningMessage(text: string): PromiseLike<unknown>;
+    function showWarningMessage(text: string, ...choices: string[]): PromiseLike<string | undefined>;
+    function showQuickPick<Item>(
+      items: Item[],
+      options: { placeHolder: string; matchOnDescription: boolean },
+    ): PromiseLike<Item | undefined>;
+    function registerTreeDataProvider<Row>(view: string, provider: TreeDataProvider<Row>): Disposable;
     function showInputBox(options: { prompt: string; value: string }): PromiseLike<string | undefined>;
   }
 
@@ -173,6 +221,7 @@ declare module "vscode" {
     function decode(bytes: Uint8Array, options: { encoding: string }): PromiseLike<string>;
     function encode(text: string, options: { encoding: string }): PromiseLike<Uint8Array>;
     function openTextDocument(uri: Uri, options?: { encoding: string }): PromiseLike<TextDocument>;
+    function getWorkspaceFolder(uri: Uri): object | undefined;
     function getConfiguration(
       section: string,
       scope?: TextDocument,

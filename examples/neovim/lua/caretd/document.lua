@@ -1,7 +1,7 @@
 --- One buffer's opening on one connection. It follows "Typing while changes arrive" in the protocol's manual.
 local api = vim.api
 local config = require("caretd.config")
-local conflicts = require("caretd.conflicts")
+local hunks = require("caretd.hunks")
 local messages = require("caretd.messages")
 local text = require("caretd.text")
 local Tracker = require("caretd.tracker")
@@ -10,8 +10,6 @@ local Views = require("caretd.views")
 local flashes = api.nvim_create_namespace("caretd.changes")
 --- Later edits of one change are not highlighted.
 local FLASH_LIMIT = 1000
---- How many sent changes are kept, to carry a conflict through those that the daemon had not yet read.
-local SENT_LIMIT = 100
 
 --- One counter for all buffers, so that no reopening repeats a version.
 local last_version = 0
@@ -23,6 +21,7 @@ local last_version = 0
 ---@field views caretd.Views
 ---@field is_open boolean not yet closed
 ---@field is_confirmed boolean the daemon has answered the opening
+---@field hunks caretd.Hunk[] as last told
 ---@field refreshes integer how many are unanswered
 ---@field private connection caretd.Connection
 ---@field private tracker caretd.Tracker
@@ -32,7 +31,6 @@ local last_version = 0
 ---@field private watcher uv.uv_fs_event_t
 ---@field private is_due boolean
 ---@field private is_behind boolean a change was dropped, and has yet to come again
----@field private sent {version: integer, change: lsp.TextDocumentContentChangeEvent}[]
 ---@field private give_up fun(reason: string)
 local Document = {}
 Document.__index = Document
@@ -47,6 +45,7 @@ function Document.open(file, connection, give_up)
   self.uri = vim.uri_from_bufnr(buf)
   self.is_open = true
   self.refreshes = 0
+  self.hunks = {}
   self.views = Views.new(self)
   self.autoread = api.nvim_get_option_value("autoread", { buf = buf })
   self.watcher = file:watch(function()
@@ -65,7 +64,6 @@ function Document:introduce()
   self.version = last_version
   self.applied = 0
   self.is_behind = false
-  self.sent = {}
   self:track()
   vim.bo[self.buf].autoread = false
   local params = {
@@ -75,6 +73,7 @@ function Document:introduce()
     version = self.version,
     eol = "\n",
     encoding = self.file.encoding,
+    journal = vim.bo[self.buf].swapfile,
   }
   self.connection:request("caret/open", params, function(_, fault)
     if self.is_open and fault then
@@ -83,11 +82,30 @@ function Document:introduce()
       self.is_confirmed = true
       self.file.document = self
       self:refresh_if_changed()
+      self:offer_recovery()
       api.nvim_exec_autocmds("User", { pattern = "CaretdAttach", data = { buf = self.buf }, modeline = false })
     end
   end)
   self.views:invalidate()
   self.views:report(true)
+end
+
+--- Neovim's own question about a swap file has come before this, and what it recovered is not offered again.
+function Document:offer_recovery()
+  self:request("caret/recoverable", {}, function(result)
+    if self.is_open and result and result.texts[1] then
+      local time = messages.time(result.texts[1].time)
+      messages.warn((":Caretd recover brings back unsaved text of %s from %s"):format(messages.name(self.buf), time))
+    end
+  end)
+end
+
+--- What to tell someone who saves or leaves this buffer, if anything.
+---@return string?
+function Document:conflict_warning()
+  local count = hunks.count(self.hunks, "conflict")
+  local name = vim.fs.basename(self.file.path)
+  return count > 0 and ("%s has %d open conflict%s"):format(name, count, count > 1 and "s" or "") or nil
 end
 
 ---@private
@@ -103,6 +121,7 @@ function Document:close()
   self.watcher:close()
   self.connection:notify("textDocument/didClose", { textDocument = { uri = self.uri } })
   if api.nvim_buf_is_valid(self.buf) then
+    hunks.draw(self.buf, {})
     api.nvim_buf_call(self.buf, function()
       vim.cmd(self.autoread == nil and "set autoread<" or self.autoread and "setlocal autoread" or "")
     end)
@@ -118,10 +137,9 @@ function Document:send(changes)
     if fault then
       return self.give_up(fault)
     end
-    self.sent[#self.sent + 1] = change.range and { version = last_version + 1, change = change }
   end
   last_version = last_version + 1
-  self.version, self.sent = last_version, vim.list_slice(self.sent, math.max(1, #self.sent - SENT_LIMIT))
+  self.version = last_version
   local document = { uri = self.uri, version = self.version }
   self.connection:notify(
     "textDocument/didChange",
@@ -265,25 +283,12 @@ function Document:apply(change)
   end
 end
 
----@private
----@param report {version: integer, conflicts: {range: lsp.Range, incoming: string}[]}
-function Document:add_conflicts(report)
-  for _, sent in ipairs(self.sent) do
-    for _, conflict in ipairs(sent.version > report.version and report.conflicts or {}) do
-      conflict.range = text.carry(conflict.range, sent.change --[[@as lsp.TextDocumentContentChangePartial]])
-    end
-  end
-  conflicts.add(self.buf, report.conflicts)
-  local line = report.conflicts[1].range.start.line + 1
-  messages.tell(("conflict on line %d; see :Caretd conflict"):format(line))
-end
-
---- Takes a notification about this document. A change that was meant for an earlier text is dropped, and so are its
---- conflicts: the daemon sends both again.
+--- Takes a notification about this document. One that was meant for an earlier text is dropped, and comes again.
 ---@param method string
 ---@param params table
 function Document:hear(method, params)
   self:flush()
+  self.hunks = method == "caret/didChangeHunks" and params.hunks or self.hunks
   if not self.is_open or not api.nvim_buf_is_loaded(self.buf) then
     return
   end
@@ -294,8 +299,11 @@ function Document:hear(method, params)
     self.is_behind = true
   elseif method == "caret/didChangeFile" then
     self:refresh()
-  elseif method == "caret/didConflict" and (is_current or not self.is_behind) then
-    self:add_conflicts(params)
+  elseif method == "caret/didChangeHunks" then
+    hunks.announce(self.buf, params.hunks)
+    if is_current or #params.hunks == 0 then
+      hunks.draw(self.buf, params.hunks)
+    end
   elseif is_current and (method == "caret/revealRange" or method == "caret/didChangeViewport") then
     self.views:note_scroll(params)
   end

@@ -1,6 +1,9 @@
 --- From Neovim's autocommands to the session.
 local api = vim.api
+local messages = require("caretd.messages")
+local requests = require("caretd.requests")
 local session = require("caretd.session")
+local write = require("caretd.write")
 local M = {}
 
 --- Marks and folds have no event. They are read this long after the last key, and before each outside change.
@@ -20,6 +23,20 @@ local function is_written_by_neovim(event)
   return is_own_file(event) and not (event.data or {}).caretd
 end
 
+---@param buf integer
+local function warn_of_conflicts(buf)
+  local doc = session.document(buf)
+  local warning = doc and doc:conflict_warning()
+  if warning then
+    -- After Neovim's own message, which would cover it.
+    vim.schedule(function()
+      if vim.v.exiting == vim.NIL then
+        messages.warn(warning .. "; see :Caretd conflict")
+      end
+    end)
+  end
+end
+
 function M.listen()
   local group = api.nvim_create_augroup("caretd", {})
   ---@param events string|string[]
@@ -34,14 +51,14 @@ function M.listen()
   end)
   on({ "BufReadPost", "BufNewFile" }, function(event)
     -- Plugins raise these events too, without reading anything.
-    if reading[event.buf] or not session.is_tracked(event.buf) then
+    if reading[event.buf] or not session.file(event.buf) then
       session.track(event.buf)
     end
     reading[event.buf] = nil
   end)
   on("BufWritePre", function(event)
     if is_written_by_neovim(event) then
-      session.prepare_write(event.buf)
+      write.prepare(event.buf)
     end
   end)
   on("BufWritePost", function(event)
@@ -54,9 +71,19 @@ function M.listen()
       end
       session.track(event.buf, true)
     end
+    warn_of_conflicts(event.buf)
   end)
+  api.nvim_create_autocmd("OptionSet", {
+    group = group,
+    pattern = "swapfile",
+    callback = function()
+      if not vim.bo.swapfile then
+        session.reopen(api.nvim_get_current_buf())
+      end
+    end,
+  })
   on("FileWritePre", function(event)
-    if is_own_file(event) and session.is_tracked(event.buf) then
+    if is_own_file(event) and session.file(event.buf) then
       session.forget(event.buf)
       session.refuse(event.buf, "a part of it was written over its file")
     end
@@ -74,12 +101,15 @@ function M.listen()
   end)
   on("VimLeavePre", function()
     if is_quitting then
-      session.finish()
+      requests.finish()
     end
   end)
   on("BufUnload", function(event)
     if is_quitting or vim.v.exiting == vim.NIL then
-      session.discard(event.buf)
+      requests.discard(event.buf)
+    end
+    if not vim.bo[event.buf].modified and vim.v.exiting == vim.NIL then
+      warn_of_conflicts(event.buf)
     end
     -- :edit! unloads too, and reads again at once.
     reading[event.buf] = true

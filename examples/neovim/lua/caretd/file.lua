@@ -65,9 +65,13 @@ function File.track(buf, is_written)
   local name = encoding.name(buf)
   if fault or base:find("\0", 1, true) then
     return nil, fault or "it is binary"
-  elseif not is_written and base ~= (encoding.read(buf, name) or "") then
+  end
+  local on_disk = is_written and base or encoding.read(buf, name) or ""
+  -- Text recovered from a swap file is unsaved typing.
+  if base ~= on_disk and not vim.bo[buf].modified then
     return nil, "its text was not the file's when it was read"
   end
+  base = on_disk
   local self = setmetatable({ buf = buf, path = path, base = base, stamp = stamp, base_stamp = stamp }, File)
   self.encoding = name
   self.form = encoding.form(buf)

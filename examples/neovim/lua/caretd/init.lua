@@ -10,6 +10,7 @@ end
 ---@class caretd.Status
 ---@field attached boolean
 ---@field conflicts integer
+---@field hunks integer of every kind
 ---@field reason? string why the buffer is not attached
 
 ---@param buf? integer the current buffer if nil or 0
@@ -17,7 +18,10 @@ end
 function M.status(buf)
   buf = (buf or 0) == 0 and vim.api.nvim_get_current_buf() or assert(buf)
   local reason = require("caretd.session").why_detached(buf)
-  return { attached = reason == nil, conflicts = #require("caretd.conflicts").list(buf), reason = reason }
+  local doc = require("caretd.session").document(buf)
+  local list = doc and doc.hunks or {}
+  local conflicts = require("caretd.hunks").count(list, "conflict")
+  return { attached = reason == nil, conflicts = conflicts, hunks = #list, reason = reason }
 end
 
 return M

@@ -1,6 +1,5 @@
---- What else is tied to text, as the daemon's named ranges: a buffer's marks and conflicts, a window's closed folds.
+--- What else is tied to text, as the daemon's named ranges: a buffer's marks, a window's closed folds.
 local api = vim.api
-local conflicts = require("caretd.conflicts")
 local text = require("caretd.text")
 local M = {}
 
@@ -21,9 +20,6 @@ function M.of_buffer(buf)
       marks[mark.mark] = { start = position, ["end"] = position }
     end
   end
-  for _, conflict in ipairs(conflicts.list(buf)) do
-    marks[tostring(conflict.id)] = conflict.range
-  end
   return marks
 end
 
@@ -32,10 +28,7 @@ end
 function M.restore_buffer(buf, marks)
   local present = M.of_buffer(buf)
   for name, range in pairs(marks) do
-    local id = tonumber(name)
-    if id then
-      conflicts.move(buf, id, range)
-    elseif not vim.deep_equal(present[name], range) then
+    if not vim.deep_equal(present[name], range) then
       local position = text.clamp(buf, range.start)
       api.nvim_buf_set_mark(buf, name:sub(2), position.line + 1, position.character, {})
     end

@@ -1,7 +1,6 @@
 --- The one connection of this Neovim, and which buffers are open on it.
 local api = vim.api
 local config = require("caretd.config")
-local conflicts = require("caretd.conflicts")
 local Connection = require("caretd.connection")
 local Document = require("caretd.document")
 local encoding = require("caretd.encoding")
@@ -16,8 +15,6 @@ local RETRY_MS = { 100, 500, 2000, 5000, 15000 }
 local STEADY_MS = 10000
 --- How long keys wait to hear where the cursor went. After that it stays where the edits left it.
 local SETTLE_MS = 500
---- How long a command or a save waits for the daemon.
-local ANSWER_MS = 3000
 
 ---@type caretd.Connection?
 local connection
@@ -36,7 +33,7 @@ M.daemon_version = nil
 ---@type string[]
 M.command_names = {}
 
---- Version 0.1 knows neither named encodings nor discarding, and its saves drop a file's extended attributes.
+--- Version 0.1 has no named encodings, discarding, hunks or journal, and its saves drop a file's extended attributes.
 ---@return boolean
 function M.is_daemon_old()
   return vim.startswith(M.daemon_version or "", "0.1.")
@@ -49,9 +46,15 @@ function M.document(buf)
 end
 
 ---@param buf integer
----@return boolean
-function M.is_tracked(buf)
-  return files[buf] ~= nil
+---@return caretd.File?
+function M.file(buf)
+  return files[buf]
+end
+
+--- Nil until the daemon has answered.
+---@return caretd.Connection?
+function M.connection()
+  return M.daemon_version and connection or nil
 end
 
 ---@return table<integer, caretd.Document>
@@ -97,7 +100,8 @@ local function is_busy()
     or (M.is_block_insert and mode ~= "n")
 end
 
-local function is_settled()
+---@return boolean
+function M.is_settled()
   return vim.iter(pairs(documents)):all(function(_, doc)
     return doc.views.unsettled == 0 and doc.refreshes == 0
   end)
@@ -143,6 +147,9 @@ local function hear(method, params)
       return assert(connection):close("a buffer fell out of sync")
     elseif doc.uri == params.uri and method == "caret/didRenameFile" then
       return follow(doc.buf, vim.uri_to_fname(params.newUri))
+    elseif doc.uri == params.uri and method == "caret/didConflict" and M.is_daemon_old() then
+      local line = params.conflicts[1].range.start.line + 1
+      return messages.warn(("%s:%d: conflict; your text was kept"):format(messages.name(doc.buf), line))
     elseif doc.uri == params.uri then
       return doc:hear(method, params)
     end
@@ -173,8 +180,8 @@ local function start()
     notification = hear,
     is_busy = is_busy,
     after_batch = function()
-      if connection and not is_settled() then
-        connection:wait(SETTLE_MS, is_settled)
+      if connection and not M.is_settled() then
+        connection:wait(SETTLE_MS, M.is_settled)
       end
     end,
     closed = function(reason)
@@ -189,7 +196,7 @@ local function start()
   local params = {
     clientInfo = { name = "caretd.nvim" },
     capabilities = capabilities,
-    initializationOptions = { watchFiles = true },
+    initializationOptions = { watchFiles = true, hunks = true },
   }
   started:request("initialize", params, function(result, fault)
     M.daemon_version, outage.reason = assert(result, fault and fault.message).serverInfo.version, nil
@@ -256,7 +263,6 @@ end
 ---@param buf integer
 function M.forget(buf)
   close(buf)
-  conflicts.clear(buf)
   if files[buf] then
     files[buf]:forget()
   end
@@ -291,85 +297,17 @@ function M.track(buf, is_written)
   if documents[buf] and is_written then
     documents[buf]:saved(file)
   elseif documents[buf] then
-    conflicts.clear(buf)
     documents[buf]:reloaded(file, not M.is_daemon_old())
   else
     vim.schedule(M.connect)
   end
 end
 
---- Calls `send` with a handler for its answer, and holds keys until that has come and every cursor is in place.
----@param send fun(answer: caretd.Answer)
----@param milliseconds? integer
----@return any result, string? fault, string? reason
-function M.await(send, milliseconds)
-  local is_done = false
-  local result, reason ---@type any, string?
-  local fault = "the daemon did not answer" ---@type string?
-  send(function(value, error)
-    is_done = true
-    result = value
-    fault = error and error.message
-    reason = error and error.data and error.data.reason
-  end)
-  if connection then
-    connection:wait(milliseconds or ANSWER_MS, function()
-      return is_done and is_settled()
-    end)
-  end
-  return result, fault, reason
-end
-
---- Takes back what was typed here and not saved, in every editor that shares it.
+--- Opens a buffer afresh, with the options that it has now.
 ---@param buf integer
-function M.discard(buf)
-  local doc = documents[buf]
-  if not doc or not connection or not vim.bo[buf].modified or M.is_daemon_old() then
-    return
-  end
-  doc:flush()
-  doc:request("caret/discard", {}, function(_, fault)
-    if fault then
-      messages.warn("other editors keep your typing: " .. fault.message)
-    end
-  end)
-end
-
---- Lets the daemon read all that was sent, before Neovim exits.
-function M.finish()
-  for buf in pairs(documents) do
-    close(buf)
-  end
-  if connection and M.daemon_version then
-    M.await(function(answer)
-      connection:request("caret/status", vim.empty_dict(), answer)
-    end, SETTLE_MS)
-  end
-end
-
---- Merges any change on disk that has yet to arrive. If the buffer then has all of the file, :write will not ask.
----@param buf integer
-function M.prepare_write(buf)
-  local file, doc = files[buf], M.document(buf)
-  if doc then
-    doc:flush(true)
-  end
-  if file and file:has_changed() then
-    if doc and doc.is_open and not file:holds_base() then
-      M.await(function(answer)
-        doc:refresh(answer, true)
-      end)
-    end
-    file:catch_up()
-    if file:has_changed() and file:holds_base() then
-      file:acknowledge()
-    end
-  end
-  -- The daemon would read the converted file in the encoding that it had.
-  if file and file:is_converted() then
-    close(buf)
-    vim.schedule(M.connect)
-  end
+function M.reopen(buf)
+  close(buf)
+  vim.schedule(M.connect)
 end
 
 return M

@@ -45,6 +45,14 @@ function M.clamp(buf, position)
   return M.position(line, line < position.line and length or math.min(position.character, length))
 end
 
+--- The byte offset of a position in the text.
+---@param buf integer
+---@param position lsp.Position
+---@return integer
+function M.offset(buf, position)
+  return api.nvim_buf_get_offset(buf, position.line) + position.character
+end
+
 --- An empty file and a single blank line show alike, and differ only in what they would write.
 ---@param buf integer
 ---@return boolean
@@ -196,22 +204,6 @@ end
 local function shifted(position, old, new)
   local shift = position.line == old.line and new.character - old.character or 0
   return M.position(position.line + new.line - old.line, position.character + shift)
-end
-
---- Where a range lies after a change. It takes in what is typed at its ends.
----@param range lsp.Range
----@param change lsp.TextDocumentContentChangePartial
----@return lsp.Range
-function M.carry(range, change)
-  local from, old_end, new_end = change.range.start, change.range["end"], M.after(change.range.start, change.text)
-  local start, stop = range.start, range["end"]
-  if M.is_before(from, start) then
-    start = M.is_before(start, old_end) and from or shifted(start, old_end, new_end)
-  end
-  if not M.is_before(stop, from) then
-    stop = M.is_before(stop, old_end) and new_end or shifted(stop, old_end, new_end)
-  end
-  return { start = start, ["end"] = stop }
 end
 
 --- Where the new text of each of these ascending edits lies once all are applied.

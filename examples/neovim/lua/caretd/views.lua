@@ -1,6 +1,6 @@
 --- Keeps the daemon's views of one document, and the windows that show it, in step.
 ---
---- Each window is a view. One more, "buffer", carries the marks and conflicts, which belong to no window.
+--- Each window is a view. One more, "buffer", carries the marks, which belong to no window.
 local api = vim.api
 local marks = require("caretd.marks")
 local window = require("caretd.window")

@@ -4,6 +4,7 @@
 --- meanwhile, and keeps each line's end. Neovim writes by itself whatever the daemon would write otherwise.
 local api = vim.api
 local File = require("caretd.file")
+local requests = require("caretd.requests")
 local session = require("caretd.session")
 local text = require("caretd.text")
 local M = {}
@@ -23,10 +24,32 @@ local function write_in_neovim(path, ignored)
   local ok, fault =
     pcall(api.nvim_command, ("write%s %s %s"):format(vim.v.cmdbang == 1 and "!" or "", vim.v.cmdarg, target))
   vim.o.eventignore = before
-  if not ok then
-    return false, (tostring(fault):gsub("^.-Vim%(write%):", ""))
+  local is_written = (was_modified and not vim.bo.modified) or File.stamp_of(path) ~= stamp
+  return is_written, not ok and (tostring(fault):gsub("^.-Vim%(write%):", "")) or nil
+end
+
+--- Before Neovim writes: merges any change on disk that has yet to arrive, so that it need not ask.
+---@param buf integer
+function M.prepare(buf)
+  local file, doc = session.file(buf), session.document(buf)
+  if doc then
+    doc:flush(true)
   end
-  return (was_modified and not vim.bo.modified) or File.stamp_of(path) ~= stamp
+  if file and file:has_changed() then
+    if doc and doc.is_open and not file:holds_base() then
+      requests.await(function(answer)
+        doc:refresh(answer, true)
+      end)
+    end
+    file:catch_up()
+    if file:has_changed() and file:holds_base() then
+      file:acknowledge()
+    end
+  end
+  -- The daemon would read the converted file in the encoding that it had.
+  if file and file:is_converted() then
+    session.reopen(buf)
+  end
 end
 
 ---@param doc caretd.Document
@@ -63,21 +86,26 @@ end
 ---@param path string
 ---@return boolean is_written, string? fault
 local function write(buf, path)
-  local doc = session.document(buf)
-  if not doc or path ~= api.nvim_buf_get_name(buf) or not suits_daemon(doc) then
+  if path ~= api.nvim_buf_get_name(buf) then
     return write_in_neovim(path, "BufWriteCmd")
   end
+  -- Inside the inner :write, one failing hook would stop the save.
   api.nvim_exec_autocmds("BufWritePre", { buffer = buf, modeline = false, data = { caretd = true } })
+  local doc = session.document(buf)
+  if not doc or not suits_daemon(doc) then
+    M.prepare(buf)
+    return write_in_neovim(path, "BufWriteCmd,BufWritePre")
+  end
   if vim.bo.fixendofline and text.of(buf) ~= "" then
     vim.bo.endofline = true
   end
   doc:flush(true)
   -- A save that is sent to a daemon that hangs could be carried out at any later time.
-  local is_there = doc.is_open and session.await(function(answer)
+  local is_there = doc.is_open and requests.await(function(answer)
     doc:request("caret/status", {}, answer)
   end)
-  if is_there and suits_daemon(doc) then
-    local is_saved, fault, reason = session.await(function(answer)
+  if is_there then
+    local is_saved, fault, reason = requests.await(function(answer)
       doc:request("caret/save", {}, answer)
     end, SAVE_MS)
     if is_saved then
@@ -86,8 +114,6 @@ local function write(buf, path)
     elseif reason ~= "notText" and vim.v.cmdbang == 0 then
       return false, ("caretd: %s (add ! to let Neovim write)"):format(fault)
     end
-  elseif is_there then
-    session.prepare_write(buf)
   end
   return write_in_neovim(path, "BufWriteCmd,BufWritePre")
 end

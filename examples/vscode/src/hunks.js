@@ -1,0 +1,128 @@
+"use strict";
+const { basename } = require("node:path");
+const vscode = require("vscode");
+const { toRange } = require("./edits");
+
+/** Characters of a conflict's incoming text that are shown in the line; the hover has all of it. */
+const PREVIEW_LENGTH = 60;
+/** @type {Record<string, string | undefined>} What to say of each kind of hunk that may cost the user some text. */
+const NOTICES = { conflict: "kept your text in a conflict", undone: "saw your saved typing taken back" };
+
+const changeStyle = vscode.window.createTextEditorDecorationType({
+  isWholeLine: true,
+  backgroundColor: new vscode.ThemeColor("diffEditor.insertedLineBackground"),
+  borderWidth: "0 0 0 3px",
+  borderStyle: "solid",
+  borderColor: new vscode.ThemeColor("caretd.hunkSign"),
+  overviewRulerColor: new vscode.ThemeColor("caretd.hunkSign"),
+});
+const conflictStyle = vscode.window.createTextEditorDecorationType({
+  backgroundColor: new vscode.ThemeColor("caretd.conflictBackground"),
+  overviewRulerColor: new vscode.ThemeColor("editorWarning.foreground"),
+  after: { color: new vscode.ThemeColor("editorWarning.foreground"), margin: "0 1ch" },
+});
+
+/**
+ * A hunk's range without the line end that it closes with.
+ * @param {vscode.TextDocument} document
+ * @param {Caret.Hunk} hunk
+ */
+function extent(document, hunk) {
+  const { start, end } = toRange(hunk.range);
+  return new vscode.Range(
+    start,
+    end.character === 0 && end.line > start.line ? document.lineAt(end.line - 1).range.end : end,
+  );
+}
+
+/**
+ * The other text, and links to the commands. Only the second part is trusted, and it has no text of the user's.
+ * @param {Caret.Hunk} hunk
+ */
+function hover({ id, kind, source, other }) {
+  const label = kind === "conflict" ? "Incoming" : kind === "undone" ? "Your saved text" : "Before";
+  const fence = "`".repeat((other.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+  const text = new vscode.MarkdownString("").appendText(`${label} (${source})${other ? "" : ": nothing"}`);
+  if (other) text.appendMarkdown(`\n${fence}\n${other.trimEnd()}\n${fence}`);
+  const link = (/** @type {string} */ title, /** @type {string} */ command) =>
+    `[${title}](command:caretd.${command}?%5B${id}%5D)`;
+  const actions = new vscode.MarkdownString(
+    [
+      link("Keep", "keepHunk"),
+      link(kind === "conflict" ? "Take incoming" : "Take back", "takeBackHunk"),
+      link("Compare", "showHunk"),
+    ].join(" · "),
+  );
+  actions.isTrusted = true;
+  return [text, actions];
+}
+
+/** Shows a document's hunks. The daemon owns them; VS Code's decorations only bridge the time until its next list. */
+class Hunks {
+  /** @type {Caret.HunkNews[]} As last told. */
+  list = [];
+  /** The editors may show other hunks than the daemon has. */
+  isStale = false;
+  #buffer;
+
+  /** @param {import("./buffer").Buffer} buffer */
+  constructor(buffer) {
+    this.#buffer = buffer;
+  }
+
+  get conflicts() {
+    return this.list.filter(({ kind }) => kind === "conflict").length;
+  }
+
+  /** @param {Caret.HunkNews[]} list */
+  told(list) {
+    const { document, host } = this.#buffer;
+    this.list = list;
+    this.isStale = list.length > 0;
+    if (list.length === 0) this.draw([]);
+    host.changed();
+    const hunk = list.find(({ isNew, kind }) => isNew && NOTICES[kind]);
+    if (hunk)
+      this.#offer(`${NOTICES[hunk.kind]} at ${basename(document.uri.fsPath)}:${hunk.range.start.line + 1}`, hunk.id);
+  }
+
+  warnOfConflicts() {
+    const { conflicts } = this;
+    const name = basename(this.#buffer.document.uri.fsPath);
+    if (conflicts > 0) this.#offer(`warns that ${name} has ${conflicts} open conflict${conflicts > 1 ? "s" : ""}`);
+  }
+
+  /** @param {Caret.Hunk[]} hunks */
+  draw(hunks) {
+    const { document, views } = this.#buffer;
+    const hasSigns = vscode.workspace.getConfiguration("caretd").get("signs", true);
+    const changes = [];
+    const conflicts = [];
+    for (const hunk of hunks) {
+      const place = { range: extent(document, hunk), hoverMessage: hover(hunk) };
+      const preview = hunk.other.replace(/\s+/g, " ").trim();
+      const contentText = `⇐ ${preview.length > PREVIEW_LENGTH ? `${preview.slice(0, PREVIEW_LENGTH)}…` : preview || "(nothing)"}`;
+      if (NOTICES[hunk.kind]) conflicts.push({ ...place, renderOptions: { after: { contentText } } });
+      else if (hasSigns) changes.push(place);
+    }
+    for (const { editor } of views) {
+      editor?.setDecorations(changeStyle, changes);
+      editor?.setDecorations(conflictStyle, conflicts);
+    }
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} [id]
+   */
+  async #offer(text, id) {
+    const { document, host } = this.#buffer;
+    if (!(await host.offer(text, "Show"))) return;
+    await vscode.commands.executeCommand("vscode.open", document.uri);
+    // A file that has just been opened is not attached yet, and tells of its conflicts by itself.
+    if (this.#buffer.isAttached)
+      vscode.commands.executeCommand(id === undefined ? "caretd.showConflict" : "caretd.showHunk", id);
+  }
+}
+
+module.exports = { Hunks, extent };

@@ -46,6 +46,7 @@ def test_unsaved_text_is_merged_when_the_daemon_is_back(stage: Stage, name: str)
     state = editor.until_text(expected)
     assert (len(state.warnings), state.conflicts) == (1, 0)
     until_saved(editor, expected)
+    assert "has unsaved text" not in editor.messages() and ":Caretd recover" not in editor.messages()
 
 
 def test_editors_own_protection_returns_without_the_daemon(stage: Stage, name: str) -> None:

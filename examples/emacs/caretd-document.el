@@ -43,6 +43,9 @@
 (defvar caretd--commanding nil "The document for which the running command awaits the daemon.")
 (defvar-local caretd--doc nil "This buffer's document, while it is attached.")
 (defvar-local caretd--refusal nil "Why this buffer was last left to Emacs.")
+(defvar-local caretd--was-shared nil
+  "Whether a daemon has had this buffer, which is then newer than its journal.")
+(put 'caretd--was-shared 'permanent-local t)
 (defvar-local caretd--locking nil "How to restore `create-lockfiles' on detaching.")
 
 (defun caretd--warn (format &rest arguments)
@@ -128,7 +131,8 @@
            (caretd--give-up doc failure)
          (setf (caretd--doc-open doc) t)
          (force-mode-line-update t)
-         (caretd--offer-recovery doc)
+         (unless caretd--was-shared (caretd--offer-recovery doc))
+         (setq caretd--was-shared t)
          (caretd--note-disk doc))))))
 
 (defun caretd--detach (doc)

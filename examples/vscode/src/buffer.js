@@ -48,6 +48,8 @@ class Buffer {
   #applied = 0;
   #refusals = 0;
   #isBusy = false;
+  /** A buffer that has outlived its daemon is newer than what that left in the journal. */
+  #wasShared = false;
   /** @type {(TextEvent | (() => void))[]} */
   #inbox = [];
   /** @type {Caret.Change[]} The daemon's changes that are not yet applied. */
@@ -311,7 +313,8 @@ class Buffer {
     if (error) return this.leave(error.message);
     this.isAttached = result !== undefined;
     this.hunks.isStale = this.hunks.list.length > 0;
-    if (isFirst) offerRecovery(this);
+    if (!this.#wasShared) offerRecovery(this);
+    this.#wasShared ||= this.isAttached;
     this.host.changed();
     this.step();
   }

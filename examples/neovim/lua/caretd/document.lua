@@ -82,7 +82,11 @@ function Document:introduce()
       self.is_confirmed = true
       self.file.document = self
       self:refresh_if_changed()
-      self:offer_recovery()
+      -- A buffer that has outlived its daemon is newer than what that left in the journal.
+      if not self.file.was_shared then
+        self.file.was_shared = true
+        self:offer_recovery()
+      end
       api.nvim_exec_autocmds("User", { pattern = "CaretdAttach", data = { buf = self.buf }, modeline = false })
     end
   end)

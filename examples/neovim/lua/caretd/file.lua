@@ -17,6 +17,7 @@ local WATCH_MS = 50
 ---@field base_stamp? string the file's time and size just before that
 ---@field document? caretd.Document set while the daemon merges this file's changes
 ---@field encoding? string the encoding to name to the daemon
+---@field was_shared? boolean a daemon has had this buffer since it was read
 ---@field is_undecodable? boolean the daemon has left the file's last change alone
 ---@field private stamp? string the file's time and size as Neovim knows them; nil if there was no file
 ---@field private form caretd.Form as last seen

@@ -4,6 +4,8 @@ local M = {}
 --- The last warning in full.
 ---@type string?
 M.last_warning = nil
+--- How many messages there have been.
+M.count = 0
 
 ---@param message string
 ---@param level integer
@@ -13,6 +15,7 @@ local function show(message, level)
     local hint = "... (:Caretd)"
     line = vim.fn.matchstr(line, ("^.*\\%%<%dv"):format(math.max(2, room - #hint))) .. hint
   end
+  M.count = M.count + 1
   vim.notify(line, level)
 end
 

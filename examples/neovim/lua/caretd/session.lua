@@ -293,6 +293,7 @@ function M.track(buf, is_written)
   if files[buf] and files[buf].encoding ~= file.encoding then
     close(buf)
   end
+  file.was_shared = is_written and files[buf] and files[buf].was_shared
   files[buf], refusals[buf] = file, nil
   if documents[buf] and is_written then
     documents[buf]:saved(file)

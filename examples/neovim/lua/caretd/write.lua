@@ -4,6 +4,7 @@
 --- meanwhile, and keeps each line's end. Neovim writes by itself whatever the daemon would write otherwise.
 local api = vim.api
 local File = require("caretd.file")
+local messages = require("caretd.messages")
 local requests = require("caretd.requests")
 local session = require("caretd.session")
 local text = require("caretd.text")
@@ -68,14 +69,15 @@ end
 
 --- All that Neovim does once it has written a file.
 ---@param doc caretd.Document
-local function finish(doc)
+---@param is_quiet boolean a second message would raise a hit-enter prompt
+local function finish(doc, is_quiet)
   vim.bo.modified = false
   if vim.bo.undofile then
     vim.cmd("silent! wundo! " .. vim.fn.fnameescape(vim.fn.undofile(doc.file.path)))
   end
   local name = vim.fn.pathshorten(vim.fn.expand("%:~:."))
   local line = ("%q %dL written"):format(name, api.nvim_buf_line_count(0))
-  if not vim.o.shortmess:find("W") and vim.fn.strdisplaywidth(line) <= vim.v.echospace then
+  if not is_quiet and not vim.o.shortmess:find("W") and vim.fn.strdisplaywidth(line) <= vim.v.echospace then
     vim.cmd.echomsg(vim.fn.string(line))
   end
   doc:saved_by_daemon()
@@ -100,6 +102,7 @@ local function write(buf, path)
     vim.bo.endofline = true
   end
   doc:flush(true)
+  local told = messages.count
   -- A save that is sent to a daemon that hangs could be carried out at any later time.
   local is_there = doc.is_open and requests.await(function(answer)
     doc:request("caret/status", {}, answer)
@@ -109,7 +112,7 @@ local function write(buf, path)
       doc:request("caret/save", {}, answer)
     end, SAVE_MS)
     if is_saved then
-      finish(doc)
+      finish(doc, messages.count > told)
       return true
     elseif reason ~= "notText" and vim.v.cmdbang == 0 then
       return false, ("caretd: %s (add ! to let Neovim write)"):format(fault)

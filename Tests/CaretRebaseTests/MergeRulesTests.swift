@@ -98,6 +98,8 @@ import Testing
   }
 
   @Test func aChangeThatBothMadeCountsOnce() {
+    check("moon\nrain\n", live: "moon light‸\nrain\n", incoming: "moon \nsnow\n", "moon light‸\nsnow\n")
+    check("moon\n", live: "moon, sun‸\n", incoming: "moon, \n", "moon, sun‸\n")
     check("- a\n", live: "- a\n- figs\n- plums‸\n", incoming: "- a\n- figs\n- pl\n", "- a\n- figs\n- plums‸\n")
     check("use b\nuse d\n", live: "use b\nuse d\nuse a‸\n", incoming: "use a\nuse b\nuse d\n", "use b\nuse d\nuse a‸\n")
     check(

@@ -13,6 +13,8 @@ extension Versions {
     let areAlike = live[region.live].equalsIgnoringWhitespace(incoming[region.incoming])
     if base.areBlank(region.base) { return areAlike ? [region.taking(.live)] : settleInsertions(region) }
 
+    if endsInEchoedBlank(region) { return [region.taking(.live)] }
+
     // Lines that came from elsewhere are no new form of these, however alike they are.
     let arrivals = alignment(.incoming).moves(into: region.incoming)
     if arrivals.contains(where: { !$0.base.overlaps(region.base) && hasUniqueLine($0.base) }) {
@@ -50,6 +52,16 @@ extension Versions {
     let added = zip(lines.written, lines.essences).filter { !gone.contains($1) }.map { $0.0..<$0.0 + 1 }
     guard let first = added.first, let last = added.last, first.hull(last).count == added.count else { return nil }
     return [Patch(incoming: region.incoming, base: region.base, content: .lines(side, first.hull(last)))]
+  }
+
+  /// Whether the replacement has one line as it was typed up to a blank, after which the typing went on.
+  private func endsInEchoedBlank(_ region: Region) -> Bool {
+    guard region.base.count == 1, region.incoming.count == 1 else { return false }
+    let (old, theirs) = (
+      base[region.base].prefix { !$0.isLineBreak }, incoming[region.incoming].prefix { !$0.isLineBreak }
+    )
+    return theirs.count > old.count && theirs.last?.isSpaceOrTab == true && theirs.starts(with: old)
+      && live[region.live].starts(with: theirs)
   }
 
   /// Whether the replacement has an earlier, shorter state of what is being typed.

@@ -97,6 +97,7 @@ final class TestClient {
     while connection.isBusy {
       usleep(1000)
       daemon.wait(milliseconds: 10)
+      while connection.hasWork { daemon.server.process(connection) }
     }
   }
 

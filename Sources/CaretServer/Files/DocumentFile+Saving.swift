@@ -7,7 +7,7 @@ import CaretWorkspace
 extension DocumentFile {
   /// In milliseconds: how long other writers are waited for, and how often they are looked at meanwhile.
   static let patience = 5000
-  private static let pause = 20
+  static let pause = 20
 
   /// One client's call.
   struct Request {
@@ -32,9 +32,13 @@ extension DocumentFile {
     if waits && file.hasWriter(evenIfQuiet: request.isSaving) { return try again() }
     let check = beginCheck(for: .request)
     return .after(cost: document.text.count, check.perform) { [self] _ in
-      guard request.isSaving && check.isTorn else { return try merge(check, then: next) }
-      _ = file.endStep(of: check)
-      return try again()
+      if check.isTorn && request.isSaving {
+        _ = file.endStep(of: check)
+        return try again()
+      }
+      let finish = { (last: FileCheck) in try waits && last.isPassedOver ? again() : next(last) }
+      let canWait = file.place.isWatched && server.scheduler.now < request.deadline
+      return try (canWait ? mergeIfWhole : merge)(check, finish)
     }
   }
 

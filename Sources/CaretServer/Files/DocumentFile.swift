@@ -39,8 +39,10 @@ final class DocumentFile {
     file.close()
   }
 
-  /// Merges any change on disk that is not yet seen, at once.
-  func refreshReportingFaults() { reportingFaults { try runInPlace(readAndMerge(for: .request)) } }
+  /// Merges any change on disk that is not yet seen, at once, unless its writer is still at work.
+  func refreshReportingFaults() {
+    reportingFaults { try runInPlace(mergeIfWhole(beginCheck(for: .request)) { _ in .now(.null) }) }
+  }
 
   /// An editor wrote `text` to the file, and a formatter may have rewritten that since.
   func editorSaved(_ text: Rope, in charset: Charset?) throws {
@@ -50,7 +52,7 @@ final class DocumentFile {
     if let found = try? check.perform().get(), document.saved?.text.equals(found.text) != true {
       document.fileHolds(text)
     }
-    try runInPlace(merge(check) { _ in .now(.null) })
+    try runInPlace(mergeIfWhole(check) { _ in .now(.null) })
   }
 
   /// Waits for the save that is under way, if any.
@@ -73,7 +75,7 @@ final class DocumentFile {
     switch file.endStep(of: check) {
     case .take: break
     case .drop: return .now(.null)
-    case .checkAgain: return try merge(beginCheck(for: .request), then: next)
+    case .checkAgain: return try mergeIfWhole(beginCheck(for: .request), then: next)
     case .fail: throw RPCError.unknownDocument(document.location.uri)
     }
     if check.reason == .growth {
@@ -94,11 +96,22 @@ final class DocumentFile {
       case .drop: return .now(.null)
       case .checkAgain:
         let again = beginCheck(for: .request)
-        try runInPlace(merge(again) { _ in .now(.null) })
+        try runInPlace(mergeIfWhole(again) { _ in .now(.null) })
         return try next(again)
       case .fail: throw RPCError.unknownDocument(document.location.uri)
       }
     }
+  }
+
+  /// As `merge`, but what may be half of a rewrite is left for the watcher to report when it is done.
+  func mergeIfWhole(_ check: FileCheck, then next: @escaping (FileCheck) throws -> Reply) throws -> Reply {
+    guard check.isTorn || file.hasWriter(evenIfQuiet: false), !onlyAdds(check) else {
+      return try merge(check, then: next)
+    }
+    guard file.endStep(of: check) != .fail else { throw RPCError.unknownDocument(document.location.uri) }
+    check.passOver()
+    file.place.expectWriter()
+    return try next(check)
   }
 
   private func hear(_ report: FilePlace.Report) {
@@ -119,7 +132,10 @@ final class DocumentFile {
 
   private func readAndMerge(for reason: FileCheck.Reason) -> Reply {
     let check = beginCheck(for: reason)
-    return .after(cost: document.text.count, check.perform) { [self] _ in try merge(check) { _ in .now(.null) } }
+    let takesHalf = reason == .growth || file.place.wasQuiet
+    return .after(cost: document.text.count, check.perform) { [self] _ in
+      try (takesHalf ? merge : mergeIfWhole)(check) { _ in .now(.null) }
+    }
   }
 
   private func takeText(of check: FileCheck) throws(FileError) -> ArraySlice<UInt8>? {

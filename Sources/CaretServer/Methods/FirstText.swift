@@ -9,8 +9,10 @@ struct FirstText: Sendable {
   /// From before the file was read.
   let stamp: Disk.Stamp?
   let file: (text: Rope, encoding: FileEncoding)?
-  /// Whether there is a file, but not in the encoding that the opener named.
-  private(set) var isUndecodable = false
+  /// Whether there is a file, but it is half written, or not in the encoding that the opener named.
+  private(set) var isUnread = false
+  /// Whether a writer was at work, and the file is not just the opener's with more at its end, as a log would be.
+  let mayBeHalf: Bool
   let text: Rope
   let base: Rope?
 
@@ -18,16 +20,17 @@ struct FirstText: Sendable {
     uri: String, path: FilePath?, charset: Charset?, text: ArraySlice<UInt8>?, baseText: ArraySlice<UInt8>?,
     adoptsLineEnds: Bool
   ) throws {
-    stamp = path.flatMap(Disk.Stamp.init)
+    let stamp = path.flatMap(Disk.Stamp.init)
+    self.stamp = stamp
     var contents: TextFile?
     do throws(FileError) {
       if let path { contents = try TextFile(reading: path, as: Decoding(named: charset)) }
     } catch {
       guard text != nil else { throw error }
-      if case .undecodable = error { isUndecodable = true }
+      if case .undecodable = error { isUnread = true }
     }
-    file = contents.map { (Rope($0.text), $0.encoding) }
-    let onDisk = file?.text
+    let isTorn = path.map { FileSystem.hasWriter($0) == true || stamp != Disk.Stamp($0) } ?? false
+    let onDisk = contents.map { Rope($0.text) }
     let usual = adoptsLineEnds ? onDisk?.usualLineEnding : nil
     let adopted = { (given: ArraySlice<UInt8>) throws -> Rope in
       let bytes = try converted(given, to: usual, madeFrom: onDisk ?? Rope())
@@ -36,6 +39,15 @@ struct FirstText: Sendable {
     guard let first = try text.map(adopted) ?? onDisk else { throw RPCError.unknownDocument(uri) }
     self.text = first
     base = try baseText.map(adopted)
+    let known = base ?? first
+    let onlyAdds = text != nil && contents.map { known.equals($0.text.prefix(known.count)) } == true
+    mayBeHalf = isTorn && !onlyAdds
+    // Without a base of the opener's, any text is a better guess than none.
+    if mayBeHalf && text != nil && (base != nil || onDisk?.isEmpty != false) {
+      isUnread = true
+      contents = nil
+    }
+    file = contents.flatMap { found in onDisk.map { ($0, found.encoding) } }
   }
 }
 

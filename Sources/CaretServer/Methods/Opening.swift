@@ -6,6 +6,11 @@ import CaretWorkspace
 
 /// One client's opening of a document. It never overwrites: a text that differs from the document's is merged in.
 struct Opening {
+  /// In milliseconds: how long a program that has the file open for writing is waited for. It may never close it.
+  private static let patience = 200
+  /// The same, if nothing but the file can say which of the opener's text is unsaved.
+  private static let patienceWithoutBase = 1500
+
   let call: Call
   let uri: String
   /// The client's buffer; nil if it has none yet.
@@ -28,15 +33,19 @@ struct Opening {
     guard existing != nil || connection.buffers.count < Connection.documentLimit else {
       throw WorkspaceError.tooMany("documents open on a connection", limit: Connection.documentLimit)
     }
+    return try attempt(begun: server.scheduler.now, patience: Self.patience, answer: answer)
+  }
+
+  private func attempt(begun: Int, patience: Int, answer: @escaping (Buffer) -> JSON) throws -> Reply {
     let location = Location(resolving: uri)
     let path = FileURI.path(of: uri)
-    let opened = { (buffer: Buffer) -> Reply in
-      if watches, let path { server.files[buffer.document]?.startWatching(through: path) }
-      return .now(answer(buffer))
+    let again = { (patience: Int) in
+      Reply.pause(milliseconds: DocumentFile.pause) { try attempt(begun: begun, patience: patience, answer: answer) }
     }
-    if let document = existing?.document ?? server.workspace.document(at: location) {
-      return try opened(join(document))
-    }
+    let present = existing?.document ?? server.workspace.document(at: location)
+    if server.scheduler.now < begun + patience && hasWriter(at: path, of: present) { return again(patience) }
+    let opened = { (buffer: Buffer) in Reply.now(answer(buffer)) }
+    if let present { return try opened(join(present)) }
     let load: @Sendable () throws -> FirstText = { [uri, charset, text, baseText, lineEnding] in
       try FirstText(
         uri: uri, path: path, charset: charset, text: text, baseText: baseText, adoptsLineEnds: lineEnding != nil)
@@ -44,9 +53,17 @@ struct Opening {
     return .after(cost: max(text?.count ?? 0, path.flatMap(Disk.Stamp.init)?.size ?? 0), load) { first in
       // Another client may have been quicker.
       if let document = server.workspace.document(at: location) { return try opened(join(document)) }
+      let longest = text != nil && baseText == nil ? Self.patienceWithoutBase : Self.patience
+      if first.mayBeHalf && server.scheduler.now < begun + longest { return again(longest) }
       let buffer = create(at: location, path: path, from: first)
       return try server.hunkKeeper.restore(buffer.document) { opened(buffer) }
     }
+  }
+
+  private func hasWriter(at path: FilePath?, of document: Document?) -> Bool {
+    guard let document else { return path.flatMap(FileSystem.hasWriter) == true }
+    guard let file = server.files[document], text != nil, !file.isGrowing else { return false }
+    return file.file.hasWriter(evenIfQuiet: false)
   }
 
   private func create(at location: Location, path: FilePath?, from first: FirstText) -> Buffer {
@@ -58,7 +75,7 @@ struct Opening {
     server.files[document] = file
     if watches { file.startWatching(through: path) }
     // The buffer is the live side here: it holds typing from before a daemon died, and the file has moved on.
-    let isBehind = text != nil && ((first.base != nil && first.file != nil) || first.isUndecodable)
+    let isBehind = text != nil && ((first.base != nil && first.file != nil) || first.isUnread)
     if isBehind { document.fileHolds(first.base ?? first.text) }
     if isBehind || (watches && first.stamp != Disk.Stamp(path)) { file.refreshReportingFaults() }
     return buffer
@@ -67,6 +84,8 @@ struct Opening {
   private func join(_ document: Document) throws -> Buffer {
     admitToJournal(document)
     existing.map(server.offers.settle)
+    // The watcher must hear the end of a write that is passed over.
+    if watches, let path = FileURI.path(of: uri) { server.files[document]?.startWatching(through: path) }
     if text == nil { try nameCharset(of: document) }
     guard let text = try text.map({ try adopted($0, for: document) }) else {
       return enter(document, text: document.text)

@@ -14,6 +14,7 @@ package final class FileCheck: Sendable, Equatable {
   package let reason: Reason
   let decoding: Decoding
   private let outcome: Once<(file: Result<TextFile, FileError>, isTorn: Bool)>
+  private let passedOver = Locked(false)
 
   init(of path: FilePath, for reason: Reason, as decoding: Decoding = Decoding()) {
     self.reason = reason
@@ -21,15 +22,22 @@ package final class FileCheck: Sendable, Equatable {
     outcome = Once {
       let stamp = Disk.Stamp(path)
       let file = Result { () throws(FileError) in try TextFile(reading: path, as: decoding) }
-      return (file, reason == .request && (FileSystem.hasWriter(path) == true || stamp != Disk.Stamp(path)))
+      // A truncation takes effect some time before its event is raised.
+      let hasWriter = FileSystem.hasWriter(path) ?? (reason == .change && stamp?.size == 0)
+      return (file, hasWriter || stamp != Disk.Stamp(path))
     }
   }
 
   /// Reads the file, on any thread, unless that has been done.
   @discardableResult package func perform() -> Result<TextFile, FileError> { outcome.value.file }
 
-  /// For a request: whether a writer was at work during the reading, which may then be half of something.
+  /// Whether a writer was at work during the reading, which may then be half of something.
   package var isTorn: Bool { outcome.value.isTorn }
+
+  /// Whether the document was left without what it read, so that no save may replace that.
+  package var isPassedOver: Bool { passedOver.withLock { $0 } }
+
+  package func passOver() { passedOver.withLock { $0 = true } }
 
   package static func == (a: FileCheck, b: FileCheck) -> Bool { a === b }
 }

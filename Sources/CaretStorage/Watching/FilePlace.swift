@@ -26,6 +26,10 @@ package final class FilePlace {
     self.watcher = watcher
   }
 
+  package var isWatched: Bool { watches[path] != nil }
+  /// Whether the last writer was reported as finished for having been quiet. It may still have the file open.
+  package var wasQuiet: Bool { watches[path]?.wasQuiet == true }
+
   /// Watches the file, and `other`, a path that leads to it.
   package func watch(through other: FilePath, notify: @escaping (Report) -> Void) {
     self.notify = notify
@@ -48,6 +52,9 @@ package final class FilePlace {
       watches.removeValue(forKey: stale).map(watcher.stop)
     }
   }
+
+  /// Has the file reported once its writer is done, even if that raises no further event.
+  package func expectWriter() { watches[path].map(watcher.expectWriter) }
 
   func stopWatching() {
     watches.values.forEach(watcher.stop)

@@ -25,6 +25,8 @@ package final class FileWatcher {
     fileprivate var poller: FilePoller?
     /// Where the file's own name is.
     fileprivate var entry: Place?
+    /// Whether the last writer was reported as finished for having been quiet.
+    fileprivate(set) var wasQuiet = false
 
     fileprivate init(path: FilePath, notify: @escaping (Report) -> Void) {
       self.path = path
@@ -76,6 +78,9 @@ package final class FileWatcher {
     move(watch, to: [])
   }
 
+  /// Goes on as if a write had just been seen. It is for a writer that began before the watch did.
+  func expectWriter(_ watch: Watch) { if watch.waitingSince == nil { reportFinished(watch, after: Self.quiet) } }
+
   package func readEvents() { inotify?.events().forEach(handle) }
 
   package func handle(_ event: Inotify.Event) {
@@ -105,6 +110,7 @@ package final class FileWatcher {
     watch.timer?.cancel()
     watch.timer = scheduler.after(milliseconds: delay) {
       watch.waitingSince = nil
+      watch.wasQuiet = delay == Self.quiet
       watch.reminder?.cancel()
       watch.notify(.writerFinished)
     }

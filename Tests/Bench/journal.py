@@ -5,6 +5,7 @@ import functools
 import json
 import os
 import random
+import sqlite3
 import subprocess
 import tempfile
 import time
@@ -15,12 +16,15 @@ from unittest import mock
 
 import texts
 from link import CARETD, HELLO, Link, caret, join, request, started
-from report import Row, ratio
+from report import Row, duration, ratio
 from speed import first_answer, seconds
 
 KEYS = 100_000
 # Typing moves to another place after this many keys, and is saved, which ends its entry.
 KEYS_A_PLACE = 50
+KEYS_TIMED = 300
+# In seconds: the most typing that a crash may lose.
+LONGEST_DELAY = 0.1
 
 
 @contextlib.contextmanager
@@ -58,6 +62,31 @@ def keystrokes() -> Row:
                 taken.append(link.timed(key))
     on, off = map(median, times.values())
     return ratio("A key through `caretd connect`, median", on, off, "no journal", 1.2)
+
+
+def key_delays() -> Iterator[Row]:
+    """From sending a key until another process can read it in the database, which nobody asks the daemon to write."""
+    chance = random.Random(1)
+    delays = []
+    with serving() as (link, folder, _):
+        key = request("caret/command", uri=opened(link, folder / "file.py"), command="insertText", text="k")
+        link.call("caret/flushJournal")
+        address = f"{(folder / 'state/caretd/journal.db').as_uri()}?mode=ro"
+        with contextlib.closing(sqlite3.connect(address, uri=True)) as database:
+            newest = "SELECT id, edits FROM entries ORDER BY id DESC LIMIT 1"
+            for _ in range(KEYS_TIMED):
+                time.sleep(chance.uniform(0, 0.05))
+                before = database.execute(newest).fetchall()
+                start = time.perf_counter()
+                link.timed(key)
+                while database.execute(newest).fetchall() == before:
+                    if time.perf_counter() > start + 10:
+                        raise RuntimeError("a key never reached the journal")
+                    time.sleep(0.0005)
+                delays.append(time.perf_counter() - start)
+    for name, delay in ("median", median(delays)), (f"slowest of {KEYS_TIMED}", max(delays)):
+        cells = [f"Until a key is in the journal, {name}", duration(delay), "", "", duration(LONGEST_DELAY)]
+        yield Row(cells, delay > LONGEST_DELAY)
 
 
 def start_up(*flags: str) -> float:
@@ -103,6 +132,7 @@ def long_history() -> Iterator[Row]:
 def measure() -> Iterator[Row]:
     yield Row(["Work", "caretd", "Beside", "Ratio", "Limit"])
     yield keystrokes()
+    yield from key_delays()
     on, off = zip(*((start_up(), start_up("--no-journal")) for _ in range(50)), strict=True)
     yield ratio("Start of a shared daemon, median", median(on), median(off), "no journal", 1.1)
     yield from long_history()

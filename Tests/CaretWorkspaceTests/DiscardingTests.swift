@@ -63,6 +63,36 @@ import Testing
     #expect(try discard(ann) == "two b\nsix\none\n")
   }
 
+  @Test(arguments: [false, true]) func typingMayBeOlderThanTheHistory(annIsFirst: Bool) throws {
+    try edit(ann, "one", to: "one a")
+    try edit(bob, "one a", to: "b one a")
+    try edit(ann, "two\n", to: "")
+    try desk.write("one\ntwo\nsix\nten\n")
+    for _ in 0..<3 { try outliveHistory() }
+    try edit(ann, "six", to: "six a")
+    #expect(desk.document.commits(since: 4) == nil)
+    #expect(try discard(annIsFirst ? ann : bob) == (annIsFirst ? "b one\ntwo\nsix\nten\n" : "one a\nsix a\nten\n"))
+    #expect(try discard(annIsFirst ? bob : ann) == "one\ntwo\nsix\nten\n")
+  }
+
+  @Test func whatWasSavedStaysThoughItIsForgotten() throws {
+    try edit(ann, "one", to: "one a")
+    for _ in 0..<2 { try outliveHistory() }
+    desk.document.fileHolds(written: desk.document.snapshot)
+    try edit(ann, "two", to: "two a")
+    try edit(bob, "one a", to: "one a b")
+    for _ in 0..<2 { try outliveHistory() }
+    #expect(try discard(ann) == "one a b\ntwo\nsix\n")
+  }
+
+  /// Bob pastes much, and deletes it again.
+  private func outliveHistory() throws {
+    let count = History.byteLimit / 2
+    for edit in [Edit(0..<0, text: ArraySlice(repeating: 0x78, count: count)), Edit(0..<count, text: [])] {
+      _ = try desk.document.commit(EditList([edit]), by: bob.author, label: "paste")
+    }
+  }
+
   @Test func theTextThatAFirstOpenerBroughtIsItsOwn() throws {
     let desk = Desk("one a\ntwo\n")
     let first = desk.open("first")

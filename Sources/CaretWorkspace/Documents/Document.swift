@@ -62,8 +62,9 @@ package final class Document {
     revision += 1
     formerLineEnding = change.lostLineEnding ?? formerLineEnding
     let commit = Commit(change, revision: revision, author: transaction.author, cause: transaction.cause, time: clock())
-    history.record(commit)
+    let forgotten = history.record(commit)
     unsavedAuthors.record(commit)
+    unsavedAuthors.forget(forgotten) { History.text(before: history.commits[...], endingIn: text) }
 
     var events: [Event] = []
     let addressable = transaction.addressable ?? change.addressableEdits

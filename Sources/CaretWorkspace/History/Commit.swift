@@ -38,6 +38,8 @@ package struct Commit: Sendable {
     }
   }
 
+  var isByClient: Bool { author != nil && cause != .disk }
+
   /// The text before a large change.
   var keptText: Rope? { if case .text(let before) = wayBack { before } else { nil } }
 

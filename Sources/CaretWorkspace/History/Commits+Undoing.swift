@@ -2,10 +2,11 @@ import CaretRebase
 
 extension ArraySlice<Commit> {
   /// The edits that take the chosen commits out of `last`, the text that all of them led to.
-  func undoing(endingIn last: Rope, _ isChosen: (Commit) -> Bool) -> EditList {
-    var rest = drop { !isChosen($0) }
+  /// `earlier` does the same for the text before the first, and is carried along.
+  func undoing(after earlier: EditList = EditList(), endingIn last: Rope, _ isChosen: (Commit) -> Bool) -> EditList {
+    var rest = earlier.isEmpty ? drop { !isChosen($0) } : self
     var text = History.text(before: rest, endingIn: last)
-    var back = EditList()
+    var back = earlier
     while let first = rest.first {
       let isUndone = isChosen(first)
       let hasMoves = !isUndone && first.map.hasMoves

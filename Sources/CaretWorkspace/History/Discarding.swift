@@ -13,6 +13,8 @@ package struct Discarding: Sendable {
   /// The commits since the oldest unsaved change.
   struct Replay {
     let commits: ArraySlice<Commit>
+    /// Those that came before them.
+    var forgotten = ForgottenChanges()
     let authors: UnsavedAuthors
   }
 
@@ -27,11 +29,15 @@ package struct Discarding: Sendable {
 
   private func takingBack(_ replay: Replay) -> TextChange {
     let first = replay.authors.revisions[client]?.lowerBound ?? .max
-    let undoing = replay.commits.undoing(endingIn: live.text) { $0.author?.client == client && $0.revision >= first }
+    let earlier = replay.forgotten.ofClient[client] ?? EditList()
+    let undoing = replay.commits.undoing(after: earlier, endingIn: live.text) {
+      $0.author?.client == client && $0.revision >= first
+    }
     let own = TextChange(undoing, in: live.text)
     guard let saved else { return own }
     // Undoing everybody's changes gives the file, but for where those met a change on disk. There the file is right.
-    let bare = live.text.applying(replay.commits.undoing(endingIn: live.text) { $0.author != nil && $0.cause != .disk })
+    let bare = live.text.applying(
+      replay.commits.undoing(after: replay.forgotten.ofAll, endingIn: live.text, \.isByClient))
     guard bare != saved else { return own }
     let others = TextChange(from: bare, to: own.after.bytes[...]).edits
     let repairs = Merge(TextChange(from: bare, to: saved.bytes[...]), into: own.after, editedBy: others).change
@@ -59,13 +65,25 @@ extension EditList {
 }
 
 extension Document {
+  /// Whether another client that has the document open has unsaved changes in it.
+  package func hasTyping(ofOthersThan client: ClientID) -> Bool {
+    buffers.lazy.map(\.client.id).contains { [unsavedAuthors] in
+      $0 != client && (unsavedAuthors.revisions[$0] != nil || unsavedAuthors.heir == $0)
+    }
+  }
+
   /// Prepare it, and hand the result to `commitDiscarding`.
   package func discarding(for client: ClientID) throws(WorkspaceError) -> Discarding {
     var replay: Discarding.Replay?
     if saved == nil || !unsavedAuthors.areOnly(client) {
       let since = unsavedAuthors.revisions.values.map { $0.lowerBound - 1 }.min() ?? revision
-      guard let commits = commits(since: since) else { throw .changesForgotten }
-      replay = Discarding.Replay(commits: commits, authors: unsavedAuthors)
+      if let commits = commits(since: since) {
+        replay = Discarding.Replay(commits: commits, authors: unsavedAuthors)
+      } else {
+        let forgotten = unsavedAuthors.forgotten
+        guard !forgotten.isGivenUp else { throw .changesForgotten }
+        replay = Discarding.Replay(commits: history.commits[...], forgotten: forgotten, authors: unsavedAuthors)
+      }
     }
     return Discarding(client: client, live: snapshot, saved: saved?.text, replay: replay, remembered: remembered)
   }

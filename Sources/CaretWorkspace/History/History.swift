@@ -24,11 +24,12 @@ struct History {
     }
   }
 
-  mutating func record(_ commit: Commit) {
+  /// Gives the commits that it forgets to make room.
+  @discardableResult mutating func record(_ commit: Commit) -> [Commit] {
     commits.append(commit)
     footprint = footprint.adding(commit)
     // Going an eighth over keeps the next keystrokes from shifting the array again.
-    guard commits.count > Self.commitLimit / 8 * 9 || footprint.counted > Self.byteLimit / 8 * 9 else { return }
+    guard commits.count > Self.commitLimit / 8 * 9 || footprint.counted > Self.byteLimit / 8 * 9 else { return [] }
     footprint = Footprint()
     var kept = 0
     for commit in commits.suffix(Self.commitLimit).reversed() {
@@ -36,7 +37,9 @@ struct History {
       footprint = footprint.adding(commit)
       kept += 1
     }
-    commits.removeFirst(commits.count - kept)
+    let forgotten = Array(commits.dropLast(kept))
+    commits.removeFirst(forgotten.count)
+    return forgotten
   }
 
   /// The last `count` commits, oldest first; nil if they are not all kept.

@@ -57,6 +57,20 @@ import Testing
     #expect(try file.text == "a = 9\nb = 2\nc = compute()\n")
   }
 
+  @Test(arguments: 0..<15) func aWriterMayHaveReadAnyOfManyAutosaves(keysSeen: Int) throws {
+    let file = try site.open("f", holding: "z = 1\ndef f():\n    pass\n")
+    var reads = [try file.text]
+    var typed = "def f():"
+    for key in "\n    total = f(x)" {
+      try file.type(String(key), after: typed)
+      typed.append(key)
+      try file.disk(file.text)
+      reads.append(try file.text)
+    }
+    try file.disk(reads[keysSeen].replacing("z = 1", with: "z = 2"))
+    #expect(try file.text == "z = 2\n\(typed)\n    pass\n" && file.client.take("caret/didConflict").isEmpty)
+  }
+
   @Test func aFormatterThatReadTheAutosaveIsMergedFromIt() throws {
     let file = try site.open("f", holding: "a = 1\n")
     try file.type("total=sum( 'x' )\n", after: "\n")

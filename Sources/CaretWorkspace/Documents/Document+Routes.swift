@@ -4,8 +4,6 @@ import CaretText
 extension Document {
   /// A pause of this many milliseconds ends a run of typing.
   package static let typingPause = 3000
-  /// How many of the file's texts, besides the first and the present one, are tried as what a writer read.
-  private static let mostTextsTried = 4
   /// Leftovers stay once typing has been done on more texts than this since they came.
   private static let longestDetour = 8
 
@@ -45,8 +43,7 @@ extension Document {
     var first = stays.firstIndex { $0.savedThrough ?? -1 >= run } ?? stays.count - 1
     first = min(first, stays[firstUnsaved...].firstIndex(where: \.isOvertaken) ?? first)
     while first > 0 && stays[first].isOvertaken { first -= 1 }
-    let past = first..<stays.count - 1
-    return Array(past.prefix(1)) + past.dropFirst().suffix(Self.mostTextsTried)
+    return Array(first..<stays.count - 1)
   }
 
   /// The first revision of the typing that is going on, if any is.

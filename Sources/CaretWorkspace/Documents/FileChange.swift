@@ -28,6 +28,9 @@ package struct FileChange: Sendable {
     var overtaken = 0
   }
 
+  /// So many of the latest routes are always tried.
+  private static let latestTried = 5
+
   let text: ArraySlice<UInt8>
   let live: Snapshot
   /// One for each text that the writer may have read, oldest first. That nearest to `text` is taken for it.
@@ -43,10 +46,9 @@ package struct FileChange: Sendable {
   }
 
   package func prepared() -> Prepared {
-    let changes = routes.map { TextChange(from: $0.legs[0].base, to: text) }
-    let nearest = changes.indices.min { changes[$0].edits.size < changes[$1].edits.size } ?? 0
+    let (nearest, incoming) = nearestRoute()
     var route = routes[nearest]
-    var merge = route.merging(changes[nearest])
+    var merge = route.merging(incoming)
     if let detour, route.hasLeftovers {
       let other = detour.merging(TextChange(from: detour.legs[0].base, to: text))
       if distance(of: other) < distance(of: merge) {
@@ -56,9 +58,32 @@ package struct FileChange: Sendable {
     }
     return Prepared(
       replacement: Replacement.Prepared(
-        incoming: changes[nearest].after, live: live, merge: merge, remembered: remembered, reviewing: reviewing),
+        incoming: incoming.after, live: live, merge: merge, remembered: remembered, reviewing: reviewing),
       hasLeftovers: (route.hasLeftovers || !merge.conflicts.isEmpty) && !merge.change.after.equals(text),
       overtaken: route.overtaken)
+  }
+
+  /// Autosaves can leave too many routes to try each. Typing mostly adds, so their bases come nearer up to the one that
+  /// was read, and then recede. It is searched for with a step that halves.
+  private func nearestRoute() -> (index: Int, incoming: TextChange) {
+    var best = (index: 0, incoming: TextChange(from: routes[0].legs[0].base, to: text))
+    var tried: Set = [0]
+    func consider(_ index: Int) {
+      guard routes.indices.contains(index), tried.insert(index).inserted else { return }
+      let incoming = TextChange(from: routes[index].legs[0].base, to: text)
+      if (incoming.edits.size, index) < (best.incoming.edits.size, best.index) { best = (index, incoming) }
+    }
+    routes.indices.suffix(Self.latestTried).forEach(consider)
+    var step = routes.count
+    while step > 1 {
+      step = (step + 1) / 2
+      var center: Int
+      repeat {
+        center = best.index
+        [center - step, center + step].forEach(consider)
+      } while best.index != center
+    }
+    return best
   }
 
   private func distance(of merge: Merge) -> Int { TextChange(from: merge.change.after, to: text).edits.size }

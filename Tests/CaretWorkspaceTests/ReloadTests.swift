@@ -73,6 +73,33 @@ import Testing
     #expect(text == Self.new)
   }
 
+  /// A stock editor that has applied what another typed.
+  private func sharing(_ typed: String) throws -> Buffer {
+    let helix = desk.open("helix", takesOffers: true)
+    try desk.open("ann").type(typed, at: 3)
+    try report([text], from: helix)
+    return helix
+  }
+
+  @Test(arguments: [[old], ["", old], ["myonehi\ntwo\nsix\n", old]])
+  func aReloadSparesTypingThatTheEditorHadApplied(texts: [String]) throws {
+    let helix = try sharing("hi")
+    let events = try report(texts, from: helix)
+    #expect(text == "onehi\ntwo\nsix\n" && events.summary.contains("offer 2 helix: \(text)"))
+  }
+
+  @Test func anothersTypingCanBeErasedKeyByKey() throws {
+    try report(["oneh\ntwo\nsix\n", Self.old], from: sharing("hi"))
+    #expect(text == Self.old)
+  }
+
+  @Test func aToolsChangeCanBeUndone() throws {
+    let helix = desk.open("helix", takesOffers: true)
+    try desk.replace(with: Self.new)
+    try report([Self.new, Self.old], from: helix)
+    #expect(text == Self.old)
+  }
+
   @Test func aLateReloadGivesUpTheEditorsOwnTyping() throws {
     let helix = desk.open("helix", takesOffers: true)
     try helix.type("a", at: 0)

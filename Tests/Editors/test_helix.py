@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from driver import ROOT, program, wait_for
-from stage import Stage
+from driver import ROOT, chosen_editors, program, wait_for
+from stage import Stage, type_before
 from terminal import Terminal
 
 # Escape as the kitty keyboard protocol spells it. A bare one would join the next key as Alt.
@@ -65,6 +65,19 @@ def test_filter_keeps_the_typing_and_the_cursor(stage: Stage, helix: Helix) -> N
     helix.until_text(expected)
     helix.press(":write\r")
     wait_for(helix.file.read_text, expected.__eq__, "the save")
+
+
+def test_reload_spares_another_editors_typing(stage: Stage, helix: Helix) -> None:
+    if not (others := chosen_editors()):
+        pytest.skip("it needs an editor with an extension")
+    other = stage.open(others[0], helix.file)
+    type_before(other, "height", "kept ")
+    helix.until_text("width=10\nkept height=20\n")
+    helix.press("ggiregretted ")
+    other.until_text("regretted width=10\nkept height=20\n")
+    helix.press(f"{ESCAPE}:reload\r")
+    other.until_text("width=10\nkept height=20\n")
+    helix.until_text("width=10\nkept height=20\n")
 
 
 def test_late_reload_counts_once(stage: Stage, helix: Helix) -> None:

@@ -46,7 +46,7 @@ extension Buffer {
     var next = backlog
     var (transformed, isReload) = next.receive(change, version: version)
     // An editor without the extension has no other way to say that it gave up its unsaved typing.
-    let discards = isReload && client.takesOffers && next.seen == document.saved?.text
+    let discards = client.takesOffers && (isReload || mayErase(with: change)) && next.seen == document.saved?.text
     if discards, let kept = try? document.discarding(for: client.id).prepared().incoming {
       transformed = TextChange(from: document.text, to: kept.bytes[...])
       next.restart(lacking: TextChange(from: next.seen, to: kept.bytes[...]))
@@ -60,5 +60,12 @@ extension Buffer {
     if discards { document.unsavedAuthors.remove(client.id) }
     resendDropped(adding: &events)
     return events
+  }
+
+  /// Whether the change, were it a reload, would take another editor's typing along. Erasing that key by key is meant.
+  private func mayErase(with change: TextChange) -> Bool {
+    guard let first = change.edits.first, document.hasTyping(ofOthersThan: client.id) else { return false }
+    let isErasedScalar = { first.range.count == change.before.byte(at: first.range.lowerBound)?.scalarLength }
+    return !(change.edits.isOneKey && (first.range.isEmpty || isErasedScalar()))
   }
 }

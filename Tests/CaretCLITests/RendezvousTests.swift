@@ -50,6 +50,29 @@ import Testing
     #expect(try sandbox.caretd("stop").output == "No shared daemon is running.\n")
   }
 
+  @Test(arguments: [("0.1.0", true), ("0.10.0", false), (Daemon.version, false)])
+  func statusSaysWhenTheDaemonIsOlder(version: String, isOlder: Bool) throws {
+    let script = """
+      import json, socket, subprocess
+      listener = socket.socket(socket.AF_UNIX)
+      listener.bind("socket")
+      listener.listen()
+      for flags in [], ["--json"]:
+          with subprocess.Popen(["caretd", "status", *flags]), listener.accept()[0] as peer:
+              stream = peer.makefile("rb")
+              for header in stream:
+                  stream.readline()
+                  message = json.loads(stream.read(int(header.split()[1])))
+                  result = {"serverInfo": {"version": "\(version)"}, "documents": [], "clients": []}
+                  if "id" in message:
+                      body = json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}).encode()
+                      peer.sendall(b"Content-Length: %d\\r\\n\\r\\n%s" % (len(body), body))
+      """
+    let output = try sandbox.run(["python3", "-c", script]).output
+    #expect(output.hasPrefix("Daemon \(version), process ") && output.contains(#""outdated":\#(isOlder)"#))
+    #expect(output.contains("It is older than this program, \(Daemon.version).") == isOlder)
+  }
+
   @Test func aStartedDaemonInheritsNoDescriptor() throws {
     let outcome = try sandbox.shell(
       #"""

@@ -24,6 +24,11 @@ final class Site {
   func bytes(_ name: String) throws -> [UInt8] { Array(try Data(contentsOf: URL(filePath: self[name]))) }
   func text(_ name: String) throws -> String { String(decoding: try bytes(name), as: UTF8.self) }
 
+  /// A process that another test is starting holds this one's descriptors for a moment.
+  func untilNobodyWrites(_ name: String) throws {
+    while try #require(FileSystem.hasWriter(FilePath(self[name])) as Bool?) { usleep(1000) }
+  }
+
   /// Opens the file for a new client, after writing `text` to it if there is one.
   func open(_ name: String, holding text: String? = nil, _ params: JSON = [:]) throws -> OpenFile {
     if let text { try write(text.utf8, to: name) }

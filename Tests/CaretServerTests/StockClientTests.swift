@@ -18,6 +18,23 @@ import Testing
     #expect(editor.inbox.isEmpty)
   }
 
+  @Test func aReloadOfAFileThatNobodyWatchesSparesAnothersTyping() throws {
+    let site = try Site()
+    try site.write("one\ntwo\n".utf8, to: "f")
+    let capabilities: JSON = ["capabilities": ["workspace": ["applyEdit": true]]]
+    let editors = (0..<2).map { _ in TestClient(site.daemon, initialize: capabilities) }
+    let uri = site.uri("f")
+    for editor in editors {
+      try editor.open("one\ntwo\n", uri: uri)
+      editor.waitForAnswer()
+    }
+    for editor in editors { editor.change(uri, span(0, 3, 3), to: " typed", version: 1) }
+    try site.write("one\ntwo\nsix\n".utf8, to: "f")
+    try site.untilNobodyWrites("f")
+    editors[1].change(uri, ["start": at(0, 3), "end": at(2, 0)], to: "\ntwo\nsix\n", version: 2)
+    #expect(try editors[0].text(uri) == "one typed\ntwo\nsix\n")
+  }
+
   @Test func editsNameNoVersionUnlessTheClientTakesThat() throws {
     let editor = client(["workspace": ["applyEdit": true]])
     let uri = try editor.open("a")

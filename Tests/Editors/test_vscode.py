@@ -3,7 +3,7 @@
 import stories
 from driver import wait_for
 from driver_vscode import Driver
-from stage import Stage, until_saved
+from stage import Stage, type_before, until_saved
 from stories import CURSOR_WORD, MERGED, TIDY, TYPED, UNTIDY
 
 
@@ -84,6 +84,24 @@ def test_large_file_saves_after_a_merge(stage: Stage) -> None:
     editor.until("the merge", lambda state: state.text.endswith("the end\n"))
     until_saved(editor, f"x{text}the end\n")
     assert editor.setup.file.stat().st_mtime >= stage.project.stat().st_mtime
+
+
+def test_write_that_vscode_saves_over_is_put_back(stage: Stage) -> None:
+    """VS Code does not notice a change that keeps the file's size."""
+    editor = opened(stage, "a = 1\nb = 2\n")
+    type_before(editor, "a", "my_")
+    editor.window.call("writeDuringNextSave", "a = 1\nb = 9\n")
+    until_saved(editor, "my_a = 1\nb = 9\n")
+    editor.until("both changes, saved", lambda state: state.text == "my_a = 1\nb = 9\n" and not state.modified)
+
+
+def test_mixed_line_ends_are_kept(stage: Stage) -> None:
+    editor = opened(stage, "one\ntwo\r\nsix\n")
+    type_before(editor, "one", "1 ")
+    until_saved(editor, "1 one\ntwo\r\nsix\n")
+    type_before(editor, "two", "2 ")
+    until_saved(editor, "1 one\n2 two\r\nsix\n")
+    assert editor.state().warnings == ()
 
 
 def test_file_that_vscode_misreads_is_left_to_it(stage: Stage) -> None:

@@ -27,9 +27,9 @@ extension DocumentFile {
     guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
     finishSaving()
     followLinks(andThatOf: request.uri)
-    let waits = request.isSaving || (!isGrowing && server.scheduler.now < request.deadline)
+    let waits = request.isSaving || (!isGrowing && guarding == nil && server.scheduler.now < request.deadline)
     let again = { [self] in try retry(request) { try self.refresh(request, then: next) } }
-    if waits && file.hasWriter(evenIfQuiet: request.isSaving) { return try again() }
+    if waits && (guarding != nil || file.hasWriter(evenIfQuiet: request.isSaving)) { return try again() }
     let check = beginCheck(for: .request)
     return .after(cost: document.text.count, check.perform) { [self] _ in
       if check.isTorn && request.isSaving {

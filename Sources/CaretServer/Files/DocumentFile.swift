@@ -18,6 +18,11 @@ final class DocumentFile {
   var strays: Set<Int> = []
   /// Whether the writer that is at work has only been adding to the end.
   private(set) var isGrowing = false
+  /// Set while an editor writes the file itself.
+  var guarding: Guarding?
+  /// What an editor has written for the saved text, if that has lost its mixed line ends.
+  var flattened: ArraySlice<UInt8>?
+  private var lastStamp: Disk.Stamp?
 
   /// `contents` is what the file holds now, if it can be read.
   init(
@@ -36,6 +41,7 @@ final class DocumentFile {
 
   func close() {
     finishSaving()
+    guarding?.timer.cancel()
     file.close()
   }
 
@@ -44,10 +50,15 @@ final class DocumentFile {
     reportingFaults { try runInPlace(mergeIfWhole(beginCheck(for: .request)) { _ in .now(.null) }) }
   }
 
+  /// The same, for a caller that comes with every key.
+  func refreshIfChanged() {
+    let stamp = Disk.Stamp(file.place.path)
+    if exchange(&lastStamp, with: stamp) != stamp { refreshReportingFaults() }
+  }
+
   /// An editor wrote `text` to the file, and a formatter may have rewritten that since.
-  func editorSaved(_ text: Rope, in charset: Charset?) throws {
+  func editorSaved(_ text: Rope) throws {
     followLinks()
-    charset.map(file.name)
     let check = beginCheck(for: .request)
     if let found = try? check.perform().get(), document.saved?.text.equals(found.text) != true {
       document.fileHolds(text)
@@ -58,6 +69,7 @@ final class DocumentFile {
   /// Waits for the save that is under way, if any.
   func finishSaving() {
     guard let write = file.finishSaving() else { return }
+    flattened = nil
     document.fileHolds(written: Snapshot(text: write.text, revision: write.revision))
     announceForm()
   }
@@ -78,11 +90,17 @@ final class DocumentFile {
     case .checkAgain: return try mergeIfWhole(beginCheck(for: .request), then: next)
     case .fail: throw RPCError.unknownDocument(document.location.uri)
     }
+    guard guarding == nil else {
+      check.passOver()
+      return try next(check)
+    }
     if check.reason == .growth {
       isGrowing = onlyAdds(check)
       guard isGrowing else { return .now(.null) }
     }
-    guard let change = try takeText(of: check).flatMap({ document.fileChanged(to: $0) }) else {
+    let found = try takeText(of: check)
+    if found != flattened { flattened = nil }
+    guard flattened == nil, let change = found.flatMap({ document.fileChanged(to: $0) }) else {
       announceForm()
       return try next(check)
     }
@@ -162,7 +180,7 @@ final class DocumentFile {
     }
   }
 
-  private func reportingFaults(_ body: () throws -> Void) {
+  func reportingFaults(_ body: () throws -> Void) {
     do { try body() } catch {
       let message = "a change on disk was left alone: \(error.asRPCError.message)"
       for buffer in document.buffers { server.connection(of: buffer)?.logError(message) }

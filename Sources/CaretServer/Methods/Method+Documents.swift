@@ -7,7 +7,7 @@ extension Method {
   static let documents: [Method] = [
     Method(name: "textDocument/didOpen", isRequest: false, handler: didOpen),
     Method(name: "textDocument/didChange", isRequest: false, handler: didChange),
-    .notification("textDocument/didSave", didSave),
+    Method(name: "textDocument/didSave", isRequest: false, handler: didSave),
     .notification("textDocument/didClose") { $0.server.close(try $0.buffer()) },
     Method(name: "caret/open", isRequest: true, handler: open),
     .request("caret/text") { try $0.text(of: $0.acknowledgedDocument()) },
@@ -53,6 +53,10 @@ extension Method {
     }
     try buffer.admit(changes)
     guard !buffer.client.takesOffers else {
+      // Only the file can tell a reload, which must spare the others' typing, from an edit.
+      if buffer.document.hasTyping(ofOthersThan: buffer.client.id) {
+        call.server.files[buffer.document]?.refreshIfChanged()
+      }
       call.server.publish(try guarded { try buffer.receiveAmidOffers(changes, version: version) })
       return .now(.null)
     }
@@ -64,25 +68,47 @@ extension Method {
     }
   }
 
-  private static func didSave(_ call: Call) throws {
+  private static func didSave(_ call: Call) throws -> Reply {
     let buffer = try call.buffer()
     let charset = try call.params["encoding"].given?.charset()
     // The save shows that the client has reported all that it did.
     if buffer.isHoldingReport { call.server.offers.settle(buffer) }
-    try call.server.files[buffer.document]?.editorSaved(call.viewpoint(of: buffer).text, in: charset)
+    guard let file = call.server.files[buffer.document] else { return .now(.null) }
+    let text = try call.viewpoint(of: buffer).text
+    let outcome = try file.endGuarding(for: buffer, holding: text)
+    charset.map(file.file.name)
+    switch outcome {
+    case .unwritten: try file.editorSaved(text)
+    case .written: file.refreshReportingFaults()
+    case .needsSaving:
+      return try file.save(file.request(through: buffer.uri, isSaving: true), for: call.connection.id) { _ in .null }
+    }
+    return .now(.null)
   }
 
   private static func refresh(_ call: Call) throws -> Reply {
     let isSaving = try call.params["saving"].given?.bool() ?? false
+    let guards = try call.params["guard"].given?.bool()
     let document = try call.acknowledgedDocument()
     let file = try call.file(of: document)
-    return try file.refresh(file.request(through: call.uri(), isSaving: isSaving)) { _ in
-      let lineEnding = call.buffer(of: document)?.lineEnding
-      return .now([
+    let buffer = call.buffer(of: document)
+    let answer = { () -> JSON in
+      [
         "revision": .int(document.revision(for: call.connection.id)), "unsaved": .bool(document.hasUnsavedChanges),
-        "baseText": document.saved.map { .document($0.text, lineEnding: lineEnding) } ?? .null,
+        "baseText": document.saved.map { .document($0.text, lineEnding: buffer?.lineEnding) } ?? .null,
         "file": file.form.json,
-      ])
+      ]
+    }
+    if let guards, let buffer {
+      let outcome = try file.endGuarding(for: buffer, holding: call.viewpoint(of: buffer).text)
+      if outcome == .needsSaving && !guards {
+        return try file.save(file.request(through: call.uri(), isSaving: true), for: call.connection.id) { _ in answer()
+        }
+      }
+    }
+    return try file.refresh(file.request(through: call.uri(), isSaving: isSaving)) { _ in
+      if guards == true { buffer.map(file.beginGuarding) }
+      return .now(answer())
     }
   }
 

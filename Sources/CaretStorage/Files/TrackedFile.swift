@@ -52,11 +52,15 @@ package final class TrackedFile {
 
   /// Finish any save first. `saved` is the text that the file last held, and `live` the document's.
   package func beginCheck(for reason: FileCheck.Reason, saved: Rope, live: Rope) -> FileCheck {
-    var decoding = Decoding(named: namedCharset)
-    decoding.last = (encoding, saved, live)
-    let check = FileCheck(of: place.path, for: reason, as: decoding)
+    let check = makeCheck(for: reason, saved: saved, live: live)
     note(.readingBegan(check))
     return check
+  }
+
+  /// The file's text, read now and apart from any check; nil if it has none, or is being written.
+  package func glance(saved: Rope, live: Rope) -> ArraySlice<UInt8>? {
+    let check = makeCheck(for: .change, saved: saved, live: live)
+    return check.isTorn ? nil : try? check.perform().get().text
   }
 
   /// Ends a step of a check, and says what to do with its result.
@@ -97,6 +101,12 @@ package final class TrackedFile {
     guard (try? write.perform()) == true else { return nil }
     place.holdFile()
     return write
+  }
+
+  private func makeCheck(for reason: FileCheck.Reason, saved: Rope, live: Rope) -> FileCheck {
+    var decoding = Decoding(named: namedCharset)
+    decoding.last = (encoding, saved, live)
+    return FileCheck(of: place.path, for: reason, as: decoding)
   }
 
   /// A name ends once the file has a mark that speaks for it, or has been converted.

@@ -56,6 +56,9 @@ package final class FilePlace {
   /// Has the file reported once its writer is done, even if that raises no further event.
   package func expectWriter() { watches[path].map(watcher.expectWriter) }
 
+  /// Has `action` called as soon as a writer has closed the file, or put one in its place.
+  package func onClose(_ action: (() -> Void)?) { watches[path]?.onClose = action }
+
   func stopWatching() {
     watches.values.forEach(watcher.stop)
     watches = [:]

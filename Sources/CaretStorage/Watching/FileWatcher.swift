@@ -17,6 +17,8 @@ package final class FileWatcher {
   package final class Watch {
     let path: FilePath
     fileprivate let notify: (Report) -> Void
+    /// Called as soon as a writer has closed the file, or put one in its place.
+    var onClose: (() -> Void)?
     fileprivate var places: [Place] = []
     fileprivate var timer: Scheduler.Timer?
     /// Runs from the oldest event that is not yet reported.
@@ -86,6 +88,7 @@ package final class FileWatcher {
   package func handle(_ event: Inotify.Event) {
     let folders = event.change == .overflow ? Array(watches.values) : watches[event.watch].map { [$0] } ?? []
     for watch in folders.flatMap({ event.name.bytes.isEmpty ? $0.values.flatMap(\.self) : $0[event.name] ?? [] }) {
+      if event.change == .written || event.change == .movedIn { watch.onClose?() }
       switch event.change {
       case .writing: reportFinished(watch, after: Self.quiet)
       case .written:

@@ -1,6 +1,7 @@
 "use strict";
 // Lets driver_vscode.py set the scene and read the editor's state: a line of JSON each way, on a socket that lies
 // beside the window's workspace file.
+const { writeFileSync } = require("node:fs");
 const { createServer } = require("node:net");
 const { createInterface } = require("node:readline");
 const vscode = require("vscode");
@@ -24,6 +25,15 @@ const calls = {
     for (const [name, value] of Object.entries(settings)) {
       await workspace.getConfiguration().update(name, value ?? undefined, vscode.ConfigurationTarget.Global);
     }
+  },
+
+  // Listeners take turns in the order that they came, so this write follows the extension's last look at the file.
+  writeDuringNextSave(text) {
+    const listener = workspace.onWillSaveTextDocument(({ document, waitUntil }) => {
+      listener.dispose();
+      writeFileSync(document.uri.fsPath, text);
+      waitUntil(new Promise((resolve) => setTimeout(resolve, 300)));
+    });
   },
 
   async begin() {

@@ -176,11 +176,11 @@ class Buffer {
 
   /**
    * Has the daemon merge the file now, and notes its text for the next connection. False if that failed.
-   * @param {boolean} saving Whether to wait for a program that has the file open.
+   * @param {{ saving?: boolean, guard?: boolean }} options As for `caret/refresh`.
    */
-  async refresh(saving = false) {
+  async refresh(options = {}) {
     const { version } = this;
-    const { result } = await this.request("caret/refresh", { saving });
+    const { result } = await this.request("caret/refresh", options);
     // It becomes the base only if the buffer has all of it: no change is waiting, and typing has dropped none.
     if (this.#queue.length === 0 && version === this.version) this.baseText = result?.baseText ?? this.baseText;
     return result !== undefined;

@@ -21,7 +21,8 @@ const stamp = (path) => fs.statSync(path, { throwIfNoEntry: false });
  *
  * VS Code refuses to save over a file that is newer than the one it read and of another size, and has no call to say
  * that the change is merged. So the file is dated back just before the write. That lifts the check for this one save,
- * while any later write to the file, or a missing daemon, leaves it in force.
+ * while any later write to the file, or a missing daemon, leaves it in force. What gets past that check, the daemon
+ * keeps: it guards the file until `didSave`, and then puts back what VS Code wrote over.
  * @param {import("./buffer").Buffer} buffer
  */
 async function clearTheWay(buffer) {
@@ -29,7 +30,7 @@ async function clearTheWay(buffer) {
   const deadline = Date.now() + MERGE_PATIENCE_MS;
   const before = stamp(path);
   await buffer.settled();
-  if (!before || !(await buffer.refresh(true))) return;
+  if (!before || !(await buffer.refresh({ saving: true, guard: true }))) return;
   await buffer.settled();
   const { isAttached, loadedText } = buffer;
   if (!isAttached || loadedText === undefined || Date.now() > deadline) return;
@@ -103,7 +104,7 @@ function didSave(buffer) {
     } else if (buffer.leftBecause) buffer.host.attach(buffer);
     else if (!buffer.isInStep) return;
     else if (isExact) buffer.notify("textDocument/didSave", { textDocument: { uri: buffer.uri } });
-    else buffer.refresh();
+    else buffer.refresh({ guard: false });
   });
 }
 

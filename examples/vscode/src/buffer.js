@@ -1,39 +1,20 @@
 "use strict";
 const vscode = require("vscode");
 const { applyEdits, edited, fromRange, landings, pinned } = require("./edits");
-const { hasCRLF, isMisread, unnamedEncoding } = require("./encoding");
+const { hasCRLF, unnamedEncoding } = require("./encoding");
 const { isJournaled, offerRecovery } = require("./history");
 const { Hunks } = require("./hunks");
+const { Inbox } = require("./inbox");
+const { Link } = require("./link");
 const { Marks } = require("./marks");
+const { Reloading } = require("./reloading");
 const { View } = require("./view");
 
-/** How long VS Code gets to reload a clean buffer. After that the change is applied as an edit, which dirties it. */
-const RELOAD_PATIENCE_MS = 2500;
 /** After this many refusals in a row that no typing explains, the buffer is left to VS Code. */
 const REFUSAL_LIMIT = 3;
 
-/** Shared by all buffers, so that a file that is closed and opened again never repeats a version. */
-let lastVersion = 0;
-
-/** Resolves when every event that the window has sent so far has arrived. */
-const roundTrip = async () => void (await vscode.commands.executeCommand("noop"));
-
-/**
- * @typedef {object} TextEvent
- * @property {readonly vscode.TextDocumentContentChangeEvent[]} changes Empty if only the dirty state changed.
- * @property {boolean} isDirty
- * @property {string} [text] The text afterwards; kept only where it may be needed.
- * @property {"unknown" | "unchecked" | "user" | { change: Caret.Change, expected: string }} author
- */
-
-/**
- * Keeps one document in step with the daemon.
- *
- * Extensions run apart from the window, so every edit is a race with the user's typing. The window's events therefore
- * pass through an inbox, which stands still while something is under way whose outcome says what they mean.
- */
+/** Keeps one document in step with the daemon: it reports what comes from its inbox, and applies what comes by its link. */
 class Buffer {
-  version = 0;
   /** The daemon has answered the opening. */
   isAttached = false;
   /** @type {string | undefined} Why this file is left to VS Code, if it is. */
@@ -43,24 +24,9 @@ class Buffer {
   /** @type {string | undefined} The encoding that is named to the daemon, if any. */
   namedEncoding;
 
-  /** @type {import("./connection").Connection | undefined} */
-  #connection;
-  #applied = 0;
   #refusals = 0;
-  #isBusy = false;
   /** A buffer that has outlived its daemon is newer than what that left in the journal. */
   #wasShared = false;
-  /** @type {(TextEvent | (() => void))[]} */
-  #inbox = [];
-  /** @type {Caret.Change[]} The daemon's changes that are not yet applied. */
-  #queue = [];
-  /** @type {{ baseText: string | undefined, isFirst: boolean } | undefined} An opening that is yet to be sent. */
-  #opening;
-  /** The version of a reopening, while it is unanswered. What comes meanwhile is the rest of a change on disk. */
-  #reloadVersion = 0;
-  /** @type {number | undefined} */
-  #reloadTimer;
-  #awaitsReload = true;
   /** @type {(() => void)[]} */
   #onSettled = [];
 
@@ -81,24 +47,25 @@ class Buffer {
     this.loadedText = document.isDirty ? undefined : document.getText();
     /** The file's text as last merged into the buffer. */
     this.baseText = this.loadedText;
+    this.inbox = new Inbox(this);
+    this.link = new Link(this.uri);
+    this.reloading = new Reloading(this);
     this.marks = new Marks(this);
     this.hunks = new Hunks(this);
   }
 
   /** @param {import("./connection").Connection | undefined} connection */
   connect(connection) {
-    this.#connection = connection;
+    this.link.connect(connection, this.baseText);
     this.isAttached = false;
     this.leftBecause = undefined;
-    this.#queue = [];
-    this.#opening = connection && { baseText: this.baseText, isFirst: true };
     this.hunks.told([]);
     this.step();
   }
 
   /** @param {string} reason */
   leave(reason) {
-    if (!this.#opening) this.notify("textDocument/didClose", { textDocument: { uri: this.uri } });
+    if (!this.link.opening) this.link.notify("textDocument/didClose", { textDocument: { uri: this.uri } });
     this.connect(undefined);
     this.leftBecause = reason;
     this.host.changed();
@@ -108,18 +75,9 @@ class Buffer {
    * @template {keyof Caret.Results} Method
    * @param {Method} method
    * @param {object} params
-   * @returns {Promise<Caret.Answer<Caret.Results[Method]>>}
    */
-  async request(method, params) {
-    return this.#connection?.request(method, { uri: this.uri, applied: this.#applied, ...params }) ?? {};
-  }
-
-  /**
-   * @param {string} method
-   * @param {object} params
-   */
-  notify(method, params) {
-    this.#connection?.notify(method, { applied: this.#applied, ...params });
+  request(method, params) {
+    return this.link.request(method, params);
   }
 
   /**
@@ -144,14 +102,13 @@ class Buffer {
     if (error) this.host.warn(`leaves your typing in other editors: ${error.message}`);
   }
 
-  /** Whether the daemon knows the text that positions from the window now refer to. */
   get isInStep() {
-    return this.#connection !== undefined && !this.#opening;
+    return this.link.isInStep;
   }
 
   /** @param {Caret.Change} change */
   isNext(change) {
-    return this.#queue[0] === change;
+    return this.link.queue[0] === change;
   }
 
   /**
@@ -159,7 +116,7 @@ class Buffer {
    * @param {() => void} action
    */
   inTurn(action) {
-    this.#inbox.push(action);
+    this.inbox.addAction(action);
     this.step();
   }
 
@@ -179,20 +136,17 @@ class Buffer {
    * @param {{ saving?: boolean, guard?: boolean }} options As for `caret/refresh`.
    */
   async refresh(options = {}) {
-    const { version } = this;
+    const { version } = this.link;
     const { result } = await this.request("caret/refresh", options);
     // It becomes the base only if the buffer has all of it: no change is waiting, and typing has dropped none.
-    if (this.#queue.length === 0 && version === this.version) this.baseText = result?.baseText ?? this.baseText;
+    if (this.link.queue.length === 0 && version === this.link.version)
+      this.baseText = result?.baseText ?? this.baseText;
     return result !== undefined;
   }
 
   /** @param {vscode.TextDocumentChangeEvent} event */
-  textChanged({ contentChanges: changes, reason }) {
-    const { isDirty } = this.document;
-    // The first key in a clean buffer looks like a reload, until the event that follows says that it is dirty.
-    const mayBeReload = changes.length > 0 && !isDirty && reason === undefined;
-    const text = mayBeReload || this.#isBusy ? this.document.getText() : undefined;
-    this.#inbox.push({ changes, isDirty, text, author: mayBeReload ? "unchecked" : "user" });
+  textChanged(event) {
+    this.inbox.addChange(event);
     this.step();
   }
 
@@ -201,16 +155,14 @@ class Buffer {
     if (!this.isInStep) return;
     if (message.method === "caret/outOfSync") {
       this.host.warn(`lost step with ${this.document.uri.fsPath}, and is merging it in again`);
-      this.connect(this.#connection);
+      this.connect(this.link.connection);
     } else if (message.method === "caret/didChange") {
-      const change = message.params;
-      if (change.version === this.version)
-        this.#queue.push(this.version === this.#reloadVersion ? { ...change, source: "disk" } : change);
+      this.link.receive(message.params);
     } else if (message.method === "caret/didChangeHunks") {
       this.hunks.told(message.params.hunks);
     } else if (message.method === "caret/didConflict") {
       if (this.host.isDaemonOld) this.host.warn(`kept your text in a conflict in ${this.document.uri.fsPath}`);
-    } else if (message.params.version === this.version) {
+    } else if (message.params.version === this.link.version) {
       this.views.find((view) => view.name === message.params.view)?.receive(message);
     }
     this.step();
@@ -230,7 +182,7 @@ class Buffer {
       this.hunks.isStale = this.hunks.list.length > 0;
     }
     // A tab's old cursor is restored just after it appears.
-    if (!this.#isBusy) this.#hold(roundTrip());
+    this.inbox.awaitWindow();
   }
 
   /** The view with the keyboard, or else any that is shown. */
@@ -241,75 +193,42 @@ class Buffer {
 
   /** Does all that can be done without waiting. */
   step() {
-    while (!this.#isBusy && this.#inbox.length > 0) {
-      const event = this.#inbox[0];
-      if (typeof event !== "function" && event.author === "unchecked") {
-        event.author = "unknown";
-        this.#hold(roundTrip());
-      } else {
-        this.#inbox.shift();
-        if (typeof event === "function") event();
-        else this.#read(event);
-      }
-    }
-    if (this.#isBusy) return;
-    if (this.#opening) this.#open(this.#opening);
+    this.inbox.drain((event) => this.#read(event));
+    if (this.inbox.isBusy) return;
+    if (this.link.opening) this.#open(this.link.opening.isFirst);
     const stale = [...this.views.filter((view) => view.editor), this.marks].filter((part) => part.isStale);
-    if (this.#queue.length > 0) {
-      if (!this.#leavesToReload()) this.#hold(this.#apply(this.#queue[0]));
+    if (this.link.queue.length > 0) {
+      if (this.#onSettled.length > 0 || !this.reloading.awaits()) this.inbox.hold(this.#apply(this.link.queue[0]));
     } else if (this.isAttached && stale.length > 0) {
-      this.#hold(this.#place(stale));
+      this.inbox.hold(this.#place(stale));
     } else if (this.isAttached && this.hunks.isStale && this.front) {
-      this.#hold(this.#drawHunks());
+      this.inbox.hold(this.#drawHunks());
     } else {
-      clearTimeout(this.#reloadTimer);
-      this.#reloadTimer = undefined;
-      if (!this.#reloadVersion) this.#awaitsReload = true;
+      this.reloading.reset();
       for (const resolve of this.#onSettled.splice(0)) resolve();
     }
   }
 
-  /** @param {Promise<void>} work */
-  #hold(work) {
-    this.#isBusy = true;
-    work
-      .catch((error) => this.#giveUp(String(error)))
-      .finally(() => {
-        this.#isBusy = false;
-        this.step();
-      });
-  }
-
   /** @param {string} reason */
-  #giveUp(reason) {
+  giveUp(reason) {
     this.host.warn(`leaves ${this.document.uri.fsPath} to VS Code: ${reason}`);
     this.leave(reason);
   }
 
-  /** @param {{ baseText: string | undefined, isFirst: boolean }} opening */
-  async #open({ baseText, isFirst }) {
-    const connection = this.#connection;
-    this.#opening = undefined;
-    this.#queue = [];
-    this.#applied = 0;
+  /** @param {boolean} isFirst */
+  async #open(isFirst) {
+    const { connection } = this.link;
     this.eol = this.document.eol;
-    const version = this.#nextVersion();
-    this.#reloadVersion = isFirst ? 0 : version;
-    const eol = this.eol === vscode.EndOfLine.CRLF ? "crlf" : "lf";
-    const text = this.document.getText();
-    const answer = this.request("caret/open", {
-      text,
-      baseText,
-      version,
-      eol,
+    const answer = this.link.open({
+      text: this.document.getText(),
+      eol: this.eol === vscode.EndOfLine.CRLF ? "crlf" : "lf",
       encoding: this.namedEncoding,
       journal: isJournaled(this.document),
     });
     for (const view of this.views) view.introduce(isFirst);
     if (isFirst) this.marks.reportBreakpoints();
     const { result, error } = await answer;
-    if (this.#reloadVersion === version) this.#reloadVersion = 0;
-    if (connection !== this.#connection) return;
+    if (connection !== this.link.connection) return;
     if (error) return this.leave(error.message);
     this.isAttached = result !== undefined;
     this.hunks.isStale = this.hunks.list.length > 0;
@@ -319,78 +238,29 @@ class Buffer {
     this.step();
   }
 
-  /**
-   * Starts again from a buffer that holds what its file did. Unlike a `didChange`, that can never count twice.
-   * @param {string} baseText
-   */
-  #reopen(baseText) {
-    if (this.#connection) this.#opening = { baseText, isFirst: this.#opening?.isFirst ?? false };
-  }
-
-  #nextVersion() {
-    this.version = ++lastVersion;
-    return this.version;
-  }
-
-  /** @param {object[]} contentChanges */
-  #report(contentChanges) {
-    if (!this.isInStep) return;
-    this.#queue = [];
-    this.notify("textDocument/didChange", {
-      textDocument: { uri: this.uri, version: this.#nextVersion() },
-      contentChanges,
-    });
-  }
-
-  /** @param {TextEvent} event */
+  /** @param {import("./inbox").TextEvent} event */
   #read({ changes, isDirty, text, author }) {
     const { wasDirty } = this;
     this.wasDirty = isDirty;
     if (changes.length === 0) return;
     if (typeof author === "object") {
-      this.#applied++;
-      this.#queue.shift();
+      this.link.didApply();
       this.#displace(author.change.source, landings(author.change.edits));
       // VS Code may trim automatic indentation in the same step.
-      if (text !== author.expected) this.#report([{ text }]);
-      if (author.change.source === "disk" && this.#queue.length === 0) this.refresh();
+      if (text !== author.expected) this.link.report([{ text }]);
+      if (author.change.source === "disk" && this.link.queue.length === 0) this.refresh();
       return;
     }
-    const next = this.#inbox.find((event) => typeof event !== "function");
+    const next = this.inbox.nextEvent();
     if (author === "unknown" && text !== undefined && !(next?.isDirty && next.changes.length === 0)) {
       const [{ range, text: newText }] = changes;
-      this.#displace("disk", landings(this.#queue.length === 1 ? this.#queue[0].edits : [{ range, newText }]));
-      this.loadedText = this.baseText = text;
-      this.#reloaded(text, wasDirty);
+      this.#displace("disk", landings(this.link.queue.length === 1 ? this.link.queue[0].edits : [{ range, newText }]));
+      this.reloading.follow(text, wasDirty);
     } else if (this.document.eol !== this.eol && this.isInStep) {
-      this.connect(this.#connection);
+      this.connect(this.link.connection);
     } else {
-      this.#report(changes.map((change) => ({ range: fromRange(change.range), text: change.text })));
+      this.link.report(changes.map((change) => ({ range: fromRange(change.range), text: change.text })));
     }
-  }
-
-  /**
-   * VS Code has read the file again. For a dirty buffer that is Revert File, whose point is to take the typing away.
-   * @param {string} text
-   * @param {boolean} wasDirty
-   */
-  #reloaded(text, wasDirty) {
-    const { document } = this;
-    const encoding = unnamedEncoding(document);
-    const isConverted = !this.namedEncoding && document.encoding === "windows1252" && encoding === "utf8";
-    this.form = { encoding, hasCRLF: hasCRLF(document) };
-    if (wasDirty) this.discard();
-    if (isMisread(document)) {
-      this.#giveUp("it is no longer UTF-8, and saving it would replace the bytes that are not");
-    } else if (isConverted) {
-      // VS Code keeps to the encoding that the file had, and has read mojibake.
-      this.leave("its encoding has changed");
-      vscode.workspace
-        .openTextDocument(document.uri, { encoding })
-        .then(undefined, (error) => this.#giveUp(String(error)));
-    } else if (this.leftBecause) this.host.attach(this);
-    else if (wasDirty && this.host.isDaemonOld) this.#report([{ text }]);
-    else this.#reopen(text);
   }
 
   /**
@@ -403,25 +273,6 @@ class Buffer {
     this.marks.displace();
   }
 
-  /** VS Code's own reload is the only way to change a buffer and have it stay clean. */
-  #leavesToReload() {
-    const isReload = !this.document.isDirty && this.#queue.every((change) => change.source === "disk");
-    if (!isReload || !this.#awaitsReload || this.#onSettled.length > 0) return false;
-    if (this.front && !this.#reloadTimer) {
-      const { version } = this;
-      this.#reloadTimer = setTimeout(() => {
-        this.#reloadTimer = undefined;
-        this.inTurn(() => {
-          if (version !== this.version || this.#queue.length === 0) return;
-          this.#awaitsReload = false;
-          // Changes that cancel out, for which no reload comes, then amount to nothing.
-          if (this.#inbox.length === 0) this.#reopen(this.document.getText());
-        });
-      }, RELOAD_PATIENCE_MS);
-    }
-    return true;
-  }
-
   /** @param {Caret.Change} change */
   async #apply(change) {
     const { document, front } = this;
@@ -431,16 +282,16 @@ class Buffer {
     const expected = edited(document, edits);
     const isApplied = await applyEdits(document, this.front?.editor, edits);
     // VS Code checked the version, so no other change can have come before this one.
-    const first = this.#inbox.filter((event) => typeof event !== "function").find((event) => event.changes.length > 0);
+    const first = this.inbox.nextEvent((event) => event.changes.length > 0);
     if (first) this.#refusals = 0;
     if (first && isApplied) first.author = this.isNext(change) ? { change, expected } : "user";
-    else if (!first && ++this.#refusals >= REFUSAL_LIMIT) this.#giveUp("its editor takes no edits");
+    else if (!first && ++this.#refusals >= REFUSAL_LIMIT) this.giveUp("its editor takes no edits");
   }
 
   async #drawHunks() {
     this.hunks.isStale = false;
     const { result } = await this.request("caret/hunks", {});
-    if (this.#inbox.length > 0 || this.#queue.length > 0) this.hunks.isStale = true;
+    if (!this.inbox.isEmpty || this.link.queue.length > 0) this.hunks.isStale = true;
     else if (result) this.hunks.draw(result.hunks);
   }
 
@@ -450,7 +301,7 @@ class Buffer {
    */
   async #place(parts) {
     const answers = await Promise.all(parts.map((part) => this.request("caret/view", { view: part.name })));
-    if (this.#inbox.length > 0 || this.#queue.length > 0 || !this.isInStep) return;
+    if (!this.inbox.isEmpty || this.link.queue.length > 0 || !this.isInStep) return;
     parts.forEach((part, index) => {
       const { result } = answers[index];
       part.isStale = false;

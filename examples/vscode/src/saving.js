@@ -103,7 +103,7 @@ function didSave(buffer) {
         .then(() => buffer.host.attach(buffer));
     } else if (buffer.leftBecause) buffer.host.attach(buffer);
     else if (!buffer.isInStep) return;
-    else if (isExact) buffer.notify("textDocument/didSave", { textDocument: { uri: buffer.uri } });
+    else if (isExact) buffer.link.notify("textDocument/didSave", { textDocument: { uri: buffer.uri } });
     else buffer.refresh({ guard: false });
   });
 }

@@ -35,14 +35,14 @@ extension Display {
     var target = scroller.offset
     switch request {
     case .rows(let count): target.y += Double(count) * rowHeight
-    case .start: target.y = 0
+    case .start: target.y = scroller.leastTop(from: target.y)
     case .end: target.y = .greatestFiniteMagnitude
     case .center(let selection):
       guard let active = caretRect(selection.active, in: text) else { return nil }
       let anchor = caretRect(selection.anchor, in: text) ?? active
       let (top, bottom) = (min(anchor.y, active.y), max(anchor.maxY, active.maxY))
       let fits = bottom - top <= scroller.visibleHeight
-      target.y = (fits ? top + bottom : active.y + active.maxY) / 2 - scroller.visibleHeight / 2
+      target.y = (fits ? top + bottom : active.y + active.maxY) / 2 - (scroller.visibleTop + scroller.visibleBottom) / 2
     }
     return scroll(to: target, in: text)
   }
@@ -57,7 +57,7 @@ extension Display {
       return (depth * Autoscroll.rate).clamped(-limit, limit) * seconds
     }
     let dx = scroller.scrollsSideways ? step(point.x - scroller.frame.x, along: scroller.frame.width) : 0
-    let dy = step(point.y - scroller.frame.y, along: scroller.visibleHeight)
+    let dy = step(point.y - scroller.frame.y - scroller.visibleTop, along: scroller.visibleHeight)
     guard dx != 0 || dy != 0 else { return [] }
     var target = Point(x: scroller.offset.x + dx, y: scroller.offset.y + dy)
     if dx > 0, let cell, let row = rowInSight(nearest: point, in: text) {
@@ -68,23 +68,23 @@ extension Display {
     return scroll(to: target, in: text)
   }
 
-  /// The position nearest to `point`, in the frame's space, among those wholly in sight: revealing it scrolls nothing.
+  /// What `point`, in the frame's space, means among the positions wholly in sight: revealing it scrolls nothing.
   /// Nil unless the daemon lays out the rows.
-  package mutating func offsetInSight(nearest point: Point, in text: Rope) -> Int? {
+  package mutating func hitInSight(nearest point: Point, in text: Rope) -> Hit? {
     guard let scroller, let cell, let row = rowInSight(nearest: point, in: text) else { return nil }
-    var column = (point.x - scroller.frame.x + scroller.offset.x) / cell.width
+    var column = scroller.inContent(point).x / cell.width
     if scroller.scrollsSideways {
       let last = ((scroller.offset.x + scroller.frame.width) / cell.width).rounded(.down)
       column = column.clamped((scroller.offset.x / cell.width).rounded(.up), last)
     }
-    return rows.offset(nearestColumn: column, onRow: row, in: text)
+    return RowPlacer(text, rows).hit(atColumn: column, onRow: row)
   }
 
   private mutating func rowInSight(nearest point: Point, in text: Rope) -> Range<Int>? {
     guard let scroller, let cell else { return nil }
-    let first = ((scroller.offset.y - Rect.tolerance) / cell.height).rounded(.up)
-    let last = ((scroller.offset.y + scroller.visibleHeight + Rect.tolerance) / cell.height).rounded(.down) - 1
-    let row = ((point.y - scroller.frame.y + scroller.offset.y) / cell.height).clamped(first, last)
+    let first = ((scroller.offset.y + scroller.visibleTop - Rect.tolerance) / cell.height).rounded(.up)
+    let last = ((scroller.offset.y + scroller.visibleBottom + Rect.tolerance) / cell.height).rounded(.down) - 1
+    let row = (scroller.inContent(point).y / cell.height).clamped(first, last)
     index.use(text, rows)
     return index.row(numbered: row.wholeCount).range
   }
@@ -94,6 +94,7 @@ extension Display {
     guard let old = scroller, case let offset = old.clamped(target, to: content), offset.differs(from: old.offset)
     else { return [] }
     scroller?.scroll(to: offset)
+    turn = nil
     return viewportEvents
   }
 }

@@ -3,30 +3,61 @@ import CaretText
 /// What a client reports: its viewport, its keyboard, and its own layout.
 extension Display {
   package mutating func setViewport(_ viewport: Viewport, caret: Int, in text: Rope) -> [Event] {
-    let isNewShape = scroller?.frame != viewport.frame || cell != viewport.cell
-    let oldInset = scroller?.inset ?? 0
-    let offset = Point(x: viewport.scrollLeft ?? 0, y: viewport.scrollTop)
+    let isNewShape =
+      scroller?.frame != viewport.frame || cell != viewport.cell || scroller?.ownInsets != viewport.insets
+    let wasInSight = isNewShape && (turn?.caretWasInSight == true || isInSight(caret, in: text))
+    let (old, topBeforeRewrap) = (scroller, isNewShape ? turn?.topBeforeRewrap : nil)
+    var offset = Point(x: viewport.scrollLeft ?? 0, y: viewport.scrollTop)
+    // The client sent this before it heard where the rewrap has put its text.
+    if let old, let cell, let newCell = viewport.cell, topBeforeRewrap?.differs(from: offset.y) == false,
+      old.offset.y.differs(from: offset.y)
+    {
+      offset.y = min(old.offset.y * newCell.height / cell.height, Viewport.farthestOffset)
+    }
+    // The user's scroll overrides a hold or a reveal that was waiting for the client's layout.
+    if old?.offset.differs(from: offset) == true {
+      awaited = nil
+      turn = nil
+    }
+    if isNewShape { turn = Turn(caretWasInSight: wasInSight) }
+    adopt(viewport, at: offset)
+    // Rows of another width will put the caret somewhere else.
+    if cell == nil && wasInSight && old?.frame.width != viewport.frame.width { awaited = awaited ?? .reveal(.layout) }
+    guard isNewShape else { return [] }
+    let correction = offset.y == viewport.scrollTop ? [] : viewportEvents
+    return correction
+      + whenCounted(caret: caret, in: text) {
+        $0.oldInset = old?.inset ?? 0
+        $0.keepsCaretInSight = wasInSight && topBeforeRewrap != nil && viewport.cell != nil
+      }
+  }
+
+  /// Takes the rows of a client that lays out its own text; nil ends that.
+  package mutating func setOwnRows(_ own: OwnRows?) { if cell == nil { rows.own = own } }
+
+  private mutating func adopt(_ viewport: Viewport, at offset: Point) {
     var next = scroller ?? Scroller(frame: viewport.frame, offset: offset)
     next.frame = viewport.frame
+    next.ownInsets = viewport.insets
     next.scrollsSideways = viewport.scrollLeft != nil || viewport.cell == nil
-    // The user's scroll overrides a hold or a reveal that was waiting for the client's layout.
-    if offset.differs(from: next.offset) { awaited = nil }
     next.scroll(to: offset)
     if let obstruction { next.obstruct(with: obstruction) }
     scroller = next
-    cell = viewport.cell
+    setCell(viewport.cell)
     if cell == nil {
       index = RowIndex()
     } else {
       measured = nil
       awaited = nil
+      rows.own = nil
     }
-    countRows(of: text)
-    return isNewShape ? applyObstruction(insetWas: oldInset, caret: caret, in: text) : []
   }
 
-  /// Lays out the text now if `rows` has changed, so that the next keystroke need not.
-  package mutating func countRows(of text: Rope) { if cell != nil { index.use(text, rows) } }
+  /// The frame's last column is left free, for a caret at the start of a right-to-left row.
+  mutating func setCell(_ size: Size?) {
+    cell = size
+    rows.lastColumn = size.flatMap { size in scroller.map { ($0.frame.width / size.width - 1).wholeCount } }
+  }
 
   /// Nil or an empty frame is a dismissal.
   package mutating func setObstruction(_ frame: Rect?, caret: Int, in text: Rope) -> [Event] {

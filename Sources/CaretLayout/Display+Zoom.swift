@@ -21,14 +21,12 @@ extension Display {
   package mutating func beginZoom(at center: Point?, in text: Rope) {
     guard let scroller else { return }
     let frame = scroller.frame
-    let center = center ?? Point(x: frame.x + frame.width / 2, y: frame.y + scroller.visibleHeight / 2)
-    let spot = Point(x: center.x - frame.x + scroller.offset.x, y: center.y - frame.y + scroller.offset.y)
-    var offset: Int?
-    if let cell {
-      index.use(text, rows)
-      let row = index.row(numbered: (spot.y / cell.height).wholeCount).range
-      offset = rows.offset(nearestColumn: spot.x / cell.width, onRow: row, in: text)
-    }
+    let center =
+      center ?? Point(x: frame.x + frame.width / 2, y: frame.y + scroller.visibleTop + scroller.visibleHeight / 2)
+    let spot = scroller.inContent(center)
+    let hit = hit(center, in: text)
+    // The end of a wrapped row would be found on the next.
+    let offset = hit.map { $0.side == .left ? $0.grapheme : $0.offset }
     let corner = corner(of: offset, in: text)
     pinch = Pinch(offset: offset, distance: Point(x: spot.x - corner.x, y: spot.y - corner.y), center: center)
   }
@@ -49,7 +47,7 @@ extension Display {
     if let size = cell {
       let bounds = Viewport.cellLengths
       scale = scale.clamped(bounds.lowerBound / size.height, bounds.upperBound / size.height)
-      cell = Size(width: size.width * scale, height: size.height * scale)
+      setCell(Size(width: size.width * scale, height: size.height * scale))
     } else if let layout = measured?.layout {
       let content = Size(width: layout.content.width * scale, height: layout.content.height * scale)
       // Pinch upon pinch with no new report must not leave the range of a Double.
@@ -65,13 +63,5 @@ extension Display {
     let limit = Viewport.farthestOffset
     let events = scroll(to: Point(x: min(target.x, limit), y: min(target.y, limit)), in: text)
     return events + applyObstruction(insetWas: old.inset, caret: caret, in: text)
-  }
-
-  private mutating func corner(of offset: Int?, in text: Rope) -> Point {
-    guard let offset, let cell else { return Point() }
-    index.use(text, rows)
-    let row = index.row(at: offset)
-    let column = rows.column(at: offset, onRow: row.range, in: text)
-    return Point(x: Double(column) * cell.width, y: Double(row.number) * cell.height)
   }
 }

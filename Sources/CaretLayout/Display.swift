@@ -30,11 +30,17 @@ package struct Display: Sendable {
   var measured: (layout: ClientLayout, caret: Int?)?
   var awaited: Awaited?
   var pinch: Pinch?
+  var turn: Turn?
+  /// Whether its owner calls `countRows`, so that nothing else need count many rows at once.
+  package var countsInSlices = false
+  var postponed: Postponed?
   private var lastReveal: Int?
 
   package init() {}
 
   package mutating func reveal(_ caret: Int, in text: Rope, cause: Reveal.Cause) -> [Event] {
+    if cause != .obstruction && cause != .layout { turn = nil }
+    guard !hasRowsToCount else { return whenCounted(caret: caret, in: text) { $0.reveal = cause } }
     var reveal = nextReveal(caret, cause: cause)
     guard let from = scroller?.offset else { return [.reveal(reveal)] }
     guard let rect = caretRect(caret, in: text) else {
@@ -77,7 +83,7 @@ package struct Display: Sendable {
     let row = index.row(at: caret, side: caretSide)
     // A column costs a walk along the row, and matters only sideways or under a floating keyboard.
     let needsColumn = scroller.map { $0.scrollsSideways || ($0.obstruction != nil && $0.inset == 0) } ?? false
-    let column = needsColumn ? rows.column(at: caret, onRow: row.range, in: text) : 0
+    let column = needsColumn ? RowPlacer(text, rows).column(at: caret, onRow: row.range) : 0
     return Rect(x: Double(column) * cell.width, y: Double(row.number) * cell.height, width: 0, height: cell.height)
   }
 

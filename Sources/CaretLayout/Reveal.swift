@@ -1,7 +1,7 @@
 /// A request that a client scroll until a caret is in sight.
 package struct Reveal: Equatable, Sendable {
   package enum Cause: String, Sendable {
-    case selection, command, pointer, rebase, obstruction
+    case selection, command, pointer, rebase, obstruction, layout
   }
 
   /// The room to leave around the caret.

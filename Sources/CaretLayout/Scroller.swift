@@ -11,6 +11,8 @@ package struct ScrollPosition: Equatable, Sendable {
 package struct Scroller: Sendable {
   /// The room that is left between the caret and an obstruction, in points.
   package static let clearance = 10.0
+  /// An obstruction that falls short of the frame's sides or bottom by no more than this still spans them.
+  private static let dockingSlack = 1 + Rect.tolerance
 
   /// What to bring into sight, in the content's space, with the room wanted around it.
   struct Target {
@@ -25,6 +27,7 @@ package struct Scroller: Sendable {
   package internal(set) var frame: Rect
   package internal(set) var offset: Point
   package internal(set) var scrollsSideways = false
+  package internal(set) var ownInsets = Insets()
   /// In the space of `frame`; never empty.
   package private(set) var obstruction: Rect?
   /// The offset at the first obstruction, until the user scrolls.
@@ -37,13 +40,17 @@ package struct Scroller: Sendable {
 
   /// How far an obstruction that spans the bottom edge reaches into the frame.
   package var inset: Double {
-    guard let cover = obstruction, cover.x <= frame.x + Rect.tolerance, cover.maxX >= frame.maxX - Rect.tolerance,
-      cover.maxY >= frame.maxY - Rect.tolerance
+    guard let cover = obstruction, cover.x <= frame.x + Self.dockingSlack,
+      cover.maxX >= frame.maxX - Self.dockingSlack, cover.maxY >= frame.maxY - Self.dockingSlack
     else { return 0 }
     return (frame.maxY - cover.y).clamped(0, frame.height)
   }
 
-  package var visibleHeight: Double { frame.height - inset }
+  /// What neither the client's bars nor a docked obstruction hide, measured from the top of the frame.
+  var visibleTop: Double { min(ownInsets.top, visibleBottom) }
+  var visibleBottom: Double { max(0, frame.height - max(inset, ownInsets.bottom)) }
+  package var visibleHeight: Double { visibleBottom - visibleTop }
+
   package var position: ScrollPosition {
     ScrollPosition(top: offset.y, left: scrollsSideways ? offset.x : nil, bottomInset: inset)
   }
@@ -65,10 +72,10 @@ package struct Scroller: Sendable {
   /// Goes back to the saved offset, if that leaves `focus` in sight.
   mutating func dismiss(keeping focus: Rect?, in content: Size) {
     obstruction = nil
-    let earlier = saved.map { clamped($0, to: content) }
-    let hidesFocus = { [frame] (offset: Point, focus: Rect) in
-      focus.y < offset.y - Rect.tolerance
-        || focus.y + min(focus.height, frame.height) > offset.y + frame.height + Rect.tolerance
+    let earlier = saved.map { clamped($0, to: content, from: $0.y) }
+    let hidesFocus = { [self] (offset: Point, focus: Rect) in
+      focus.y < offset.y + visibleTop - Rect.tolerance
+        || focus.y + min(focus.height, visibleHeight) > offset.y + visibleBottom + Rect.tolerance
     }
     // An obstruction never scrolls sideways, so there is nothing to restore in that direction.
     if let earlier, !(focus.map { hidesFocus(earlier, $0) } ?? false) { offset.y = earlier.y }
@@ -76,18 +83,32 @@ package struct Scroller: Sendable {
     saved = nil
   }
 
-  func clamped(_ offset: Point, to content: Size) -> Point {
+  /// The least offset for a scroll that starts at `top`. One that is below the client's inset already may stay so,
+  /// since the client may rest there, under a bar that it has not declared.
+  func leastTop(from top: Double) -> Double { min(0 - ownInsets.top, top) }
+
+  /// `top` is where the scroll starts, by default the present offset.
+  func clamped(_ target: Point, to content: Size, from top: Double? = nil) -> Point {
     Point(
-      x: scrollsSideways ? offset.x.clamped(0, content.width - frame.width) : offset.x,
-      y: offset.y.clamped(0, content.height + inset - frame.height))
+      x: scrollsSideways ? target.x.clamped(0, content.width - frame.width) : target.x,
+      y: target.y.clamped(leastTop(from: top ?? offset.y), content.height + inset + ownInsets.bottom - frame.height))
   }
+
+  /// A point in the space of `frame`, in the content's.
+  func inContent(_ point: Point) -> Point { Point(x: point.x - frame.x + offset.x, y: point.y - frame.y + offset.y) }
 
   /// A rectangle of the content, in the space of `frame`.
   func onScreen(_ rect: Rect, at offset: Point) -> Rect { rect.moved(x: frame.x - offset.x, y: frame.y - offset.y) }
 
-  /// Whether any of the rectangle's height lies between the top of the frame and the inset.
+  /// Whether any of the rectangle's height lies between the insets.
   func shows(_ rect: Rect, at offset: Point) -> Bool {
-    rect.maxY > offset.y + Rect.tolerance && rect.y < offset.y + visibleHeight - Rect.tolerance
+    rect.maxY > offset.y + visibleTop + Rect.tolerance && rect.y < offset.y + visibleBottom - Rect.tolerance
+  }
+
+  /// Whether all of the rectangle's height is in sight now.
+  func showsAll(of rect: Rect) -> Bool {
+    rect.y > offset.y + visibleTop - Rect.tolerance && rect.maxY < offset.y + visibleBottom + Rect.tolerance
+      && !floatsOver(rect, at: offset)
   }
 
   /// Whether a floating obstruction hides some of `rect`.
@@ -113,11 +134,11 @@ package struct Scroller: Sendable {
       let y = min(max(offset.y, target.rect.maxY + below - bottom), target.rect.y - above - top)
       return clamped(Point(x: result.x, y: y), to: content)
     }
-    let plain = placed(between: 0, and: visibleHeight)
+    let plain = placed(between: visibleTop, and: visibleBottom)
     guard let obstruction, floatsOver(target.rect, at: plain) else { return plain }
     let (top, bottom) = (obstruction.y - frame.y, obstruction.maxY - frame.y)
-    if top >= target.rect.height { return placed(between: 0, and: top) }
-    return frame.height - bottom >= target.rect.height ? placed(between: bottom, and: frame.height) : plain
+    if top - visibleTop >= target.rect.height { return placed(between: visibleTop, and: top) }
+    return visibleBottom - bottom >= target.rect.height ? placed(between: bottom, and: visibleBottom) : plain
   }
 
   /// Takes the same amount from both sides until the padded target fits.

@@ -11,6 +11,7 @@ package struct Viewport: Sendable {
   package var scrollTop: Double
   /// Nil for a client that scrolls sideways by itself, or not at all.
   package var scrollLeft: Double?
+  package var insets = Insets()
 
   package init(
     frame: Rect, lineHeight: Double?, columnWidth: Double? = nil, scrollTop: Double, scrollLeft: Double? = nil
@@ -19,6 +20,17 @@ package struct Viewport: Sendable {
     self.scrollTop = scrollTop
     self.scrollLeft = scrollLeft
     cell = lineHeight.map { Size(width: columnWidth ?? $0 / 2, height: $0) }
+  }
+}
+
+/// How far a client's own bars reach into its frame.
+package struct Insets: Equatable, Sendable {
+  package var top: Double
+  package var bottom: Double
+
+  package init(top: Double = 0, bottom: Double = 0) {
+    self.top = top
+    self.bottom = bottom
   }
 }
 

@@ -14,14 +14,15 @@ package final class Server {
       Method.history,
       Method.recovery,
       Method.review,
-      Method.views,
-      Method.viewport,
+      Method.views.map(\.waitingForRows),
+      Method.viewport.map(\.waitingForRows),
       Method.forms,
       Method.words,
-      Method.editMenu,
-      Method.commands,
+      Method.editMenu.map(\.waitingForRows),
+      Method.commands.map(\.waitingForRows),
       Method.tokenizer,
-      Method.input,
+      Method.input.map(\.waitingForRows),
+      Method.rows.map(\.waitingForRows),
     ].joined().map { ($0.name, $0) })
 
   package let workspace: Workspace
@@ -35,9 +36,11 @@ package final class Server {
   private(set) lazy var otherViews = OtherViews(server: self)
   private(set) lazy var journaling = Journaling(server: self)
   private(set) lazy var hunkKeeper = HunkKeeper(server: self)
+  private(set) lazy var rowCounting = RowCounting(server: self)
   /// In the order that they hear of events.
   private(set) lazy var listeners: [any Listener] = [
     Notifier(server: self), offers, hunkKeeper, files, spelling, otherViews, HunkNotices(server: self), journaling,
+    rowCounting,
   ]
 
   private let trace: Trace?

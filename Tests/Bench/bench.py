@@ -9,11 +9,12 @@ import carets
 import journal
 import limits
 import merges
+import rows
 import scale
 import soak
 import speed
 
-PARTS = {module.__name__: module.measure for module in [merges, carets, speed, journal, scale, soak, limits]}
+PARTS = {module.__name__: module.measure for module in [merges, carets, speed, journal, rows, scale, soak, limits]}
 
 
 def main() -> int:

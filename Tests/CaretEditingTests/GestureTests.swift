@@ -1,3 +1,4 @@
+import CaretLayout
 import CaretText
 import Testing
 
@@ -9,11 +10,11 @@ struct GestureTests {
     sourceLocation: SourceLocation = #_sourceLocation
   ) throws {
     var editor = TestEditor(before)
-    try editor.act { try $0.press(at: path[0], clicks: clicks, gesture: gesture, in: $1) }
-    for offset in path.dropFirst() { editor.act { $0.drag(to: offset, in: $1) } }
+    try editor.act { try $0.press(at: Hit(path[0]), clicks: clicks, gesture: gesture, in: $1) }
+    for offset in path.dropFirst() { editor.act { $0.drag(to: Hit(offset), in: $1) } }
     var cancelled = editor
     editor.act { $0.release(in: $1) }
-    editor.act { $0.drag(to: 0, in: $1) }
+    editor.act { $0.drag(to: Hit(0), in: $1) }
     editor.expect(after, sourceLocation: sourceLocation)
     cancelled.act { $0.cancelPress(in: $1) }
     cancelled.expect(before, sourceLocation: sourceLocation)
@@ -50,7 +51,7 @@ struct GestureTests {
 
   @Test func theLoupeShowsTheRowAroundTheCaret() throws {
     var editor = TestEditor("‸above\n" + String(repeating: "é", count: 30))
-    try editor.act { try $0.press(at: 10, gesture: .longPress, in: $1) }
+    try editor.act { try $0.press(at: Hit(10), gesture: .longPress, in: $1) }
     let loupe = editor.state.loupe(in: editor.context)
     #expect(loupe?.caret == 10 && loupe?.range == 6..<42)
     editor.act { $0.release(in: $1) }
@@ -59,9 +60,9 @@ struct GestureTests {
 
   @Test func aDragFollowsItsTextThroughAMove() throws {
     var editor = TestEditor("r‸ed fox ran\nend\n")
-    try editor.act { try $0.press(at: 5, clicks: 2, in: $1) }
+    try editor.act { try $0.press(at: Hit(5), clicks: 2, in: $1) }
     editor.receiveRotation(at: 12)
-    editor.act { $0.drag(to: 13, in: $1) }
+    editor.act { $0.drag(to: Hit(13), in: $1) }
     editor.expect("end\nred ⟦fox ran⟧\n")
     editor.act { $0.cancelPress(in: $1) }
     editor.expect("end\nr‸ed fox ran\n")

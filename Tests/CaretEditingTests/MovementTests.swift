@@ -1,3 +1,4 @@
+import CaretLayout
 import Testing
 
 @testable import CaretEditing
@@ -46,7 +47,7 @@ struct MovementTests {
     var (clicked, set) = (editor, editor)
     try editor.run("down")
     editor.expect("title\nharbor\nx\nlant‸erns")
-    try clicked.act { try $0.press(at: 14, in: $1) }
+    try clicked.act { try $0.press(at: Hit(14), in: $1) }
     set.editor.setSelections(set.editor.selections)
     for var other in [clicked, set] {
       try other.run("down")

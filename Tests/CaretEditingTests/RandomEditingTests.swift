@@ -1,3 +1,4 @@
+import CaretLayout
 import CaretText
 import TestSupport
 import Testing
@@ -31,8 +32,8 @@ struct RandomEditingTests {
     let command = random.pick(random.below(3) == 0 ? Self.commands : Self.edits)
     try editor.act { state, context in
       switch choice {
-      case 0, 1, 2: try state.press(at: offset, clicks: count, gesture: gesture, in: context)
-      case 3, 4: state.drag(to: offset, in: context)
+      case 0, 1, 2: try state.press(at: Hit(offset), clicks: count, gesture: gesture, in: context)
+      case 3, 4: state.drag(to: Hit(offset), in: context)
       case 5: count == 1 ? state.cancelPress(in: context) : state.cancelFloatingCursor(in: context)
       case 6 where state.floatingCursor == nil: state.beginFloatingCursor(in: context)
       case 6, 7: state.moveFloatingCursor(columns: Double(offset % 9) - 4.5, rows: Double(count - 2), in: context)
@@ -91,7 +92,7 @@ struct RandomEditingTests {
         editor.receive(offset..<offset, "7")
         digits += 1
       case 2 where offset > 0 && offset < editor.context.text.count: editor.receiveRotation(at: offset)
-      case 3: try editor.act { try $0.press(at: offset, in: $1) }
+      case 3: try editor.act { try $0.press(at: Hit(offset), in: $1) }
       case 4: try editor.run(random.pick(["undo", "redo"]))
       default: try editor.type(random.pick(["a", "bc"]))
       }

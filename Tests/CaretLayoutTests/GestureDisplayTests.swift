@@ -19,7 +19,7 @@ import Testing
     window.obstruct(rect(0, 60, 200, 40))
     let point = Point(x: 11, y: 75)
     #expect(describe(window.display.autoscroll(toward: point, for: 0.1, in: window.text)) == ["top 25.0 inset 40.0"])
-    #expect(window.display.offsetInSight(nearest: point, in: window.text) == window.text.lineStart(7) + 2)
+    #expect(window.display.hitInSight(nearest: point, in: window.text)?.offset == window.text.lineStart(7) + 2)
     #expect(window.go(line: 7, cause: .pointer) == ["pointer"])
   }
 

@@ -13,7 +13,7 @@ import Testing
     let starts = layout.rowStarts(ofSection: 0..<text.count, in: text)
     for row in zip(starts, starts.dropFirst() + [text.count]).map({ $0..<$1 }) {
       for column in [0, 0.4, 1, 2, 50] {
-        let offset = layout.offset(nearestColumn: column, onRow: row, in: text)
+        let offset = RowPlacer(text, layout).offset(nearestColumn: column, onRow: row)
         #expect(row.lowerBound <= offset && offset <= row.upperBound)
       }
     }

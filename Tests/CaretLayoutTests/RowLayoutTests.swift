@@ -35,7 +35,7 @@ struct RowLayoutTests {
     let (text, layout) = (Rope("春夏"), RowLayout())
     #expect((0...5).map { layout.offset(atColumn: $0, onRow: 0..<6, in: text) } == [0, 3, 3, 6, 6, 6])
     #expect(
-      [-1, 0.9, 1.1, 2.9, 9].map { layout.offset(nearestColumn: $0, onRow: 0..<6, in: text) } == [0, 0, 3, 3, 6])
+      [-1, 0.9, 1.1, 2.9, 9].map { RowPlacer(text, layout).offset(nearestColumn: $0, onRow: 0..<6) } == [0, 0, 3, 3, 6])
   }
 
   @Test(arguments: 0..<30) func everyQueryAgreesOnTheRows(seed: Int) {
@@ -55,10 +55,11 @@ struct RowLayoutTests {
 
   @Test(arguments: ["lorem ipsum ", "x", "春", "🇳🇿 "]) func sectionsTileALongParagraph(piece: String) {
     let text = Rope(String(repeating: piece, count: 3 * RowLayout.sectionLength / piece.utf8.count + 1))
-    let sections = Array(sequence(first: RowLayout.section(at: 0, in: text)) { RowLayout.section(after: $0, in: text) })
+    let sections = Array(
+      sequence(first: RowLayout().section(at: 0, in: text)) { RowLayout().section(after: $0, in: text) })
     #expect(sections.count >= 3 && sections.map(\.count).reduce(0, +) == text.count)
     for section in sections {
-      #expect(RowLayout.section(at: section.upperBound - 1, in: text) == section)
+      #expect(RowLayout().section(at: section.upperBound - 1, in: text) == section)
       #expect(RowLayout(wrapColumn: 80).row(at: section.lowerBound, in: text).lowerBound == section.lowerBound)
     }
     let (layout, offset) = (RowLayout(), text.graphemeBoundary(before: text.count))

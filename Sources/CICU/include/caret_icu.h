@@ -76,6 +76,24 @@ uint32_t caret_scalar_compose(uint32_t first, uint32_t second);
 int32_t caret_change_case(bool upper, const uint8_t *text, int32_t length, uint8_t *result, int32_t capacity);
 
 typedef enum CARET_ENUM {
+  CaretDirectionNone,
+  CaretDirectionLeftToRight,
+  CaretDirectionRightToLeft,
+} CaretDirection;
+
+// The direction of the first strong scalar outside all isolates.
+CaretDirection caret_bidi_direction(const uint8_t *text, int32_t length);
+
+// False if a left-to-right paragraph of this text is drawn in the order in which it is written.
+bool caret_bidi_may_reorder(const uint8_t *text, int32_t length);
+
+// Writes the embedding level of each scalar of a paragraph at the offset of its first byte. `length` must not be 0.
+void caret_bidi_levels(const uint8_t *text, int32_t length, bool rightToLeft, uint8_t *levels);
+
+// For things on one row with these embedding levels, writes the place of each, counted from the left.
+void caret_bidi_order(const uint8_t *levels, int32_t count, int32_t *places);
+
+typedef enum CARET_ENUM {
   CaretConversionDone,
   CaretConversionNeedsRoom,
   CaretConversionUnknownName,

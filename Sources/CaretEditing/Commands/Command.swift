@@ -1,3 +1,5 @@
+import CaretText
+
 /// Something that a user can ask of a view, under the name that the wire knows it by.
 package struct Command: Equatable, Sendable {
   /// The most times that one request may repeat a command.
@@ -30,6 +32,10 @@ enum Motion: Equatable {
   case unit(Granularity, Direction)
   /// To one end of the line, paragraph or document.
   case edge(Granularity, Direction)
+  /// Over a character or a word, toward one side of the screen.
+  case sideways(Granularity, Side)
+  /// To the end of the row that lies on one side of the screen.
+  case rowEnd(Side)
   case row(Direction)
   case page(Direction)
   case indentation

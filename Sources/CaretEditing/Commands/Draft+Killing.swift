@@ -39,7 +39,7 @@ extension Draft {
       let edge = tokenizer.edge(of: granularity, at: offset, direction, side: direction == .forward ? .right : .left)
       let onlyBlanksRemain = profile == .emacs && direction == .forward && blanksEnd(from: offset, .forward) == edge
       return edge == offset || onlyBlanksRemain ? next(.character, from: edge, direction) : edge
-    case .row, .page, .indentation, .matchingBracket:
+    case .sideways, .rowEnd, .row, .page, .indentation, .matchingBracket:
       return offset
     }
   }

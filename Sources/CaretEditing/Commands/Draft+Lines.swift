@@ -47,8 +47,8 @@ extension Draft {
   /// Deletes each block and the `count - 1` lines after it. The carets keep their columns.
   mutating func deleteLines(count: Int) throws(EditingError) {
     let blocks = blocks(joiningNeighbours: true)
-    let columns = try selections.map { (selection) throws(EditingError) in
-      try moveVertically(from: selection.active, rows: 0, goal: nil).column
+    let aims = try selections.map { (selection) throws(EditingError) in
+      try moveVertically(from: selection.active, rows: 0, goal: nil).aim
     }
     var ranges = blocks.map { $0.range.lowerBound..<text.lineStart($0.lines.upperBound + count) }
     // Lines that reach the end of the text have no line break of their own, so they take the one before them.
@@ -60,7 +60,7 @@ extension Draft {
     for (block, place) in zip(blocks, placed) {
       let row = context.rows.row(at: text.lineRange(at: place.lowerBound).lowerBound, in: text)
       for index in block.selections {
-        selections[index] = Selection(caret: context.rows.offset(atColumn: columns[index], onRow: row, in: text))
+        selections[index] = Selection(caret: tokenizer.placer.offset(at: aims[index], onRow: row))
       }
     }
   }

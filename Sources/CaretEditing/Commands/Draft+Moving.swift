@@ -5,7 +5,7 @@ extension Motion {
   var direction: Direction? {
     switch self {
     case .unit(_, let direction), .edge(_, let direction), .row(let direction), .page(let direction): direction
-    case .indentation, .matchingBracket: nil
+    case .sideways, .rowEnd, .indentation, .matchingBracket: nil
     }
   }
 
@@ -17,45 +17,52 @@ extension Motion {
   }
 }
 
-/// The column that a selection's run of vertical moves began in.
+/// Where a selection's run of vertical moves began.
 struct Goal {
   var selection: Selection
-  var column: Int
+  var aim: Aim
 }
 
 extension Draft {
   /// Moves every selection. For a vertical move, returns the goals of the next one.
-  mutating func move(_ motion: Motion, extends: Bool, count: Int, goals: [Goal]) throws(EditingError) -> [Goal] {
+  mutating func move(_ asked: Motion, extends: Bool, count: Int, goals: [Goal]) throws(EditingError) -> [Goal] {
     var nextGoals: [Goal] = []
+    var nextSide = Side.right
     for (index, selection) in selections.enumerated() {
+      if case .sideways(let granularity, let way) = asked, profile != .emacs {
+        selections[index] = try moved(selection, by: granularity, toward: way, extends: extends, count: count)
+        continue
+      }
+      let motion = inTextOrder(asked, at: selection.active)
       let origin = origin(of: motion, for: selection, extends: extends)
       let target: Int
-      var column: Int?
+      var aim: Aim?
       if motion.isVertical {
-        let goal = goals.count == selections.count ? goals[index].column : nil
-        (target, column) = try moveVertically(from: origin, rows: rowDistance(of: motion) * count, goal: goal)
+        let goal = goals.count == selections.count ? goals[index].aim : nil
+        (target, aim) = try moveVertically(from: origin, rows: rowDistance(of: motion) * count, goal: goal)
       } else {
         let collapses = profile != .emacs && !extends && !selection.isEmpty && isByCharacter(motion)
         target = try destination(of: motion, from: origin, count: collapses ? count - 1 : count)
       }
       selections[index] = extends ? extended(selection, to: target, by: motion) : Selection(caret: target)
-      if let column { nextGoals.append(Goal(selection: selections[index], column: column)) }
+      if let aim { nextGoals.append(Goal(selection: selections[index], aim: aim)) }
+      if index == primary && motion == .edge(.line, .forward) { nextSide = .left }
     }
-    side = motion == .edge(.line, .forward) ? .left : .right
+    side = nextSide
     return nextGoals
   }
 
-  /// Where `rows` rows down (or up) from `offset` leads, and the column aimed at. Beyond the text lie its ends.
-  func moveVertically(from offset: Int, rows: Int, goal: Int?) throws(EditingError) -> (offset: Int, column: Int) {
+  /// Where `rows` rows down (or up) from `offset` leads, and what it aimed at. Beyond the text lie its ends.
+  func moveVertically(from offset: Int, rows: Int, goal: Aim?) throws(EditingError) -> (offset: Int, aim: Aim) {
     let layout = context.rows
     let start = tokenizer.extent(of: .line, at: offset, side: side)
-    let column = goal ?? layout.column(at: offset, onRow: start, in: text)
+    let aim = goal ?? tokenizer.placer.aim(at: offset, onRow: start)
     let (row, missing) = layout.row(rows, rowsFrom: start.lowerBound, in: text)
     let laidOut = layout.wrapColumn == nil ? 0 : abs(row.lowerBound - start.lowerBound)
     let paragraphs = laidOut == 0 || abs(rows) == 1 ? 1 : abs(text.line(at: row.lowerBound) - text.line(at: offset))
     try charge(steps: paragraphs, bytes: 4 * (laidOut + min(start.count + row.count, RowLayout.sectionLength)))
-    guard missing == 0 else { return (rows < 0 ? 0 : text.count, column) }
-    return (layout.offset(atColumn: column, onRow: row, in: text), column)
+    guard missing == 0 else { return (rows < 0 ? 0 : text.count, aim) }
+    return (tokenizer.placer.offset(at: aim, onRow: row), aim)
   }
 
   /// Where a motion that is not vertical leads.
@@ -65,6 +72,8 @@ extension Draft {
       return try walk(from: offset, count: count) { next(granularity, from: $0, direction) }
     case .edge(let granularity, let direction):
       return try walk(from: offset, count: 1) { tokenizer.edge(of: granularity, at: $0, direction, side: side) }
+    case .sideways, .rowEnd:
+      return try destination(of: inTextOrder(motion, at: offset), from: offset, count: count)
     case .indentation:
       return try walk(from: offset, count: 1) { blanksEnd(from: text.lineRange(at: $0).lowerBound, .forward) }
     case .matchingBracket:
@@ -108,7 +117,7 @@ extension Draft {
       switch motion {
       case .edge: true
       case .unit(.character, _), .unit(.paragraph, _), .row, .page: !extends
-      case .unit, .indentation, .matchingBracket: false
+      case .unit, .sideways, .rowEnd, .indentation, .matchingBracket: false
       }
     guard startsFromSide && profile != .emacs else { return selection.active }
     return motion.direction == .forward ? selection.end : selection.start
@@ -120,7 +129,7 @@ extension Draft {
     switch motion {
     case .edge(_, let direction):
       return Selection(anchor: direction == .forward ? selection.start : selection.end, active: target)
-    case .unit(.character, _), .indentation, .matchingBracket:
+    case .unit(.character, _), .sideways, .rowEnd, .indentation, .matchingBracket:
       return plain
     case .unit, .row, .page:
       return plain.isBackward == selection.isBackward ? plain : Selection(caret: selection.anchor)

@@ -42,7 +42,7 @@ extension Draft {
     var goals = goals
     if goals.count != selections.count {
       goals = try selections.map { (selection) throws(EditingError) in
-        Goal(selection: selection, column: try moveVertically(from: selection.active, rows: 0, goal: nil).column)
+        Goal(selection: selection, aim: try moveVertically(from: selection.active, rows: 0, goal: nil).aim)
       }
     }
     let outermost = direction == .forward ? selections.count - 1 : 0
@@ -54,8 +54,8 @@ extension Draft {
       }
       row = next
       guard selections.count < SelectionSet.limit else { throw .tooManySelections }
-      let caret = Selection(caret: layout.offset(atColumn: goals[outermost].column, onRow: row, in: text))
-      goals.append(Goal(selection: caret, column: goals[outermost].column))
+      let caret = Selection(caret: tokenizer.placer.offset(at: goals[outermost].aim, onRow: row))
+      goals.append(Goal(selection: caret, aim: goals[outermost].aim))
       selections.append(caret)
       primary = selections.count - 1
     }

@@ -41,7 +41,7 @@ struct EditingState: Sendable {
   var caretSide: Side { sequel.side }
 
   /// The client set the selections itself.
-  mutating func selectionsWereSet() { sequel = Sequel() }
+  mutating func selectionsWereSet(side: Side = .right) { sequel = Sequel(side: side) }
 
   /// The tab width or the wrap column changed, so goal columns mean nothing any more.
   mutating func layoutDidChange() { sequel.goals = [] }
@@ -104,7 +104,7 @@ struct EditingState: Sendable {
     let sorted = goals.sorted { $0.selection.start < $1.selection.start }
     return selections.all.map { selection in
       let index = sorted.partitionPoint { $0.selection.start >= selection.start }
-      return Goal(selection: selection, column: sorted[min(index, sorted.count - 1)].column)
+      return Goal(selection: selection, aim: sorted[min(index, sorted.count - 1)].aim)
     }
   }
 }

@@ -22,12 +22,21 @@ package struct ZoomEvent: Sendable {
 extension Editor {
   private var caret: Int { selections.primary.active }
 
-  package mutating func configure(rows: RowLayout, padding: Reveal.Padding) {
-    if rows != display.rows { state.layoutDidChange() }
-    display.rows = rows
+  /// Takes the tab width and the wrap column of `rows`, and scrolls to keep the reader's place.
+  @discardableResult package mutating func configure(rows: RowLayout, padding: Reveal.Padding) -> Update {
+    if (rows.tabWidth, rows.wrapColumn) != (display.rows.tabWidth, display.rows.wrapColumn) { state.layoutDidChange() }
     display.padding = padding
-    display.countRows(of: text)
+    return Update(display: display.rewrap(tabWidth: rows.tabWidth, wrapColumn: rows.wrapColumn, caret: caret, in: text))
   }
+
+  /// Takes the rows of a client that lays out its own text; nil ends that.
+  package mutating func setOwnRows(_ rows: OwnRows?) { display.setOwnRows(rows) }
+
+  /// From now on the caller promises to call `countRows` for as long as `display.hasRowsToCount`.
+  package mutating func countRowsInSlices() { display.countsInSlices = true }
+
+  /// Counts some more rows, and after the last does the scrolling that waited for them.
+  package mutating func countRows() -> Update { Update(display: display.countRows(caret: caret, in: text)) }
 
   /// Asks for the primary selection's active end to be brought into sight.
   package mutating func reveal(_ cause: Reveal.Cause) -> Update {
@@ -75,4 +84,13 @@ extension Editor {
 
   /// Nil without a viewport, or if a client that lays out its own text has yet to measure its caret.
   package mutating func geometry() -> SelectionGeometry? { display.geometry(of: selections, in: text) }
+
+  /// What the frame shows at `scrollTop`, by default the present one. Nil unless the daemon lays out the rows.
+  package mutating func scene(scrollTop: Double? = nil) -> (scene: Scene, geometry: SelectionGeometry, height: Double)?
+  {
+    guard let scene = display.scene(of: text, scrollTop: scrollTop), let height = display.contentHeight(of: text) else {
+      return nil
+    }
+    return (scene, display.geometry(of: selections, in: scene), height)
+  }
 }

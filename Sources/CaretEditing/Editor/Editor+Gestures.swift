@@ -6,6 +6,9 @@ package enum PointerEvent: Sendable {
   /// One click selects by character, two by word, and more by paragraph.
   case down(at: Int, clicks: Int, gesture: PointerGesture)
   case drag(to: Int)
+  /// The same at a point in the space of the viewport's frame. Nothing happens unless the daemon lays out the rows.
+  case downAtPoint(Point, clicks: Int, gesture: PointerGesture)
+  case dragToPoint(Point)
   case up
   /// Brings back the selections from before the press.
   case cancel
@@ -31,16 +34,52 @@ extension Editor {
   /// Where the marked text lies, in the order of the text; empty when there is none.
   package var markedRanges: [Range<Int>] { state.markedRanges }
 
-  package mutating func handle(_ event: PointerEvent) throws(EditingError) -> Update {
-    let outcome =
-      switch event {
-      case .down(let offset, let clicks, let gesture):
-        try state.press(at: offset, clicks: clicks, gesture: gesture, in: context)
-      case .drag(let offset): state.drag(to: offset, in: context)
-      case .up: state.release(in: context)
-      case .cancel: state.cancelPress(in: context)
-      }
-    return finish(outcome, .pointer)
+  /// `side` chooses the row for an offset at a wrap.
+  package mutating func handle(_ event: PointerEvent, side: Side = .right) throws(EditingError) -> Update {
+    let outcome: Outcome?
+    switch event {
+    case .down(let offset, let clicks, let gesture):
+      outcome = try state.press(at: hit(at: offset, side: side), clicks: clicks, gesture: gesture, in: context)
+    case .drag(let offset): outcome = state.drag(to: hit(at: offset, side: side), in: context)
+    case .downAtPoint(let point, let clicks, let gesture):
+      outcome = try press(at: point, clicks: clicks, gesture: gesture)
+    case .dragToPoint(let point):
+      outcome = display.hit(gripped(at: point), in: text).map { state.drag(to: $0, in: context) }
+    case .up: outcome = state.release(in: context)
+    case .cancel: outcome = state.cancelPress(in: context)
+    }
+    return outcome.map { finish($0, .pointer) } ?? Update()
+  }
+
+  private func hit(at offset: Int, side: Side) -> Hit {
+    let isAtWrap =
+      side == .left && display.rows.row(at: offset, in: text, side: .left).upperBound == offset
+      && text.byte(at: offset)?.isLineBreak == false
+    return isAtWrap ? Hit(offset, side: .left, grapheme: text.graphemeBoundary(before: offset)) : Hit(offset)
+  }
+
+  /// A finger on a handle is beside its row, on the knob, so the handle keeps that distance from it.
+  private mutating func press(at point: Point, clicks: Int, gesture: PointerGesture) throws(EditingError) -> Outcome? {
+    guard var hit = display.hit(point, in: text), let rowHeight = display.rowHeight else { return nil }
+    var grip = Point()
+    let primary = selections.primary
+    let end = gesture == .startHandle ? Hit(primary.start) : self.hit(at: primary.end, side: .left)
+    if gesture == .startHandle || gesture == .endHandle,
+      let middle = display.point(at: end.offset, side: end.side, in: text),
+      max(abs(middle.x - point.x), abs(middle.y - point.y)) <= Drag.longestGrip * rowHeight
+    {
+      hit = end
+      grip = Point(x: middle.x - point.x, y: middle.y - point.y)
+    }
+    let outcome = try state.press(at: hit, clicks: clicks, gesture: gesture, in: context)
+    state.sequel.drag?.grip = grip
+    return outcome
+  }
+
+  /// Where the thing that a finger at `point` holds is.
+  private func gripped(at point: Point) -> Point {
+    let grip = state.sequel.drag?.grip ?? Point()
+    return Point(x: point.x + grip.x, y: point.y + grip.y)
   }
 
   package mutating func handle(_ event: FloatingCursorEvent) -> Update {
@@ -63,8 +102,8 @@ extension Editor {
     if floatingCursor != nil, let cell = display.cell {
       let (columns, rows) = ((to.x - from.x) / cell.width, (to.y - from.y) / cell.height)
       update = adopt(state.moveFloatingCursor(columns: columns, rows: rows, in: context))
-    } else if let offset = display.offsetInSight(nearest: point, in: text) {
-      update = adopt(state.drag(to: offset, in: context))
+    } else if let hit = display.hitInSight(nearest: gripped(at: point), in: text) {
+      update = adopt(state.drag(to: hit, in: context))
     }
     update.display = scrolled
     return update

@@ -48,7 +48,10 @@ package struct Editor: Sendable {
 
   package var profile: Profile {
     get { state.profile }
-    set { state.profile = newValue }
+    set {
+      state.profile = newValue
+      display.rows.linesShareDirection = newValue == .emacs
+    }
   }
 
   package var keymap: Keymap {
@@ -62,9 +65,10 @@ package struct Editor: Sendable {
     set { state.indentWidth = newValue }
   }
 
-  /// Ends whatever the last action began: a run of typing, a drag, a composition.
-  package mutating func setSelections(_ selections: SelectionSet) {
-    state.selectionsWereSet()
+  /// Ends whatever the last action began: a run of typing, a drag, a composition. `side` chooses the row for a caret
+  /// at a wrap.
+  package mutating func setSelections(_ selections: SelectionSet, side: Side = .right) {
+    state.selectionsWereSet(side: side)
     display.caretSide = state.caretSide
     anchored = Anchored(selections)
   }

@@ -42,14 +42,15 @@ extension EditingState {
   mutating func moveFloatingCursor(columns: Double, rows: Double, in context: EditingContext) -> Outcome {
     guard var cursor = sequel.floating else { return Outcome(selections: context.selections, reveals: false) }
     let (text, layout, caret) = (context.text, context.rows, context.selections.primary.active)
+    let placer = RowPlacer(text, layout)
     let farthest = Double(documentSizeLimit)
     let start = layout.row(at: caret, in: text, side: sequel.side)
-    let x = max(0, min(Double(layout.column(at: caret, onRow: start, in: text)) + cursor.columns + columns, farthest))
+    let x = max(0, min(Double(placer.column(at: caret, onRow: start)) + cursor.columns + columns, farthest))
     let y = max(-farthest, min(cursor.rows + rows, farthest))
     let (row, missing) = layout.row(Int(y.rounded()), rowsFrom: start.lowerBound, in: text)
-    let nearest = layout.offset(nearestColumn: x, onRow: row, in: text)
+    let nearest = placer.offset(nearestColumn: x, onRow: row)
 
-    cursor.columns = x - Double(layout.column(at: nearest, onRow: row, in: text))
+    cursor.columns = x - Double(placer.column(at: nearest, onRow: row))
     cursor.rows = missing > 0 ? 0 : y - y.rounded()
     if row.lowerBound == 0 { cursor.rows = max(0, cursor.rows) }
     if row.upperBound == text.count { cursor.rows = min(0, cursor.rows) }

@@ -1,3 +1,4 @@
+import CaretLayout
 import CaretText
 
 /// What a press of the pointer begins.
@@ -25,12 +26,17 @@ package struct Loupe: Equatable, Sendable {
 
 /// A press that has not ended.
 struct Drag: Sendable {
+  /// A handle comes to a finger that presses more than this many rows away.
+  static let longestGrip = 3.0
+
   var gesture: PointerGesture
   var granularity: Granularity
   /// What stays selected wherever the pointer goes.
   var held: Selection
   /// The selections before the press.
   var saved: UndoStep.Cursors
+  /// How far the middle of a handle's caret lies from the finger that holds it.
+  var grip = Point()
 
   mutating func carry(through change: TextChange) {
     held = change.carry(held)
@@ -43,15 +49,15 @@ extension EditingState {
   var isDragging: Bool { sequel.drag != nil }
 
   mutating func press(
-    at offset: Int, clicks: Int = 1, gesture: PointerGesture = .select, in context: EditingContext
+    at hit: Hit, clicks: Int = 1, gesture: PointerGesture = .select, in context: EditingContext
   ) throws(EditingError) -> Outcome {
     if gesture == .add && context.selections.all.count >= SelectionSet.limit { throw .tooManySelections }
     let (draft, primary) = (draft(context), context.selections.primary)
     let byClicks: Granularity = clicks < 2 ? .character : clicks == 2 ? .word : .paragraph
-    let pressed = context.text.graphemeBoundary(at: offset, rounding: .left)
+    let pressed = context.text.graphemeBoundary(at: hit.offset, rounding: .left)
     let (granularity, held): (Granularity, Selection) =
       switch gesture {
-      case .select, .add: (byClicks, Selection(draft.tokenizer.range(underPointerAt: pressed, of: byClicks)))
+      case .select, .add: (byClicks, Selection(draft.range(under: hit, of: byClicks)))
       case .extend: (byClicks, Selection(caret: primary.anchor))
       case .startHandle: (.character, Selection(caret: primary.end))
       case .endHandle: (.character, Selection(caret: primary.start))
@@ -59,15 +65,15 @@ extension EditingState {
       }
     sequel = Sequel(
       drag: Drag(gesture: gesture, granularity: granularity, held: held, saved: .init(context.selections)))
-    return drag(to: pressed, in: context)
+    return drag(to: hit, in: context)
   }
 
   /// Without a press, nothing moves.
-  mutating func drag(to offset: Int, in context: EditingContext) -> Outcome {
+  mutating func drag(to hit: Hit, in context: EditingContext) -> Outcome {
     guard let drag = sequel.drag else { return Outcome(selections: context.selections) }
     var draft = draft(context)
-    let pointer = context.text.graphemeBoundary(at: offset, rounding: .left)
-    let unit = draft.tokenizer.range(underPointerAt: pointer, of: drag.granularity)
+    let pointer = context.text.graphemeBoundary(at: hit.offset, rounding: .left)
+    let unit = draft.range(under: hit, of: drag.granularity)
     let selection =
       if drag.gesture == .longPress {
         Selection(caret: pointer)
@@ -78,7 +84,7 @@ extension EditingState {
       }
     draft.selections = (drag.gesture == .add ? drag.saved.all : []) + [selection]
     draft.primary = draft.selections.count - 1
-    return conclude(draft, leaving: Sequel(drag: drag))
+    return conclude(draft, leaving: Sequel(side: selection.active == pointer ? hit.side : .right, drag: drag))
   }
 
   /// Ends the press where the last drag left it.
@@ -97,7 +103,7 @@ extension EditingState {
       return nil
     }
     let (text, caret) = (context.text, context.selections.primary.active)
-    let row = context.rows.row(at: caret, in: text)
+    let row = context.rows.row(at: caret, in: text, side: sequel.side)
     var start = caret
     var end = caret
     for _ in 0..<Loupe.reach {
@@ -111,5 +117,13 @@ extension EditingState {
     guard let saved else { return Outcome(selections: context.selections, reveals: false) }
     sequel = Sequel()
     return Outcome(selections: SelectionSet(saved.all, primary: saved.primary, in: context.text), reveals: false)
+  }
+}
+
+extension Draft {
+  /// What a press takes: the nearest position, or the unit that holds the grapheme under the pointer.
+  fileprivate func range(under hit: Hit, of granularity: Granularity) -> Range<Int> {
+    let offset = text.graphemeBoundary(at: granularity == .character ? hit.offset : hit.grapheme, rounding: .left)
+    return tokenizer.range(underPointerAt: offset, of: granularity)
   }
 }

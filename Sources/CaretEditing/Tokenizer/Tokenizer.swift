@@ -18,6 +18,8 @@ package final class Tokenizer {
   package let rows: RowLayout
   /// Roughly how many bytes have been examined, for callers that bound their work.
   var work = 0
+  /// Where the same text is drawn.
+  private(set) lazy var placer = RowPlacer(text, rows)
   /// The last window read at each size.
   private var windows: (small: SegmentWindow?, large: SegmentWindow?)
 
@@ -109,7 +111,7 @@ package final class Tokenizer {
   /// The line, paragraph or document that `offset` lies on, without a line break.
   func extent(of granularity: Granularity, at offset: Int, side: Side) -> Range<Int> {
     guard granularity != .document else { return 0..<text.count }
-    guard granularity == .line && rows.wrapColumn != nil else { return text.lineRange(at: offset) }
+    guard granularity == .line && rows.wraps else { return text.lineRange(at: offset) }
     work += min(offset - text.lineRange(at: offset).lowerBound, RowLayout.sectionLength) / 8
     return rows.row(at: offset, in: text, side: side)
   }

@@ -24,17 +24,25 @@ extension Method {
     let phase: PointerPhase = try call.params["phase"].name()
     let clicks = try call.params["clicks"].given?.integer(in: 1...Int.max) ?? 1
     let gesture: PointerGesture = try call.params["gesture"].given?.name() ?? .select
-    let position = phase == .down || phase == .drag ? call.params["position"] : call.params["position"].given
+    let (side, point) = try (call.params.side(), call.params["point"].given?.point())
+    let isPlaced = phase == .down || phase == .drag
+    let position = call.params["position"].given
+    guard point == nil || position == nil else { throw call.params["point"].error("cannot be given with position") }
+    guard !isPlaced || point != nil || position != nil else {
+      throw call.params["position"].error("is missing: give it, or a point")
+    }
     let offset = try position.map { try call.offset($0, of: call.buffer()) } ?? 0
     let event: PointerEvent =
-      switch phase {
-      case .down: .down(at: offset, clicks: clicks, gesture: gesture)
-      case .drag: .drag(to: offset)
-      case .up: .up
-      case .cancel: .cancel
+      switch (phase, point) {
+      case (.down, let point?): .downAtPoint(point, clicks: clicks, gesture: gesture)
+      case (.down, nil): .down(at: offset, clicks: clicks, gesture: gesture)
+      case (.drag, let point?): .dragToPoint(point)
+      case (.drag, nil): .drag(to: offset)
+      case (.up, _): .up
+      case (.cancel, _): .cancel
       }
-    let view = try call.view()
-    try call.update(view) { try $0.handle(event) }
+    let view = try isPlaced && point != nil ? call.viewWithRows(for: "a point") : call.view()
+    try call.update(view) { try $0.handle(event, side: side) }
     return view.json.adding(view.editor.loupeJSON)
   }
 

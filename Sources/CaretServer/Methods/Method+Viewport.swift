@@ -27,6 +27,7 @@ extension Method {
 
   private static func setViewport(_ call: Call) throws -> JSON {
     let (viewport, view) = try (call.params.viewport(), call.view())
+    call.server.rowCounting.watch(view)
     call.server.publish(try view.setViewport(viewport, seenFrom: call.viewpoint(of: view.buffer)))
     return view.json
   }
@@ -88,22 +89,34 @@ extension Call {
     }
     return try view()
   }
+
+  /// A view whose rows the daemon lays out, which is what `subject` needs.
+  func viewWithRows(for subject: String) throws -> View {
+    let view = try viewWithViewport()
+    guard view.editor.display.cell != nil else {
+      throw RPCError.requestFailed("\(subject) needs a viewport that has a lineHeight", reason: "noViewport")
+    }
+    return view
+  }
 }
 
 extension Method {
-  fileprivate static func geometry(of view: View) -> JSON {
-    let geometry = view.editor.geometry()
+  fileprivate static func geometry(of view: View) -> JSON { json(view.editor.geometry(), of: view) }
+
+  /// The result of `caret/geometry`, as measured at `scrollTop`, by default the present one.
+  static func json(_ geometry: SelectionGeometry?, of view: View, scrollTop: Double? = nil) -> JSON {
     let display = view.editor.display
     let handles = geometry?.handles ?? []
     let result: JSON = [
       "caret": geometry.map { JSON($0.caret) } ?? .null,
-      "otherCarets": .array(geometry?.otherCarets.map { JSON($0) } ?? []),
-      "highlights": .array(geometry?.highlights.map { JSON($0) } ?? []),
+      "otherCarets": JSON(geometry?.otherCarets ?? []),
+      "highlights": JSON(geometry?.highlights ?? []),
       "handles": handles.isEmpty ? .null : .object(zip(["start", "end"], handles).map { ($0, JSON($1)) }),
       "controlsHidden": .bool(display.isZooming), "colors": JSON(view.tint),
       "lineHeight": display.cell.map { .double($0.height) } ?? .null,
       "columnWidth": display.cell.map { .double($0.width) } ?? .null,
     ]
-    return result.adding(.offsets(top: display.scroller?.position.top, left: display.scroller?.position.left))
+    let position = display.scroller?.position
+    return result.adding(.offsets(top: scrollTop ?? position?.top, left: position?.left))
   }
 }

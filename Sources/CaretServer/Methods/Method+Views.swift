@@ -21,9 +21,9 @@ extension Method {
     guard !pairs.isEmpty else { throw call.params["selections"].error("must hold at least one selection") }
     let primary = try call.params["primary"].given?.integer(in: 0...pairs.count - 1) ?? 0
     let reveals = try call.params["reveal"].given?.bool() ?? true
-    let view = try call.view()
+    let (side, view) = try (call.params.side(), call.view())
     let selections = SelectionSet(try call.selections(pairs, of: view.buffer), primary: primary, in: view.document.text)
-    call.server.publish(view.setSelections(selections, revealing: reveals))
+    call.server.publish(view.setSelections(selections, side: side, revealing: reveals))
     return view.json
   }
 
@@ -52,7 +52,8 @@ extension Method {
     }
     view.editor.profile = profile
     if params["indentWidth"].isPresent { view.editor.indentWidth = indentWidth }
-    view.editor.configure(rows: rows, padding: padding)
+    call.server.rowCounting.watch(view)
+    try call.update(view) { $0.configure(rows: rows, padding: padding) }
     return view.json
   }
 }

@@ -1,10 +1,13 @@
 import CaretLayout
 import CaretRPC
+import CaretText
 
 /// Readers of lengths and rectangles. Their bounds keep all later arithmetic finite.
 extension Field {
   /// The largest length or coordinate in a window, in points.
   private static let largestLength = 1e7
+
+  private enum Affinity: String, CaseIterable { case upstream, downstream }
 
   package func point(within limit: Double = largestLength) throws(RPCError) -> Point {
     Point(x: try object()["x"].number(in: -limit...limit), y: try self["y"].number(in: -limit...limit))
@@ -31,11 +34,22 @@ extension Field {
 
   /// The params of `caret/setViewport`.
   package func viewport() throws(RPCError) -> Viewport {
-    Viewport(
+    var viewport = Viewport(
       frame: try self["frame"].rect(), lineHeight: try self["lineHeight"].orNull()?.number(in: Viewport.cellLengths),
       columnWidth: try self["columnWidth"].given?.number(in: Viewport.cellLengths),
       scrollTop: try self["scrollTop"].scrollOffset(), scrollLeft: try self["scrollLeft"].given?.scrollOffset())
+    viewport.insets = try self["contentInset"].given?.insets() ?? Insets()
+    return viewport
   }
+
+  func insets() throws(RPCError) -> Insets {
+    Insets(
+      top: try object()["top"].given?.number(in: 0...Self.largestLength) ?? 0,
+      bottom: try self["bottom"].given?.number(in: 0...Self.largestLength) ?? 0)
+  }
+
+  /// The row that `affinity` in these params chooses for a position at a wrap.
+  func side() throws(RPCError) -> Side { try self["affinity"].given?.choice() == Affinity.upstream ? .left : .right }
 
   /// The params of `caret/setObstruction`, as a frame in the interface's space.
   package func obstruction() throws(RPCError) -> Rect? {
@@ -49,6 +63,8 @@ extension JSON {
   init(_ rect: Rect) {
     self = ["x": .double(rect.x), "y": .double(rect.y), "width": .double(rect.width), "height": .double(rect.height)]
   }
+
+  init(_ rects: [Rect]) { self = .array(rects.map { JSON($0) }) }
 
   init(_ position: ScrollPosition) {
     let inset: JSON = ["top": 0, "bottom": .double(position.bottomInset)]

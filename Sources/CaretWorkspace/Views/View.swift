@@ -55,8 +55,8 @@ package final class View {
   }
 
   /// The client says where its selections are.
-  package func setSelections(_ selections: SelectionSet, revealing: Bool) -> [Event] {
-    editor.setSelections(selections)
+  package func setSelections(_ selections: SelectionSet, side: Side = .right, revealing: Bool) -> [Event] {
+    editor.setSelections(selections, side: side)
     var events: [Event] = [.selections(self, isKnown: true)]
     if revealing { add(editor.reveal(.selection).display, to: &events) }
     return events

@@ -2,6 +2,12 @@ import TestSupport
 
 /// Reads a fuzzer's bytes as a row of decisions. Past the end, each is zero.
 struct Choices {
+  /// Hebrew and Arabic letters, digits and marks, and the controls that embed, override and isolate.
+  private static let pieces =
+    SeededRandom.awkwardPieces + [
+      "אב", "שָׁ", "مر", "٤٢", "\u{200F}", "\u{202B}", "\u{202E}", "\u{202C}", "\u{2068}", "\u{2069}", "\u{2029}",
+    ]
+
   private var rest: ArraySlice<UInt8>
   /// How many more long passages `text` may give.
   var longPassages = Int.max
@@ -20,11 +26,9 @@ struct Choices {
   mutating func text(most: Int) -> String {
     (0..<below(most + 1)).map { _ in
       let choice = below(128)
-      guard choice >= 126 && longPassages > 0 else {
-        return SeededRandom.awkwardPieces[choice % SeededRandom.awkwardPieces.count]
-      }
+      guard choice >= 126 && longPassages > 0 else { return Self.pieces[choice % Self.pieces.count] }
       longPassages -= 1
-      if choice == 126 { return String(repeating: pick(SeededRandom.awkwardPieces) + " k", count: below(256)) }
+      if choice == 126 { return String(repeating: pick(Self.pieces) + " k", count: below(256)) }
       var random = SeededRandom(seed: below(256))
       return random.text(pieces: 3 * below(256))
     }.joined()

@@ -58,6 +58,7 @@ struct MessageMaker: Sendable {
     if let options = schema["oneOf"] ?? schema["anyOf"] ?? schema["allOf"] {
       return value(named: name, choices.pick(Self.elements(options)), in: file, &choices)
     }
+    if name == "rows" && choices.below(4) > 0 { return ownRows(&choices) }
     if let known = Self.names[name] { return choices.pick(known) }
     let types = Self.elements(schema["type"])
     switch (types.isEmpty ? schema["type"] : choices.pick(types))?.stringValue {
@@ -72,6 +73,22 @@ struct MessageMaker: Sendable {
     case "object": return object(named: name, schema, in: file, &choices)
     default: return .null
     }
+  }
+
+  /// Rows in order on one line, which chance alone would seldom make. Whether they fit the text is still left to it.
+  private func ownRows(_ choices: inout Choices) -> JSON {
+    let line = JSON.int(choices.pick([0, 0, 1]))
+    var end = 0
+    return .array(
+      (0...choices.below(3)).map { _ in
+        let start = end + choices.pick([0, 0, 0, 1, -1])
+        end = start + choices.pick([1, 2, 3, 0])
+        let stops = [start, end].map { ["character": .int($0), "x": choices.pick([0, 8, 30, -1e13])] as JSON }
+        return [
+          "start": ["line": line, "character": .int(start)], "end": ["line": line, "character": .int(end)],
+          "stops": .array(Array(stops.prefix(choices.below(3)))),
+        ]
+      })
   }
 
   private func object(named name: String, _ schema: JSON, in file: String, _ choices: inout Choices) -> JSON {

@@ -5,16 +5,23 @@ import CaretText
 /// A row is a range of the text without its line break. Rows break after blanks, which stay on the upper row even
 /// if they reach past the margin; only a word wider than a row is cut. Tab stops count from the row's start.
 package struct RowLayout: Equatable, Sendable {
-  /// The most bytes that a query lays out, give or take `longestSectionOverrun`. A longer paragraph starts a fresh
-  /// row at each multiple of this length. Unwrapped, every scalar beyond it counts as one column.
+  /// About the most bytes that a query lays out. A longer paragraph starts a fresh row at each of its sections.
+  /// Unwrapped, every scalar beyond this length counts as one column.
   package static let sectionLength = 16 << 10
-  /// How far a section runs on to end after a blank. If it finds none, it ends inside the word.
-  private static let longestSectionOverrun = 256
 
   /// At least one.
   package var tabWidth = 8
   /// Nil for no soft wrap; else at least one.
-  package var wrapColumn: Int?
+  package var wrapColumn: Int? {
+    didSet { if wrapColumn != oldValue { seams = nil } }
+  }
+  /// Whether all the lines between two blank lines have one direction, as in GNU Emacs.
+  package var linesShareDirection = false
+  /// The last column of the view's frame, if that is known.
+  var lastColumn: Int?
+  /// While a client reports its own rows, `wrapColumn` is not used.
+  var own: OwnRows?
+  var seams: Seams?
 
   package init() {}
 
@@ -23,12 +30,29 @@ package struct RowLayout: Equatable, Sendable {
     self.wrapColumn = wrapColumn
   }
 
+  /// Whether a paragraph may have several rows.
+  package var wraps: Bool { wrapColumn != nil || own != nil }
+
+  /// The column at which the daemon itself breaks rows.
+  var softWrap: Int? { own == nil ? wrapColumn : nil }
+  /// The column that right-to-left rows are set against.
+  var margin: Int? { softWrap ?? lastColumn }
+
+  /// Nil also for a text that the client's report has not been carried to.
+  func ownRows(of text: Rope) -> OwnRows? { own?.text.isIdentical(to: text) == true ? own : nil }
+
+  mutating func carry(through change: TextChange) {
+    own = ownRows(of: change.before)
+    own?.carry(through: change)
+    if wrapColumn != nil { carrySeams(through: change) }
+  }
+
   /// The row that `offset` lies on. Where a row wraps, the offset belongs to the row on that `side`.
   package func row(at offset: Int, in text: Rope, side: Side = .right) -> Range<Int> {
     let paragraph = text.lineRange(at: offset)
-    guard wrapColumn != nil else { return paragraph }
     let probe = side == .left && offset > paragraph.lowerBound ? offset - 1 : offset
-    let section = Self.section(at: probe, ofParagraph: paragraph, in: text)
+    guard softWrap != nil else { return ownRows(of: text)?.row(at: probe, ofParagraph: paragraph) ?? paragraph }
+    let section = self.section(at: probe, ofParagraph: paragraph, in: text)
     return text.bytes(in: section).withUnsafeBufferPointer { bytes in
       var start = 0
       while true {
@@ -49,28 +73,40 @@ package struct RowLayout: Equatable, Sendable {
 
   /// Nil for the last row.
   package func row(below row: Range<Int>, in text: Rope) -> Range<Int>? {
-    guard let byte = text.byte(at: row.upperBound) else { return nil }
-    let lineBreak = !byte.isLineBreak ? 0 : text.splitsCRLF(at: row.upperBound + 1) ? 2 : 1
-    return self.row(at: row.upperBound + lineBreak, in: text)
+    text.start(after: row).map { self.row(at: $0, in: text) }
+  }
+
+  /// `first` and the rows below it, `count` in all if the text has as many.
+  func rows(from first: Range<Int>, atMost count: Int, in text: Rope) -> [Range<Int>] {
+    guard softWrap != nil else { return Array(sequence(first: first) { row(below: $0, in: text) }.prefix(count)) }
+    var rows: [Range<Int>] = []
+    var next: Range<Int>? = section(at: first.lowerBound, in: text)
+    while rows.count < count, let section = next, section.lowerBound - first.lowerBound < Scene.mostBytes {
+      let starts = rowStarts(ofSection: section, in: text).filter { $0 >= first.lowerBound }
+      rows += zip(starts, starts.dropFirst() + [section.upperBound]).map { $0..<$1 }
+      next = self.section(after: section, in: text)
+    }
+    return Array(rows.prefix(count))
   }
 
   /// The row `distance` rows below the one that starts at `start` (above, if negative), or the last one that there is
   /// in that direction; and how many rows were missing.
   package func row(_ distance: Int, rowsFrom start: Int, in text: Rope) -> (row: Range<Int>, missing: Int) {
-    guard wrapColumn != nil else {
+    if let own = ownRows(of: text) { return own.row(distance, rowsFrom: start) }
+    guard softWrap != nil else {
       let wanted = text.line(at: start) + distance
       let line = max(0, min(wanted, text.lineCount - 1))
       return (text.lineStart(line)..<text.lineEnd(line), abs(wanted - line))
     }
-    var section = Self.section(at: start, in: text)
+    var section = self.section(at: start, in: text)
     var starts = rowStarts(ofSection: section, in: text)
     var index = starts.partitionPoint { $0 > start } - 1 + distance
     while index < 0 && section.lowerBound > 0 {
-      section = Self.section(at: section.lowerBound - 1, in: text)
+      section = self.section(at: section.lowerBound - 1, in: text)
       starts = rowStarts(ofSection: section, in: text)
       index += starts.count
     }
-    while index >= starts.count, let next = Self.section(after: section, in: text) {
+    while index >= starts.count, let next = self.section(after: section, in: text) {
       index -= starts.count
       section = next
       starts = rowStarts(ofSection: section, in: text)
@@ -82,21 +118,6 @@ package struct RowLayout: Equatable, Sendable {
   /// Whether the next row continues this one's paragraph.
   package func isWrapped(_ row: Range<Int>, in text: Rope) -> Bool {
     text.byte(at: row.upperBound).map { !$0.isLineBreak } ?? false
-  }
-
-  // MARK: Sections
-
-  /// The stretch around `offset` that wraps independently of all other text: its paragraph, or a part of a long one.
-  /// An edit moves the later sections of its own paragraph, and no others.
-  package static func section(at offset: Int, in text: Rope) -> Range<Int> {
-    section(at: offset, ofParagraph: text.lineRange(at: offset), in: text)
-  }
-
-  /// Nil for the last section.
-  package static func section(after section: Range<Int>, in text: Rope) -> Range<Int>? {
-    guard let byte = text.byte(at: section.upperBound) else { return nil }
-    let lineBreak = !byte.isLineBreak ? 0 : text.splitsCRLF(at: section.upperBound + 1) ? 2 : 1
-    return self.section(at: section.upperBound + lineBreak, in: text)
   }
 
   /// Where each row of a section starts. There is at least one.
@@ -122,27 +143,6 @@ package struct RowLayout: Equatable, Sendable {
       end = rowEnd(in: bytes, from: end)
     }
     return count
-  }
-
-  private static func section(at offset: Int, ofParagraph paragraph: Range<Int>, in text: Rope) -> Range<Int> {
-    guard paragraph.count > sectionLength else { return paragraph }
-    func start(_ index: Int) -> Int {
-      guard index > 0 else { return paragraph.lowerBound }
-      let nominal = paragraph.lowerBound + index * sectionLength
-      guard nominal < paragraph.upperBound else { return paragraph.upperBound }
-      let ahead = text.bytes(in: nominal..<min(nominal + longestSectionOverrun, paragraph.upperBound))
-      let word = ahead.indices.dropFirst().first { ahead[$0 - 1].isSpaceOrTab && !ahead[$0].isSpaceOrTab }
-      return text.graphemeBoundary(at: text.scalarStart(at: nominal + (word ?? 0)), rounding: .left)
-    }
-    var index = (min(offset, paragraph.upperBound - 1) - paragraph.lowerBound) / sectionLength
-    var section = start(index)..<start(index + 1)
-    if offset < section.lowerBound {
-      section = start(index - 1)..<section.lowerBound
-    } else if offset >= section.upperBound && section.upperBound < paragraph.upperBound {
-      index += 1
-      section = section.upperBound..<start(index + 1)
-    }
-    return section
   }
 
   /// Where the row that starts at `start` ends. It holds at least one grapheme, if there is one.

@@ -1,6 +1,7 @@
 import CICU
 import CaretText
 
+/// Columns in the order of the text, counted from the start of a row. `RowPlacer` says where they are drawn.
 extension RowLayout {
   /// The display column of `offset` on its row, from zero.
   package func column(at offset: Int, in text: Rope, side: Side = .right) -> Int {
@@ -18,33 +19,25 @@ extension RowLayout {
   /// The first position of `row` at or beyond `column`, else its last. The end of a wrapped row is the start of the
   /// next, so there the last position is the one before the last grapheme.
   package func offset(atColumn column: Int, onRow row: Range<Int>, in text: Rope) -> Int {
+    let offset = offset(reachingColumn: column, onRow: row, in: text)
+    guard offset == row.upperBound && isWrapped(row, in: text) else { return offset }
+    // A row can start inside a cluster that is longer than `Graphemes.context`.
+    return max(row.lowerBound, text.graphemeBoundary(before: offset))
+  }
+
+  /// The first position of `row` at or beyond `column`, else its end.
+  func offset(reachingColumn column: Int, onRow row: Range<Int>, in text: Rope) -> Int {
     let measured = measuredEnd(of: row, in: text)
-    var (offset, reached) = advance(through: row.lowerBound..<measured, in: text, untilColumn: column)
-    if reached < column && measured < row.upperBound {
-      var position = text.position(at: measured, .utf32)
-      position.character += min(column - reached, row.count)
-      offset = text.graphemeBoundary(at: text.offset(at: position, .utf32), rounding: .right)
-    }
-    return offset == row.upperBound && isWrapped(row, in: text)
-      ? boundary(before: offset, onRow: row, in: text) : offset
+    let (offset, reached) = advance(through: row.lowerBound..<measured, in: text, untilColumn: column)
+    guard reached < column && measured < row.upperBound else { return offset }
+    var position = text.position(at: measured, .utf32)
+    position.character += min(column - reached, row.count)
+    return min(row.upperBound, text.graphemeBoundary(at: text.offset(at: position, .utf32), rounding: .right))
   }
 
-  /// The position of `row` that is nearest to a point `column` columns from its start. `column` must be finite.
-  package func offset(nearestColumn column: Double, onRow row: Range<Int>, in text: Rope) -> Int {
-    let right = offset(atColumn: Int(max(0, min(column, 1e15)).rounded(.up)), onRow: row, in: text)
-    guard right > row.lowerBound else { return right }
-    let left = boundary(before: right, onRow: row, in: text)
-    let middle = Double(self.column(at: left, onRow: row, in: text) + self.column(at: right, onRow: row, in: text)) / 2
-    return column < middle ? left : right
-  }
-
-  /// A row can start inside a cluster that is longer than `Graphemes.context`.
-  private func boundary(before offset: Int, onRow row: Range<Int>, in text: Rope) -> Int {
-    max(row.lowerBound, text.graphemeBoundary(before: offset))
-  }
-
-  private func measuredEnd(of row: Range<Int>, in text: Rope) -> Int {
-    guard wrapColumn == nil && row.count > Self.sectionLength else { return row.upperBound }
+  /// From here on, each scalar of `row` counts as one column.
+  func measuredEnd(of row: Range<Int>, in text: Rope) -> Int {
+    guard softWrap == nil && row.count > Self.sectionLength else { return row.upperBound }
     return text.graphemeBoundary(at: text.scalarStart(at: row.lowerBound + Self.sectionLength), rounding: .left)
   }
 

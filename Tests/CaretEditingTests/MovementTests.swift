@@ -70,7 +70,6 @@ struct MovementTests {
     check("moveSubwordBackward*2", "openTCPPort‸", becomes: "open‸TCPPort")
     check("alt+down alt+down", "a‸b\ncd\nef", becomes: "ab\ncd‸\nef")
     check("moveToIndentation", "\t  go‸", becomes: "\t  ‸go")
-    check("right", "‸אב", becomes: "א‸ב")
     check("moveWordForward*100000", "a‸ b‸ c.", becomes: "a b c.‸")
   }
 

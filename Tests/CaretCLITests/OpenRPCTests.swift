@@ -46,6 +46,24 @@ import Testing
     }
   }
 
+  @Test func everyMethodListsItsErrors() throws {
+    for method in methods {
+      let codes = try method.list("errors").map { $0.json["code"]?.description }
+      #expect(method.json["errors"] != nil, "\(method.name) needs a list of errors, even if it is empty")
+      #expect(Set(codes).count == codes.count, "\(method.name): OpenRPC allows each code once")
+      let takesParams = try !method.isDaemons && !method.list("params").isEmpty
+      #expect(codes.contains("-32602") == takesParams, "\(method.name)")
+    }
+  }
+
+  @Test func theErrorsHaveExactlyTheReasonsThatTheDaemonGives() throws {
+    let sources = try FileManager.default.subpathsOfDirectory(atPath: "\(Sandbox.root)/Sources/CaretServer")
+      .filter { $0.hasSuffix(".swift") }.map { try Sandbox.source("Sources/CaretServer/\($0)") }.joined()
+    let given = sources.components(separatedBy: "reason: \"").dropFirst().map { String($0.prefix { $0 != "\"" }) }
+    let listed = try methods.flatMap { try $0.list("errors") }.flatMap { try $0["data"]?.list("reasons") ?? [] }
+    #expect(Set(given).symmetricDifference(listed.compactMap(\.json.stringValue)).sorted() == [])
+  }
+
   @Test func theManualNamesEveryCaretMethod() throws {
     let manual = try FileManager.default.contentsOfDirectory(atPath: "\(Sandbox.root)/protocol")
       .filter { $0.hasSuffix(".md") }.map { try Sandbox.source("protocol/\($0)") }.joined()

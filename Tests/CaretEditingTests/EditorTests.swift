@@ -36,6 +36,22 @@ struct EditorTests {
     #expect(editor.drawing == "f(a,b)\nends‸")
   }
 
+  @Test(arguments: [
+    ("revertReplacement undo revertReplacement", "A\n-\nB\n-\nc"),
+    ("revertReplacement revertReplacement", "A\n-\nb\n-\nc"),
+    ("revertReplacement*9", "a\n-\nb\n-\nc"),
+    ("revertReplacement*2 undo revertReplacement", "A\n-\nB\n-\nc"),
+    ("revertReplacement undo redo revertReplacement", "A\n-\nb\n-\nc"),
+    ("revertReplacement revertReplacement undo*2 revertReplacement", "A\n-\nB\n-\nc"),
+    ("revertReplacement \"x undo revertReplacement", "A\n-\nb\n-\nc"),
+  ])
+  func revertsReachEarlierReplacementsAndFollowUndo(script: String, after: String) throws {
+    var tested = TestEditor("‸a\n-\nb\n-\nc")
+    for text in ["A\n-\nb\n-\nc", "A\n-\nB\n-\nc", "A\n-\nB\n-\nC"] { _ = tested.editor.take(text) }
+    try tested.run(script)
+    #expect(tested.editor.text.string == after)
+  }
+
   @Test func aCaretAndAMarkReturnWithTheirText() throws {
     var editor = editor("red f‸ox ran")
     try editor.setMarks([("word", 4..<7)])

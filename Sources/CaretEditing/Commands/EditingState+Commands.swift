@@ -57,12 +57,12 @@ extension EditingState {
     case .swapWithMark: next = swapWithMark(in: &draft)
 
     case .undo:
-      try Self.travel(from: &undoHistory, to: &redoHistory, count: count, in: &draft)
+      replacements.toggle(try Self.travel(from: &undoHistory, to: &redoHistory, count: count, in: &draft))
       return conclude(draft, isUndoable: false)
     case .redo:
-      try Self.travel(from: &redoHistory, to: &undoHistory, count: count, in: &draft)
+      replacements.toggle(try Self.travel(from: &redoHistory, to: &undoHistory, count: count, in: &draft))
       return conclude(draft, isUndoable: false)
-    case .revertReplacement: break  // `Editor` has found none to revert.
+    case .revertReplacement: return try revertReplacements(count: count, in: context)
     }
     return conclude(draft, leaving: next)
   }
@@ -96,11 +96,13 @@ extension EditingState {
     return conclude(draft, leaving: Sequel(undoRun: .typing))
   }
 
+  /// Returns the replacements whose reverts it passed.
   private static func travel(
     from source: inout UndoHistory, to opposite: inout UndoHistory, count: Int, in draft: inout Draft
-  ) throws(EditingError) {
+  ) throws(EditingError) -> [Int] {
     let rewind = try source.rewind(&draft, count: count, passingSpent: true)
     source.drop(rewind)
     for step in rewind.opposites { opposite.push(step, in: draft.text) }
+    return rewind.opposites.flatMap(\.reverted)
   }
 }

@@ -27,8 +27,7 @@ struct EditingState: Sendable {
   var keymap = Keymap()
   /// How many spaces `indent` adds; nil for a tab.
   var indentWidth: Int?
-  /// The texts on each side of the last replacement, until it is reverted.
-  var lastReplacement: (before: Rope, after: Rope)?
+  var replacements = Replacements()
 
   var sequel = Sequel()
   var killRing = KillRing()
@@ -48,7 +47,7 @@ struct EditingState: Sendable {
 
   /// Follows a change that was no `Outcome` of this state.
   mutating func carry(through change: TextChange, from origin: ChangeOrigin) {
-    if origin == .replacement { lastReplacement = (change.before, change.after) }
+    if origin == .replacement { replacements.note(change) }
     if origin == .ownTyping { sequel = Sequel() }
     undoHistory.note(change)
     redoHistory.note(change)

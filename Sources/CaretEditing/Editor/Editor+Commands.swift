@@ -1,4 +1,4 @@
-import CaretRebase
+import CaretText
 
 /// Commands, and the actions of the edit menu.
 extension Editor {
@@ -7,11 +7,6 @@ extension Editor {
   package mutating func perform(_ command: Command, text: ArraySlice<UInt8> = [], count: Int = 1)
     throws(EditingError) -> Update
   {
-    if command.action == .revertReplacement, let change = replacementReverted {
-      let outcome = try state.perform(change, in: context)
-      state.lastReplacement = nil
-      return finish(outcome, .command)
-    }
     let text = capitalized(text, count: count)
     return finish(try state.perform(command, text: text, count: count, in: context), .command)
   }
@@ -60,13 +55,6 @@ extension Editor {
     var draft = state.draft(context)
     draft.select(only: Selection(range))
     return finish(state.conclude(draft), .command)
-  }
-
-  /// The change that takes back the last replacement, and keeps what was typed since.
-  private var replacementReverted: TextChange? {
-    guard let (before, after) = state.lastReplacement else { return nil }
-    let typed = TextChange(from: after, to: text.bytes[...]).edits
-    return Merge(TextChange(from: after, to: before.bytes[...]), into: text, editedBy: typed).change
   }
 
   /// What typing `typed` inserts. All carets get the same text, so a capital needs all to call for one.

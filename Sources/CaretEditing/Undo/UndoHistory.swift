@@ -44,6 +44,8 @@ struct UndoHistory: Sendable {
     steps.removeFirst(dropped)
   }
 
+  mutating func markNewest(asReverting ids: [Int]) { steps[steps.count - 1].reverted = ids }
+
   /// Takes `count` runs of steps back in `draft`. With `passingSpent`, a run that others left nothing of is not counted.
   func rewind(_ draft: inout Draft, count: Int, passingSpent: Bool) throws(EditingError) -> Rewind {
     var rewind = Rewind(remaining: steps.count)
@@ -75,6 +77,8 @@ struct UndoHistory: Sendable {
         UndoStep(
           inverse: edits.inverted(in: start), in: draft.text, before: first.left, after: last.restored,
           joinsPrevious: false))
+      // A revert is a run by itself.
+      rewind.opposites[rewind.opposites.count - 1].reverted = steps[rewind.remaining].reverted
       done += 1
     }
     return rewind

@@ -43,6 +43,8 @@ struct UndoStep: Sendable {
   /// Whether one undo takes back this step and the one before it.
   let joinsPrevious: Bool
   var drift = Drift()
+  /// The ids of the `Replacements` that its change reverted, or brought back.
+  var reverted: [Int] = []
 
   init(inverse: EditList, in later: Rope, before: Cursors, after: Cursors, joinsPrevious: Bool) {
     self.inverse = inverse

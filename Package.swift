@@ -7,6 +7,7 @@ let package = Package(
     .executable(name: "caretd", targets: ["caretd"]),
     .library(name: "CaretText", targets: ["CaretText"]),
     .library(name: "CaretRebase", targets: ["CaretRebase"]),
+    .library(name: "CaretKit", targets: ["CaretKit"]),
   ],
   targets: [
     .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc")]),
@@ -18,12 +19,14 @@ let package = Package(
 
     .target(name: "CaretText", dependencies: ["CICU"]),
     .target(name: "CaretRebase", dependencies: ["CaretText"]),
-    .target(name: "CaretLayout", dependencies: ["CaretText", "CICU"]),
+    // Rounding calls libm, which nothing else links into a program that imports only CaretKit.
+    .target(name: "CaretLayout", dependencies: ["CaretText", "CICU"], linkerSettings: [.linkedLibrary("m")]),
     .target(name: "CaretEditing", dependencies: ["CaretRebase", "CaretLayout", "CICU"]),
+    .target(name: "CaretKit", dependencies: ["CaretRebase", "CaretLayout", "CaretEditing"]),
     .target(name: "CaretWorkspace", dependencies: ["CaretRebase", "CaretLayout", "CaretEditing"]),
     .target(name: "CaretSystem", dependencies: ["CICU", "CLinux"]),
     .target(name: "CaretStorage", dependencies: ["CaretRebase", "CaretSystem", "CSQLite", "CZstd"]),
-    .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CaretSystem", "CHunspell"]),
+    .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CaretSystem", "CHunspell", "CICU"]),
     .target(name: "CaretRPC", dependencies: ["CJansson"]),
     .target(name: "CaretServer", dependencies: ["CaretRPC", "CaretWorkspace", "CaretLanguage", "CaretStorage"]),
     .target(name: "CaretClient", dependencies: ["CaretRPC", "CaretStorage"]),
@@ -48,6 +51,7 @@ let package = Package(
     .testTarget(name: "CaretServerTests", dependencies: ["CaretServer", "TestSupport"]),
     .testTarget(name: "CaretLayoutTests", dependencies: ["CaretLayout", "TestSupport"]),
     .testTarget(name: "CaretEditingTests", dependencies: ["CaretEditing", "TestSupport"]),
+    .testTarget(name: "CaretKitTests", dependencies: ["CaretKit"]),
     .testTarget(name: "CaretWorkspaceTests", dependencies: ["CaretWorkspace", "TestSupport"]),
     .testTarget(name: "CaretLanguageTests", dependencies: ["CaretLanguage", "TestSupport"]),
   ]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# examples/embed, as it is and as it was last released, builds against a version tag of these sources, and its
-# selection lands on its word.
+# examples/embed, as it is and as it was last released, builds against a version tag of these sources, and prints
+# what it should.
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -18,10 +18,15 @@ git=(git -C "$scratch/caretd" -c user.name=ci -c user.email=ci@localhost)
 "${git[@]}" tag "v${version#caretd }"
 
 # Both are built in one folder, so that the libraries are compiled once.
-for example in examples/embed "$scratch/released/examples/embed"; do
+run() {
   rm -rf "$scratch/embed/Sources"
-  cp -R "$example/Package.swift" "$example/Sources" "$scratch/embed"
-  output=$(CARETD_REPOSITORY="file://$scratch/caretd" \
-    swift run --package-path "$scratch/embed" --cache-path "$scratch/cache")
-  diff <(echo "tax is now at bytes 16..<19") <(echo "$output")
-done
+  cp -R "$1/Package.swift" "$1/Sources" "$scratch/embed"
+  CARETD_REPOSITORY="file://$scratch/caretd" swift run --package-path "$scratch/embed" --cache-path "$scratch/cache"
+}
+
+run examples/embed | diff examples/embed/output.txt -
+
+# A release that has no output.txt printed one line.
+released=$scratch/released/examples/embed
+[[ -f $released/output.txt ]] || echo "tax is now at bytes 16..<19" >"$released/output.txt"
+run "$released" | diff "$released/output.txt" -

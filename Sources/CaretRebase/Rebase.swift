@@ -11,7 +11,9 @@
 public struct Rebase: Sendable {
   /// A replacement of some UTF-8 bytes of the old text.
   public struct Edit: Equatable, Sendable {
+    /// The bytes that go.
     public let range: Range<Int>
+    /// What takes their place.
     public let text: String
   }
 

@@ -9,5 +9,5 @@ guard let repository = Context.environment["CARETD_REPOSITORY"] else {
 let package = Package(
   name: "Embed",
   dependencies: [.package(url: repository, from: "0.2.0")],
-  targets: [.executableTarget(name: "Embed", dependencies: [.product(name: "CaretRebase", package: "caretd")])]
+  targets: [.executableTarget(name: "Embed", dependencies: [.product(name: "CaretKit", package: "caretd")])]
 )

@@ -65,7 +65,11 @@ extension Rope {
     // No scalar takes more units than bytes.
     guard position.character < end - start else { return end }
     if root.measure.scalars == count { return start + position.character }
-    let target = units(upTo: start, encoding) + position.character
+    return min(offset(afterUnits: units(upTo: start, encoding) + position.character, encoding), end)
+  }
+
+  /// Where the first `target` units of the text end, or the start of the scalar that they end in.
+  package func offset(afterUnits target: Int, _ encoding: PositionEncoding) -> Int {
     let (leaf, before) = leaf { $0.units(encoding) > target }
     var (units, offset) = (before.units(encoding), 0)
     while offset < leaf.bytes.count {
@@ -74,10 +78,10 @@ extension Rope {
       if units > target { break }
       offset += length
     }
-    return min(before.bytes + offset, end)
+    return before.bytes + offset
   }
 
-  private func units(upTo offset: Int, _ encoding: PositionEncoding) -> Int {
+  package func units(upTo offset: Int, _ encoding: PositionEncoding) -> Int {
     encoding == .utf8 || root.measure.scalars == count ? offset : measure(upTo: offset).units(encoding)
   }
 

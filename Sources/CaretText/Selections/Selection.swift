@@ -1,11 +1,15 @@
-/// A caret or a selected stretch of text. Offsets count UTF-8 bytes from the start of the text.
+/// A caret or a selected stretch of text. Offsets count UTF-8 bytes from the start of the text, unless the type that
+/// takes or gives the selection has another unit.
 ///
 /// The anchor is the end that stays while the selection is extended; the active end is where the caret blinks.
 /// Either may come first.
 public struct Selection: Hashable, Sendable {
+  /// The end that stays.
   public var anchor: Int
+  /// The end with the caret.
   public var active: Int
 
+  /// A selection from `anchor` to `active`.
   public init(anchor: Int, active: Int) {
     self.anchor = anchor
     self.active = active
@@ -14,7 +18,7 @@ public struct Selection: Hashable, Sendable {
   /// An empty selection.
   public init(caret: Int) { self.init(anchor: caret, active: caret) }
 
-  /// The selected bytes, whatever the direction.
+  /// The selected offsets, whatever the direction.
   public var range: Range<Int> { start..<end }
 
   /// A forward selection.

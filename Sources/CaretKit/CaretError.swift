@@ -1,0 +1,20 @@
+import CaretEditing
+import CaretText
+
+/// Why a call was refused. It has changed nothing.
+public struct CaretError: Error, Equatable, Sendable, CustomStringConvertible {
+  /// Names the argument or the limit at fault. The wording may change.
+  public let description: String
+
+  static let textTooLarge = CaretError("a text may have at most \(documentSizeLimit >> 20) MiB of UTF-8")
+
+  init(_ description: String) { self.description = description }
+
+  init(_ error: EditingError) {
+    switch error {
+    case .textTooLarge: self = .textTooLarge
+    case .tooManySelections: self.init("there may be at most \(SelectionSet.limit) selections")
+    default: self.init("the command is too much work: use a lower count, or select less")
+    }
+  }
+}

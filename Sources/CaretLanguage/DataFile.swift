@@ -30,6 +30,11 @@ final class DataFile {
     return line
   }
 
+  var lines: [ArraySlice<UInt8>] { file.peek(upTo: size, at: 0).split(whereSeparator: \.isLineBreak) }
+
+  /// `count` lines from all over the file, never its first. Those of a short file come more than once.
+  func sample(count: Int) -> [[UInt8]] { (0..<count).map { line(at: lineStart(from: 1 + size * $0 / count)) } }
+
   /// In a file sorted by bytes: the further fields of each line whose first field is `key`.
   func records(for key: String) -> [[Substring]] {
     let prefix = Array(key.utf8) + [.space]

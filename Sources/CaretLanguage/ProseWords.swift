@@ -7,13 +7,16 @@ struct ProseWords {
   /// Signs that prose does not put in or against a word.
   private static let codeSigns = Set("_@/\\#$%=<>&^+`".unicodeScalars)
 
+  /// The dictionary's own signs within words.
+  private let wordSigns: Set<Unicode.Scalar>
   private let scalars: [Unicode.Scalar]
   /// The byte offset of each scalar, and of the end.
   private var offsets: [Int]
-  /// Each word, hyphens and inner apostrophes included.
+  /// Each word, with the signs inside it.
   private(set) var ranges: [Range<Int>] = []
 
-  init(in range: Range<Int>, of text: Rope) {
+  init(in range: Range<Int>, of text: Rope, wordSigns: Set<Unicode.Scalar>) {
+    self.wordSigns = wordSigns
     scalars = Array(text.string(in: range).unicodeScalars)
     offsets = [range.lowerBound]
     for scalar in scalars { offsets.append(offsets[offsets.count - 1] + UTF8.width(scalar)) }
@@ -84,27 +87,36 @@ struct ProseWords {
 
   private func fitsWord(_ index: Int, from first: Int) -> Bool {
     let scalar = scalars[index]
+    let followsLetter = index > first && CharacterClass(scalars[index - 1]).isWord
     switch scalar {
-    case "a"..."z", "'", "’", "-": return true
-    case "A"..."Z": return index == first || scalars[index - 1] == "-"
+    case "a"..."z", "'", "-": return true
+    // Digits, dots and the signs of code make an identifier, whatever the dictionary says.
+    case "0"..."9", ".": return false
     // Dictionaries hold composed letters, and would reject every word with a separate accent.
-    case ..."\u{7F}", "\u{300}"..."\u{36F}": return false
+    case "\u{300}"..."\u{36F}": return false
+    case _ where Self.codeSigns.contains(scalar): return false
+    case _ where CharacterClass(scalar).isWord:
+      return scalar.properties.numericType == nil && !(scalar.properties.isUppercase && followsLetter)
     default:
-      let isInnerCapital = scalar.properties.isUppercase && index > first && scalars[index - 1] != "-"
-      return CharacterClass(scalar).isWord && scalar.properties.numericType == nil && !isInnerCapital
+      return followsLetter && (wordSigns.contains(scalar) || (!scalar.isASCII && Character(scalar).isPunctuation))
     }
   }
 }
 
 extension Speller {
-  /// The misspelled words in `range`, which must not cut a word. Of a compound, only the wrong parts are given.
+  /// The misspelled words in `range`, which must not cut a word. What is wrong as a whole is split at hyphens and at
+  /// the signs that are not the dictionary's, and only the wrong parts are given.
   package func misspellings(in range: Range<Int>, of text: Rope) -> [Range<Int>] {
-    ProseWords(in: range, of: text).ranges.flatMap { range -> [Range<Int>] in
-      let bytes = text.bytes(in: range)
-      let word = String(utf8: bytes)
+    let signs = alphabet.signs
+    let splits = { (scalar: Unicode.Scalar) in
+      scalar == "-" || !(CharacterClass(scalar).isWord || signs.contains(scalar))
+    }
+    return ProseWords(in: range, of: text, wordSigns: signs).ranges.flatMap { range -> [Range<Int>] in
+      let word = text.string(in: range)
       if isCorrect(word) || (text.scalar(at: range.upperBound) == "." && isCorrect(word + ".")) { return [] }
-      return bytes.split(separator: UInt8(ascii: "-")).filter { $0.count > 1 && !isCorrect(String(utf8: $0)) }
-        .map { range.lowerBound + $0.startIndex..<range.lowerBound + $0.endIndex }
+      let offset = { range.lowerBound + word.utf8.distance(from: word.startIndex, to: $0) }
+      return word.unicodeScalars.split(whereSeparator: splits).filter { $0.count > 1 && !isCorrect(String($0)) }
+        .map { offset($0.startIndex)..<offset($0.endIndex) }
     }
   }
 }

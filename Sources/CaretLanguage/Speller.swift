@@ -25,8 +25,21 @@ package struct Speller: Sendable {
 
   /// The likeliest first.
   package func suggestions(for word: String) -> [String] {
-    word.utf8.count > Self.longestWord ? [] : Array(withEngine { $0.suggestions(word) }.prefix(Self.mostSuggestions))
+    guard word.utf8.count <= Self.longestWord else { return [] }
+    let plain = word.withStraightApostrophes
+    var found = withEngine { $0.suggestions(plain) }
+    // For a capitalized word hunspell favours names, and may never come to the common word that opens a sentence.
+    if plain.first?.isUppercase == true {
+      let common = withEngine { $0.suggestions(plain.lowercased()) }.map { $0.prefix(1).uppercased() + $0.dropFirst() }
+      let mixed = zip(found, common).flatMap { [$0, $1] } + found + common
+      found = (common + found).filter { $0.hasTheLetters(of: plain) } + mixed
+    }
+    if plain != word { found = found.map(\.withCurlyApostrophes) }
+    var seen: Set = [word]
+    return Array(found.filter { seen.insert($0).inserted }.prefix(Self.mostSuggestions))
   }
+
+  var alphabet: Alphabet { withEngine { $0.alphabet } }
 
   private func withEngine<Result: Sendable>(_ body: (Engine) -> Result) -> Result {
     Self.engines.withLock { engines in
@@ -42,6 +55,7 @@ private final class Engine: @unchecked Sendable {
   /// When this many verdicts are remembered, all are forgotten.
   private static let mostVerdicts = 50_000
 
+  let alphabet: Alphabet
   private let handle: OpaquePointer?
   private let charset: Charset
   private var verdicts: [[UInt8]: Bool] = [:]
@@ -52,16 +66,18 @@ private final class Engine: @unchecked Sendable {
     let named = Charset(["microsoft-cp1251": "CP1251", "TIS620-2533": "TIS-620"][name] ?? name)
     // A dictionary in an unknown charset is given each word as it is.
     charset = named.isKnown ? named : .utf8
+    alphabet = Alphabet(of: dictionary, in: charset)
   }
 
   deinit { Hunspell_destroy(handle) }
 
-  /// A word that the dictionary's encoding cannot hold is of another language, and passes.
+  /// A word of another script, or one that the dictionary's encoding cannot hold, is of another language and passes.
   func isCorrect(_ word: String) -> Bool {
     let key = Array(word.utf8)
     if let known = verdicts[key] { return known }
     if verdicts.count >= Self.mostVerdicts { verdicts.removeAll() }
-    let verdict = encoded(word).map { Hunspell_spell(handle, $0) != 0 } ?? true
+    let forms = Set([word.withStraightApostrophes, word.withCurlyApostrophes]).compactMap(encoded)
+    let verdict = forms.isEmpty || forms.contains { Hunspell_spell(handle, $0) != 0 } || alphabet.isForeign(word)
     verdicts[key] = verdict
     return verdict
   }
@@ -78,14 +94,16 @@ private final class Engine: @unchecked Sendable {
     }
   }
 
-  /// A C string. Eight-bit encodings have only the straight apostrophe.
+  /// A C string.
   private func encoded(_ word: String) -> [CChar]? {
-    let encode = { (word: String) in try? self.charset.encode(ArraySlice(word.utf8)) }
-    let bytes = encode(word) ?? encode(word.withStraightApostrophes)
-    return bytes.map { $0.map { CChar(truncatingIfNeeded: $0) } + [0] }
+    (try? charset.encode(ArraySlice(word.utf8))).map { $0.map { CChar(truncatingIfNeeded: $0) } + [0] }
   }
 }
 
 extension String {
   var withStraightApostrophes: String { String(map { $0 == "’" ? "'" : $0 }) }
+  fileprivate var withCurlyApostrophes: String { String(map { $0 == "'" ? "’" : $0 }) }
+
+  /// Whether the two differ only in the order and case of their letters, as after a slip of the fingers.
+  fileprivate func hasTheLetters(of other: String) -> Bool { lowercased().sorted() == other.lowercased().sorted() }
 }

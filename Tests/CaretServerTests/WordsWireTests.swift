@@ -48,6 +48,15 @@ extension TestClient {
     #expect(try client.misspellings() == [span(0, 3, 8)])
   }
 
+  @Test func textBeingComposedIsNotChecked() throws {
+    let uri = try client.open("wrng ‸")
+    try client.request("caret/setSpelling", ["uri": uri])
+    try client.request("caret/setMarkedText", ["uri": uri, "text": "ni hao ma zhongwen "])
+    #expect(try client.misspellings() == [span(0, 0, 4)])
+    try client.request("caret/commitMarkedText", ["uri": uri])
+    #expect(try client.misspellings()?.last == span(0, 15, 23))
+  }
+
   @Test func aStockClientGetsDiagnosticsCorrectionsAndIgnoring() throws {
     let stock = TestClient.stock(spelling: ["words": ["frobnitz"]])
     let uri = try stock.open("frobnitz\r\nwe recieve")

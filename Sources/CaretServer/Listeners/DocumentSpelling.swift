@@ -61,6 +61,17 @@ final class DocumentSpelling {
     publications.forEach(withdraw)
   }
 
+  /// Without those that an input method is composing.
+  var misspellings: [Range<Int>] {
+    let compositions = document.buffers.flatMap(\.views).map(\.editor.markedRanges).filter { !$0.isEmpty }
+    return state.misspellings.filter { word in
+      !compositions.contains { marked in
+        let index = marked.partitionPoint { $0.upperBound > word.lowerBound }
+        return index < marked.count && marked[index].overlaps(word)
+      }
+    }
+  }
+
   private func refresh() {
     timer = nil
     guard let check = state.beginCheck() else { return publish() }
@@ -81,7 +92,8 @@ final class DocumentSpelling {
     if typist?.views.isEmpty != true {
       state.caretsMoved(to: typist?.views.flatMap { $0.selections.all.map(\.active) } ?? [])
     }
-    let (ranges, earlier) = (state.misspellings, publications)
+    let ranges = misspellings
+    let earlier = publications
     earlier.filter { old in !document.buffers.contains { $0 === old.buffer } }.forEach(withdraw)
     publications = document.buffers.compactMap { buffer in
       let old = earlier.first { $0.buffer === buffer }

@@ -42,7 +42,7 @@ extension Method {
     guard let spelling = call.server.spelling[document],
       kinds?.contains(where: { ["", "quickfix"].contains($0) }) ?? true
     else { return .now([]) }
-    let touched = spelling.state.misspellings.filter {
+    let touched = spelling.misspellings.filter {
       $0.lowerBound <= range.upperBound && range.lowerBound <= $0.upperBound
     }
     let wrong = touched.prefix(mostCorrectedWords).map { (range: $0, word: document.text.string(in: $0)) }

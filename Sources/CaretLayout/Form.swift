@@ -4,6 +4,8 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
     package var name: Name
     /// In the space of the container's content.
     package var frame: Rect
+    /// Whether Enter and Tab leave the field.
+    package var isSingleLine = false
 
     package init(name: Name, frame: Rect) {
       self.name = name
@@ -46,6 +48,12 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
 
   /// From no focus it starts at the last field, and on the first it stays.
   package mutating func focusPrevious() { setFocus(fields.isEmpty ? nil : max(0, (focus ?? fields.count) - 1)) }
+
+  /// Leaves the field at `index`, whether or not it had the focus.
+  package mutating func moveFocus(from index: Int, backward: Bool) {
+    focus = index
+    if backward { focusPrevious() } else { focusNext() }
+  }
 
   /// Nil or an empty frame is a dismissal.
   package mutating func setObstruction(_ frame: Rect?) {

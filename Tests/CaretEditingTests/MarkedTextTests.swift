@@ -52,4 +52,24 @@ struct MarkedTextTests {
     try editor.run("left \"x")
     editor.expect("kx‸a")
   }
+
+  @Test(arguments: ["undo", "cancelOperation"])
+  func aReplacementRangeIsComposedAnewAndComesBack(command: String) throws {
+    var editor = TestEditor("a ねこ b‸")
+    try editor.act { try $0.setMarkedText(ArraySlice("ねこ".utf8), replacing: 2..<8, in: $1) }
+    #expect(editor.state.markedRanges == [2..<8])
+    try editor.act { try $0.setMarkedText(ArraySlice("猫".utf8), in: $1) }
+    editor.expect("a 猫‸ b")
+    try editor.run(command)
+    editor.expect("a ねこ‸ b")
+  }
+
+  @Test(arguments: [(0..<1, "e ka‸"), (0..<4, "e ‸")])
+  func aCancelLeavesMarkedTextOutsideTheReplacementRange(range: Range<Int>, after: String) throws {
+    var editor = try composing("e ‸", "ka")
+    try editor.act { try $0.setMarkedText(ArraySlice("é".utf8), replacing: range, in: $1) }
+    #expect(editor.state.markedRanges == [0..<2])
+    try editor.run("cancelOperation")
+    editor.expect(after)
+  }
 }

@@ -110,16 +110,19 @@ extension Editor {
   }
 
   /// Puts `marked` in place of the marked text, or of the selections if there is none. `selection` counts bytes of
-  /// `marked` and lies between its scalars; without one the caret goes to the end.
-  package mutating func setMarkedText(_ marked: ArraySlice<UInt8>, selection: Selection? = nil)
-    throws(EditingError) -> Update
-  {
-    finish(try state.setMarkedText(marked, selection: selection, in: context), .command)
+  /// `marked` and lies between its scalars; without one the caret goes to the end. With a `range`, that is replaced
+  /// instead.
+  package mutating func setMarkedText(
+    _ marked: ArraySlice<UInt8>, selection: Selection? = nil, replacing range: Range<Int>? = nil
+  ) throws(EditingError) -> Update {
+    finish(try state.setMarkedText(marked, selection: selection, replacing: range, in: context), .command)
   }
 
-  /// Ends the composition with `final` in place of the marked text, or with that as it stands.
-  package mutating func commitMarkedText(_ final: ArraySlice<UInt8>?) throws(EditingError) -> Update {
-    finish(try state.commitMarkedText(final, in: context), .command)
+  /// Ends the composition with `final` in place of `range` or the marked text, or with that as it stands.
+  package mutating func commitMarkedText(_ final: ArraySlice<UInt8>?, replacing range: Range<Int>? = nil)
+    throws(EditingError) -> Update
+  {
+    finish(try state.commitMarkedText(final, replacing: range, in: context), .command)
   }
 
   /// Removes the marked text, and brings back the text and the selections that it replaced.

@@ -8,11 +8,14 @@ extension EditingState {
   }
 
   mutating func setMarkedText(
-    _ text: ArraySlice<UInt8>, selection: Selection? = nil, in context: EditingContext
+    _ text: ArraySlice<UInt8>, selection: Selection? = nil, replacing range: Range<Int>? = nil,
+    in context: EditingContext
   ) throws(EditingError) -> Outcome {
     var draft = draft(context)
     let marked = sequel.composition.isEmpty ? draft.editedRanges.map(TrackedText.init) : sequel.composition
-    let placed = try draft.replace(tracked: marked, with: [draft.adoptingLineEnding(text)])
+    let target = range.map { [TrackedText($0)] } ?? marked
+    let placed = try draft.replace(tracked: target, with: [draft.adoptingLineEnding(text)])
+    acceptMarkedText(outside: range)
     if let selection {
       let old = self.draft(context)
       let anchor = old.adoptingLineEnding(text.prefix(selection.anchor)).count
@@ -23,14 +26,16 @@ extension EditingState {
   }
 
   mutating func commitMarkedText(
-    _ text: ArraySlice<UInt8>?, count: Int = 1, in context: EditingContext
+    _ text: ArraySlice<UInt8>?, count: Int = 1, replacing range: Range<Int>? = nil, in context: EditingContext
   ) throws(EditingError) -> Outcome {
     var draft = draft(context)
     if let text {
-      guard !sequel.composition.isEmpty else { return try perform(.insertText, text: text, count: count, in: context) }
+      let target = range.map { [TrackedText($0)] } ?? sequel.composition
+      guard !target.isEmpty else { return try perform(.insertText, text: text, count: count, in: context) }
       try draft.checkSize(growth: text.count * count)
       let piece = Draft.repeated(draft.adoptingLineEnding(text), count: count)
-      _ = try draft.replace(tracked: sequel.composition, with: [piece[...]])
+      _ = try draft.replace(tracked: target, with: [piece[...]])
+      acceptMarkedText(outside: range)
     } else if !sequel.composition.isEmpty {
       draft.selections = sequel.composition.compactMap { $0.ranges.last }.map { Selection(caret: $0.upperBound) }
       draft.primary = min(draft.primary, draft.selections.count - 1)
@@ -44,5 +49,10 @@ extension EditingState {
     var draft = draft(context)
     if sequel.undoRun == .composing { undoHistory.drop(try undoHistory.rewind(&draft, count: 1, passingSpent: false)) }
     return conclude(draft, isUndoable: false)
+  }
+
+  /// An input method that turns to other text is done with what it had marked, so a cancel must leave that.
+  private mutating func acceptMarkedText(outside range: Range<Int>?) {
+    if let range, !markedRanges.allSatisfy(range.encloses) { sequel.undoRun = nil }
   }
 }

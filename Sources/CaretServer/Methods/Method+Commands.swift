@@ -15,7 +15,9 @@ extension Method {
     let command = try call.params["command"].command()
     let text = command.takesText ? try call.params["text"].documentText() : []
     let (count, view) = try (count(of: call), call.view())
-    let typed = view.buffer.adopting(text)
+    let field = SingleLineField(view, in: call)
+    if let answer = try field?.leave(by: command, text: text) { return answer }
+    let typed = field?.flattened(text) ?? view.buffer.adopting(text)
     try call.update(view) { try $0.perform(command, text: typed, count: count) }
     return view.json
   }
@@ -23,6 +25,9 @@ extension Method {
   private static func key(_ call: Call) throws -> JSON {
     let (key, count, view) = try (call.params["key"].keyStroke(), count(of: call), call.view())
     let command = view.editor.command(for: key)
+    if let command, let answer = try SingleLineField(view, in: call)?.leave(by: command) {
+      return answer.adding(["command": .string(command.name)])
+    }
     if let command { try call.update(view) { try $0.perform(command, count: count) } }
     return view.json.adding(["command": command.map { .string($0.name) } ?? .null])
   }

@@ -57,7 +57,9 @@ extension Method {
       result = ["text": handed(situation.text.bytes(in: subject)), "definitions": .array(definitions.map(\.json))]
     case .select: try call.update(view) { $0.select(subject) }
     case .selectAll: try call.update(view) { $0.select(0..<$0.text.count) }
-    case .paste: try call.update(view) { try $0.paste(given) }
+    case .paste:
+      let pasted = SingleLineField(view, in: call)?.flattened(given) ?? given
+      try call.update(view) { try $0.paste(pasted) }
     case .replace: try call.update(view) { try $0.replace([subject], with: given) }
     case .cut:
       result = ["text": handed(view.editor.selectedText)]

@@ -38,6 +38,7 @@ extension Method {
         throw field.error("names the view of an earlier field")
       }
       fields.append(Form.Field(name: view, frame: try field["frame"].rect(reach: Viewport.farthestOffset)))
+      fields[fields.count - 1].isSingleLine = try field["singleLine"].given?.bool() ?? false
     }
     if call.connection.forms[name] == nil {
       guard call.connection.forms.count < formLimit else {
@@ -71,8 +72,8 @@ extension Call {
   fileprivate func formName() throws -> String { try params["form"].given?.string() ?? "main" }
 
   /// Answers with the form as `change` leaves it.
-  fileprivate func updateForm(_ change: (inout Form<FieldName>) throws -> Void) throws -> JSON {
-    let name = try formName()
+  func updateForm(named name: String? = nil, _ change: (inout Form<FieldName>) throws -> Void) throws -> JSON {
+    let name = try name ?? formName()
     guard var form = connection.forms[name] else {
       throw RPCError.requestFailed(
         "there is no form \(RPCError.quoted(name)): send caret/setForm first", reason: "unknownForm")

@@ -11,10 +11,11 @@ extension Method {
     .request("caret/floatingCursor", floatingCursor),
     .request("caret/setMarkedText", setMarkedText),
     .request("caret/commitMarkedText") { call in
-      let text = try call.params["text"].given?.documentText()
-      return try call.updateView { try $0.commitMarkedText(text) }
+      let range = try call.replacementRange()
+      let text = try (range == nil ? call.params["text"].given : call.params["text"])?.documentText()
+      return try call.compose { try $0.commitMarkedText(text, replacing: range) }
     },
-    .request("caret/cancelMarkedText") { try $0.updateView { try $0.cancelMarkedText() } },
+    .request("caret/cancelMarkedText") { try $0.compose { try $0.cancelMarkedText() } },
   ]
 
   private enum PointerPhase: String, CaseIterable { case down, drag, up, cancel }
@@ -66,7 +67,8 @@ extension Method {
         anchor: length(ofUnits: try field.object()["anchor"].integer(), in: text, encoding),
         active: length(ofUnits: try field["active"].integer(), in: text, encoding))
     }
-    return try call.updateView { try $0.setMarkedText(text, selection: selection) }
+    let range = try call.replacementRange()
+    return try call.compose { try $0.setMarkedText(text, selection: selection, replacing: range) }
   }
 
   /// How many bytes the whole scalars in the first `count` code units of `text` take.
@@ -80,5 +82,18 @@ extension Method {
       length += bytes
     }
     return length
+  }
+}
+
+extension Call {
+  fileprivate func replacementRange() throws -> Range<Int>? {
+    try params["replacementRange"].given.map { try range($0, of: buffer()) }
+  }
+
+  /// Spelling passes over marked text, which can come and go with no change of text or selection.
+  fileprivate func compose(_ action: (inout Editor) throws -> Editor.Update) throws -> JSON {
+    let answer = try updateView(action)
+    server.spelling[try buffer().document]?.refreshSoon()
+    return answer
   }
 }

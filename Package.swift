@@ -12,12 +12,13 @@ let package = Package(
   targets: [
     .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc")]),
     .target(name: "CLinux"),
+    .target(name: "CCancellation"),
     .systemLibrary(name: "CJansson", pkgConfig: "jansson", providers: [.apt(["libjansson-dev"])]),
     .systemLibrary(name: "CHunspell", pkgConfig: "hunspell", providers: [.apt(["libhunspell-dev"])]),
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
     .systemLibrary(name: "CZstd", providers: [.apt(["libzstd-dev"])]),
 
-    .target(name: "CaretText", dependencies: ["CICU"]),
+    .target(name: "CaretText", dependencies: ["CICU", "CCancellation"]),
     .target(name: "CaretRebase", dependencies: ["CaretText"]),
     // Rounding calls libm, which nothing else links into a program that imports only CaretKit.
     .target(name: "CaretLayout", dependencies: ["CaretText", "CICU"], linkerSettings: [.linkedLibrary("m")]),

@@ -26,6 +26,15 @@ package struct Field: Sendable {
   /// True for null too, for the fields where null means something.
   package var isPresent: Bool { value != nil }
 
+  /// How many elements or members it has, if any.
+  package var count: Int {
+    switch value {
+    case .array(let elements)?: elements.count
+    case .object(let members)?: members.count
+    default: 0
+    }
+  }
+
   package func error(_ complaint: String) -> RPCError {
     .invalidParams("\(path.isEmpty ? "params" : String(path.unicodeScalars.prefix(200))) \(complaint)")
   }

@@ -11,8 +11,8 @@ package struct FrameReader: Sendable {
   }
 
   private static let readSize = 64 << 10
-  /// Room for a line doubles up to this size, and then takes the limit in one step, so that two huge buffers never meet.
-  private static let largestDoubling = 64 << 20
+  /// Room for a line grows by this factor, so that no more than a sixteenth of the limit is ever copied.
+  private static let growth = 16
   /// A longer header line is an error, and is skipped.
   private static let headerLimit = 8 << 10
 
@@ -151,7 +151,7 @@ package struct FrameReader: Sendable {
     if unread.isEmpty && buffer.count == Self.readSize { unread = 0..<0 }
     guard unread.isEmpty ? buffer.count != Self.readSize : unread.upperBound == buffer.count else { return }
     let most = max(limit, unread.count) + Self.readSize
-    let size = unread.count * 2 > Self.largestDoubling ? most : min(unread.count * 2, most)
+    let size = unread.count * Self.growth >= limit ? most : unread.count * Self.growth
     moveUnread(toBufferOf: max(Self.readSize, size))
   }
 

@@ -11,7 +11,7 @@ package enum JSON: Sendable {
   case text(ArraySlice<UInt8>)
   case array([JSON])
   case object([Member])
-  /// Bulk output that writes itself straight to bytes. Parsing never gives one. `size` is roughly how many.
+  /// Bulk output that writes itself straight to bytes. Parsing never gives one. `size` is its cost, as bytes of text.
   case written(size: Int = 0, @Sendable (inout JSONWriter) -> Void)
 
   /// An object's member; nil if there is none, or if this is no object.

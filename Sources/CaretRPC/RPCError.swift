@@ -20,6 +20,7 @@ package struct RPCError: Error, Equatable, Sendable {
   }
 
   package static let notInitialized = RPCError(code: -32002, message: "send initialize first")
+  package static let cancelled = RPCError(code: -32800, message: "the request was cancelled")
 
   /// LSP's RequestFailed: the request was well formed, but could not be done.
   package static func requestFailed(_ message: String, reason: String) -> RPCError {

@@ -32,6 +32,9 @@ package final class Connection {
   var newView: View?
   /// True while one of its messages is being worked on off the loop. Those after it wait.
   var isBusy = false
+  /// That message, if it is a request that can be cancelled.
+  var cancellable: (id: JSON, errand: Errand)?
+  var inbox = Inbox()
   /// Whether the reader may hold a whole message.
   var hasInput = false
   private(set) var hasInputEnded = false
@@ -53,8 +56,9 @@ package final class Connection {
   var id: ClientID { client.id }
   var encoding: PositionEncoding { client.encoding }
   var isReady: Bool { phase != .ended && !isBusy && heldBack == nil && outbox.count < Outbox.pauseLimit }
-  var hasWork: Bool { isReady && hasInput }
-  var wantsInput: Bool { isReady && !hasInput && !hasInputEnded }
+  var looksAhead: Bool { phase != .ended && cancellable != nil && inbox.hasRoom }
+  var hasWork: Bool { isReady ? hasInput || hasInputEnded || !inbox.isEmpty : looksAhead && hasInput }
+  var wantsInput: Bool { (isReady || looksAhead) && !hasInput && !hasInputEnded }
   var isFinished: Bool { phase == .ended && heldBack == nil && outbox.isEmpty }
 
   /// Bytes were put in `reader`.
@@ -105,7 +109,8 @@ package final class Connection {
     guard isListening else { return }
     guard heldBack == nil else { return holdBack { self.send(message) } }
     let json = message.json
-    guard scheduler.isWorthAThread(jsonBytes: json.bulk) else { return send(json.encoded) }
+    // A long text is written about eight times as fast as it is diffed.
+    guard scheduler.isShared && scheduler.isWorthAThread(cost: json.bulk / 8) else { return send(json.encoded) }
     heldBack = []
     scheduler.background({ json.encoded }, then: sendBeforeThoseHeldBack)
   }

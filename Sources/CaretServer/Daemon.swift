@@ -11,6 +11,7 @@ package enum Daemon {
     let input = Descriptor.standardInput
     let output = Descriptor.standardOutput
     guard input.isOpen, output.isOpen else { throw SystemError(message: "stdin or stdout is closed") }
+    Heap.favourSpeed()
     input.widenPipe()
     output.widenPipe()
     // A terminal's mode is shared with the shell, so only a pipe or a socket is made not to block.
@@ -23,6 +24,7 @@ package enum Daemon {
   package static func serve(socket: FilePath?, idleSeconds: Int?, trace: FilePath?, keepsJournal: Bool)
     throws(SystemError) -> Int32
   {
+    Heap.favourSharing()
     let loop = try EventLoop(trace: trace, keepsJournal: keepsJournal)
     let socket = try SharedSocket(listeningAt: socket)
     Process.leaveWorkingFolder()

@@ -16,48 +16,61 @@ extension Server {
 
   /// Handles some of what the connection has sent. `hasWork` says whether to call again.
   package func process(_ connection: Connection) {
-    for _ in 0..<Self.messagesPerTurn where connection.hasWork {
-      switch connection.reader.next() {
+    guard connection.hasWork else { return }
+    let slice = scheduler.beginSlice()
+    for _ in 0..<Self.messagesPerTurn where connection.isReady && connection.hasWork {
+      switch connection.inbox.next() ?? connection.reader.next() {
       case .success(let body)?: parse(consume body, from: connection)
       case .failure(let error)?: connection.send(.response(id: .null, .failure(error)))
       case nil:
         connection.hasInput = false
         if connection.hasInputEnded { connection.phase = .ended }
       }
+      if slice.isOver { break }
     }
+    lookAhead(in: connection)
+  }
+
+  /// Reads on past a long request, and ends it if the client has cancelled it.
+  private func lookAhead(in connection: Connection) {
+    guard let (id, errand) = connection.cancellable else { return }
+    while connection.looksAhead && connection.hasInput {
+      if let frame = connection.reader.next() { connection.inbox.append(frame) } else { connection.hasInput = false }
+    }
+    if connection.inbox.cancels(id) { errand.cancel() }
   }
 
   private func parse(_ body: consuming [UInt8], from connection: Connection) {
-    let count = body.count
-    guard scheduler.isWorthAThread(jsonBytes: count) else { return handle(Self.parse(body), from: connection) }
+    guard scheduler.isWorthAThread(cost: body.count) else {
+      if body.count >= scheduler.leastOffLoop { sweeper.trimSoon() }
+      return handle(Self.parse(body), from: connection) {}
+    }
     // The other thread takes the only reference, so that the message is parsed in place.
     let parcel = Locked(body)
-    offLoop(
-      connection, { Self.parse(parcel.withLock { exchange(&$0, with: []) }) },
-      then: { self.handle($0, from: connection) })
+    connection.isBusy = true
+    scheduler.background({ Self.parse(parcel.withLock { exchange(&$0, with: []) }) }) { [self] parsed in
+      connection.isBusy = false
+      guard connection.phase != .ended else { return }
+      handle(parsed, from: connection) { [self] in sweeper.release(parsed) }
+      lookAhead(in: connection)
+    }
   }
 
   private static func parse(_ body: consuming [UInt8]) -> Result<JSON, RPCError> {
     do { return .success(try JSON(parsing: body)) } catch { return .failure(error) }
   }
 
-  /// Holds up this connection, and no other, while `work` runs.
-  private func offLoop<Value: Sendable>(
-    _ connection: Connection, _ work: @escaping @Sendable () -> Value, then finish: @escaping (Value) -> Void
-  ) {
-    connection.isBusy = true
-    scheduler.background(work) { value in
-      connection.isBusy = false
-      if connection.phase != .ended { finish(value) }
-    }
-  }
-
-  private func handle(_ parsed: Result<JSON, RPCError>, from connection: Connection) {
+  private func handle(_ parsed: Result<JSON, RPCError>, from connection: Connection, done: @escaping () -> Void) {
     switch parsed {
     case .failure(let error): connection.send(.response(id: .null, .failure(error)))
     case .success(let json):
       connection.traceArrival(json)
-      guard case .array(let batch) = json else { return handle(json, from: connection) { $0.map(connection.send) } }
+      guard case .array(let batch) = json else {
+        return handle(json, from: connection) { answer in
+          answer.map(connection.send)
+          done()
+        }
+      }
       guard (1...Self.batchLimit).contains(batch.count) else {
         return connection.send(
           .response(id: .null, .failure(.invalidRequest("a batch must hold from 1 to \(Self.batchLimit) messages"))))
@@ -70,6 +83,7 @@ extension Server {
   private func handle(batch: ArraySlice<JSON>, answers: [UInt8], from connection: Connection) {
     var rest = batch
     var answers = answers
+    let slice = scheduler.beginSlice()
     while connection.phase != .ended, let json = rest.popFirst() {
       var isWaiting = false
       handle(json, from: connection, isRefused: answers.count > Framing.messageLimit) { answer in
@@ -78,6 +92,13 @@ extension Server {
       }
       isWaiting = connection.isBusy
       if isWaiting { return }
+      guard slice.isOver && !rest.isEmpty else { continue }
+      connection.isBusy = true
+      scheduler.after(milliseconds: 0) { [unowned self] in
+        connection.isBusy = false
+        handle(batch: rest, answers: answers, from: connection)
+      }
+      return
     }
     if !answers.isEmpty { connection.send([UInt8(ascii: "[")] + answers.dropFirst() + [UInt8(ascii: "]")]) }
   }
@@ -97,12 +118,12 @@ extension Server {
         .response(
           id: id, .failure(.requestFailed("the batch's answers are over the limit for a message", reason: "tooLarge"))))
     case .request(let id, let name, let params):
-      call(name, params, from: connection) { done(.response(id: id, $0)) }
+      call(name, params, id: id, from: connection) { done(.response(id: id, $0)) }
     case .notification(let name, let params):
       guard name == "exit" || connection.phase == .running, Self.methods[name] != nil || !Self.mayIgnore(name) else {
         return done(nil)
       }
-      call(name, params, from: connection) { result in
+      call(name, params, id: nil, from: connection) { result in
         if case .failure(let error) = result {
           connection.logError("\(String(name.unicodeScalars.prefix(200))): \(error.message)")
         }
@@ -112,41 +133,39 @@ extension Server {
   }
 
   private func call(
-    _ name: String, _ params: JSON?, from connection: Connection, done: @escaping (Result<JSON, RPCError>) -> Void
+    _ name: String, _ params: JSON?, id: JSON?, from connection: Connection,
+    done: @escaping (Result<JSON, RPCError>) -> Void
   ) {
-    follow(connection, done: done) {
-      if connection.phase == .new && name != "initialize" && name != "exit" { throw RPCError.notInitialized }
-      if connection.phase == .shutDown && name != "exit" {
-        throw RPCError.invalidRequest("only exit may follow shutdown")
-      }
-      guard let method = Self.methods[name] else { throw RPCError.methodNotFound(name) }
-      return try method.handler(
-        Call(server: self, connection: connection, params: Field(params).given?.object() ?? Field(nil)))
-    }
+    let method: Method
+    let call: Call
+    do {
+      method = try self.method(named: name, for: connection)
+      let params = try Field(params).given?.object() ?? Field(nil)
+      call = Call(server: self, connection: connection, params: params)
+    } catch { return done(.failure(error)) }
+    let errand = Errand(
+      method.isCancellable && id != nil ? .cancellableCall : .call, in: self, about: { try? call.document() },
+      isWanted: { connection.phase != .ended }, done: { [self] in done(conclude($0, for: connection)) })
+    connection.isBusy = true
+    errand.run { try call.run(method) }
+    if let id, errand.kind == .cancellableCall && !errand.isOver { connection.cancellable = (id, errand) }
   }
 
-  private func follow(
-    _ connection: Connection, done: @escaping (Result<JSON, RPCError>) -> Void, step: () throws -> Reply
-  ) {
-    let reply: Reply
-    do { reply = try step() } catch {
-      if let view = connection.newView.take() { view.buffer.withdraw(view) }
-      return done(.failure(error.asRPCError))
+  private func method(named name: String, for connection: Connection) throws(RPCError) -> Method {
+    if connection.phase == .new && name != "initialize" && name != "exit" { throw .notInitialized }
+    if connection.phase == .shutDown && name != "exit" { throw .invalidRequest("only exit may follow shutdown") }
+    guard let method = Self.methods[name] else { throw .methodNotFound(name) }
+    return method
+  }
+
+  private func conclude(_ result: Result<JSON, any Error>, for connection: Connection) -> Result<JSON, RPCError> {
+    connection.isBusy = false
+    connection.cancellable = nil
+    let newView = connection.newView.take()
+    switch result {
+    case .success: for listener in listeners { listener.willAnswer() }
+    case .failure: if let newView { newView.buffer.withdraw(newView) }
     }
-    connection.newView = nil
-    switch reply {
-    case .now(let result):
-      for listener in listeners { listener.willAnswer() }
-      done(.success(result))
-    case .later(let job) where job.cost.map(scheduler.isWorthAThread(cost:)) ?? true:
-      offLoop(connection, job.work) { value in self.follow(connection, done: done) { try job.finish(value) } }
-    case .later(let job): follow(connection, done: done) { try job.finish(job.work()) }
-    case .pause(let milliseconds, let next):
-      connection.isBusy = true
-      scheduler.after(milliseconds: milliseconds) { [unowned self] in
-        connection.isBusy = false
-        if connection.phase != .ended { follow(connection, done: done, step: next) }
-      }
-    }
+    return result.mapError(\.asRPCError)
   }
 }

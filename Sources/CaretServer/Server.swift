@@ -31,6 +31,8 @@ package final class Server {
   private(set) var connections: [ClientID: Connection] = [:]
 
   let files = DocumentFiles()
+  let loans = Loans()
+  let sweeper: Sweeper
   private(set) lazy var offers = EditOffers(server: self)
   private(set) lazy var spelling = Spelling(server: self)
   private(set) lazy var otherViews = OtherViews(server: self)
@@ -40,7 +42,7 @@ package final class Server {
   /// In the order that they hear of events.
   private(set) lazy var listeners: [any Listener] = [
     Notifier(server: self), offers, hunkKeeper, files, spelling, otherViews, HunkNotices(server: self), journaling,
-    rowCounting,
+    rowCounting, sweeper,
   ]
 
   private let trace: Trace?
@@ -48,10 +50,11 @@ package final class Server {
 
   package convenience init(scheduler: Scheduler) { self.init(scheduler: scheduler, trace: nil) }
 
-  init(scheduler: Scheduler, trace: Trace?) {
+  init(scheduler: Scheduler, trace: Trace?, sizeLimit: Int = Workspace.sizeLimit) {
     self.scheduler = scheduler
     self.trace = trace
-    workspace = Workspace(clock: scheduler.date)
+    sweeper = Sweeper(scheduler: scheduler)
+    workspace = Workspace(sizeLimit: sizeLimit, clock: scheduler.date)
     watcher = FileWatcher(scheduler: scheduler)
   }
 
@@ -62,10 +65,16 @@ package final class Server {
     return connection
   }
 
-  /// Closes all that the client had open.
+  /// Closes all that the client had open: in a shared daemon, a slice at a time.
   package func disconnect(_ connection: Connection) {
     connection.phase = .ended
-    connection.buffers.values.forEach(close)
+    let slice = scheduler.beginSlice()
+    for buffer in connection.buffers.values {
+      close(buffer)
+      guard slice.isOver && !connection.buffers.isEmpty else { continue }
+      scheduler.after(milliseconds: 0) { [unowned self] in disconnect(connection) }
+      return
+    }
     workspace.forget(connection.id)
     connections[connection.id] = nil
   }

@@ -16,7 +16,24 @@ final class TestDaemon {
   let server: Server
   private let clock = Clock()
 
-  init() { server = Server(scheduler: Scheduler { [clock] in clock.now }) }
+  init(sizeLimit: Int = 1 << 30) {
+    server = Server(scheduler: Scheduler { [clock] in clock.now }, trace: nil, sizeLimit: sizeLimit)
+  }
+
+  /// From now on all work counts as long, and waits for `finishJobs`.
+  func postponeAllWork() {
+    server.scheduler.isShared = true
+    server.scheduler.leastOffLoop = 1
+    server.scheduler.postponesJobs = true
+  }
+
+  /// Ends the jobs that are under way, and takes the messages that waited for them.
+  func finishJobs() {
+    server.scheduler.finishJobs()
+    for connection in server.connections.values.sorted(by: { $0.id < $1.id }) {
+      while connection.hasWork { server.process(connection) }
+    }
+  }
 
   /// Reads what inotify has seen, and fires the timers that fall due in that time.
   func wait(milliseconds: Int) {

@@ -14,6 +14,11 @@ import Testing
     for _ in 0..<200 { try FuzzTarget.session.check((0..<600).map { _ in UInt8(random.below(256)) }) }
   }
 
+  @Test func workOffTheLoopGivesTheSameMessages() throws {
+    var random = SeededRandom(seed: 2)
+    for _ in 0..<60 { try FuzzTarget.standins.check((0..<600).map { _ in UInt8(random.below(256)) }) }
+  }
+
   @Test func theJournalTakesNothingOnTrust() throws {
     var random = SeededRandom(seed: 1)
     let bytes: [UInt8] = [0, 0, 1, 1, 2, 3, 0x61, 0xC3, 0xA9, 0xFF]

@@ -1,4 +1,4 @@
-// Linux's calls on files that Swift's Glibc module hides. Each gives -1 and sets errno when it fails.
+// Linux's calls that Swift's Glibc module hides. Each gives -1 and sets errno when it fails.
 #ifndef CARET_LINUX_H
 #define CARET_LINUX_H
 
@@ -26,5 +26,14 @@ long caret_list_attributes(const char *path, char *names, size_t capacity);
 long caret_get_attribute(const char *path, const char *name, void *value, size_t capacity);
 int caret_set_attribute(int descriptor, const char *name, const void *value, size_t length);
 int caret_remove_attribute(int descriptor, const char *name);
+
+// As write and read on a Unix socket, with two descriptors. Both of `pair` are -1 if none came.
+long caret_send_pair(int socket, const void *bytes, size_t count, int first, int second);
+long caret_receive_pair(int socket, void *room, size_t capacity, int pair[2]);
+
+// Settings of glibc's allocator, and malloc_trim.
+void caret_heap_keep_freed_memory(void);
+void caret_heap_return_freed_memory(void);
+void caret_heap_trim(void);
 
 #endif

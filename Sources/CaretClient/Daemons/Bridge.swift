@@ -11,6 +11,25 @@ package enum Bridge {
   package static func run(socket: FilePath?) throws -> Int32 {
     Signals.ignoreFailedWrites()
     let path = try SharedSocket.path(socket)
+    if try !handOver(to: path) { try forward(to: path) }
+    guard try SharedSocket.connect(to: path) != nil else { throw Failure("the daemon at \(path) has gone") }
+    return ExitStatus.success
+  }
+
+  /// Lets the daemon use stdin and stdout itself, and waits until it is done. False if it cannot, as an older one.
+  private static func handOver(to path: FilePath) throws -> Bool {
+    let streams = [Descriptor.standardInput, .standardOutput]
+    guard streams.allSatisfy(\.isStream) else { return false }
+    let daemon = try SharedSocket.connect(to: path) ?? startDaemon(at: path)
+    defer { daemon.close() }
+    let blocking = streams.filter { $0.setBlocking(false) }
+    defer { for stream in blocking { stream.setBlocking(true) } }
+    guard Handover.offer(input: .standardInput, output: .standardOutput, to: daemon) else { return false }
+    _ = try? daemon.readSome()
+    return true
+  }
+
+  private static func forward(to path: FilePath) throws {
     let daemon = try SharedSocket.connect(to: path) ?? startDaemon(at: path)
     let isForwarding = Threads.start {
       try? copy(from: .standardInput, to: daemon)
@@ -18,8 +37,6 @@ package enum Bridge {
     }
     guard isForwarding else { throw Failure("cannot start a thread") }
     try? copy(from: daemon, to: .standardOutput)
-    guard try SharedSocket.connect(to: path) != nil else { throw Failure("the daemon at \(path) has gone") }
-    return ExitStatus.success
   }
 
   private static func startDaemon(at path: FilePath) throws -> Descriptor {

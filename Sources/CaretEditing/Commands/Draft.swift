@@ -33,7 +33,7 @@ struct Draft {
   /// Accounts for `steps` small steps, and for `bytes` read or written in bulk.
   func charge(steps: Int = 1, bytes: Int = 0) throws(EditingError) {
     tokenizer.work += steps * Self.stepCost + bytes / 16 + tokenizer.placer.takeWork()
-    if tokenizer.work > Self.workLimit { throw .tooMuchWork }
+    if tokenizer.work > Self.workLimit || Cancellation.isRequested { throw .tooMuchWork }
   }
 
   /// Call it before building the text that is to be inserted.

@@ -13,6 +13,7 @@ struct KillRing: Sendable {
   private var depth = 0
 
   var isEmpty: Bool { entries.isEmpty }
+  var footprint: Int { sizes.reduce(0, +) }
 
   /// Starts an entry, or with `joining` adds to the newest: in front, for a backward kill.
   mutating func add(_ pieces: [[UInt8]], joining direction: Direction?) {
@@ -29,7 +30,7 @@ struct KillRing: Sendable {
       sizes.append(size)
     }
     depth = 0
-    while entries.count > Self.entryLimit || (entries.count > 1 && sizes.reduce(0, +) > Self.byteLimit) {
+    while entries.count > Self.entryLimit || (entries.count > 1 && footprint > Self.byteLimit) {
       entries.removeFirst()
       sizes.removeFirst()
     }

@@ -19,6 +19,18 @@ struct Anchored {
     var age = 0
   }
 
+  /// Which remembered texts equal the text after one change. Thousands of marks may remember the same one.
+  struct Comparisons {
+    private var verdicts: [ObjectIdentifier: (text: Rope, isEqual: Bool)] = [:]
+
+    fileprivate mutating func isEqual(_ remembered: Rope, to text: Rope) -> Bool {
+      guard remembered.count == text.count else { return false }
+      let isEqual = verdicts[remembered.identity]?.isEqual ?? (remembered == text)
+      verdicts[remembered.identity] = (remembered, isEqual)
+      return isEqual
+    }
+  }
+
   private(set) var set: SelectionSet
   private var memory: Memory?
 
@@ -28,8 +40,10 @@ struct Anchored {
   var remembered: Rope? { memory.flatMap { $0.lost > 0 ? $0.text : nil } }
 
   /// `recall` is nil for a change whose edits were known. With `pushing`, a caret ends after text inserted at it.
-  mutating func carry(through change: TextChange, recall: Recall?, pushing: Bool = false) {
-    if restoreExactly(after: change, cameWhole: recall != nil) { return }
+  mutating func carry(
+    through change: TextChange, recall: Recall?, pushing: Bool = false, comparisons: inout Comparisons
+  ) {
+    if restoreExactly(after: change, cameWhole: recall != nil, &comparisons) { return }
     if let recall, findAgain(by: recall, in: change.after) { return }
     var lost = 0
     let landed = set.all.map { selection in
@@ -47,9 +61,12 @@ struct Anchored {
   /// If the remembered text itself is back, so are its selections. Going to and fro between two texts moves nothing:
   ///
   ///     f(a,‸b)  →  f(a, ‸b)  →  f(a,‸b)  →  f(a, ‸b)
-  private mutating func restoreExactly(after change: TextChange, cameWhole: Bool) -> Bool {
+  private mutating func restoreExactly(after change: TextChange, cameWhole: Bool, _ comparisons: inout Comparisons)
+    -> Bool
+  {
     // Typing pays for no comparison: only a whole text, a paste or an undo can restore one.
-    guard let kept = memory, cameWhole || change.edits.growth > 1, kept.text == change.after else { return false }
+    guard let kept = memory, cameWhole || change.edits.growth > 1, comparisons.isEqual(kept.text, to: change.after)
+    else { return false }
     memory = cameWhole ? Memory(text: change.before, selections: set, lost: 0) : nil
     set = kept.selections
     return true

@@ -16,7 +16,9 @@ extension Editor {
   /// - Parameter recall: for a text that came whole, the way by which lost selections may return.
   package mutating func follow(_ change: TextChange, from origin: ChangeOrigin, recall: Recall? = nil) -> Update {
     var carried = anchored
-    carried.carry(through: change, recall: recall, pushing: origin == .ownTyping && recall == nil)
+    var comparisons = Anchored.Comparisons()
+    carried.carry(
+      through: change, recall: recall, pushing: origin == .ownTyping && recall == nil, comparisons: &comparisons)
     state.carry(through: change, from: origin)
     display.caretSide = state.caretSide
     return advance(through: change, to: carried, recall: recall, isOwn: origin == .ownTyping)
@@ -35,9 +37,10 @@ extension Editor {
     text = change.after
     formerLineEnding = change.lostLineEnding ?? formerLineEnding
     var update = Update(movedSelections: change.positionsDiffer(old, selections, encoding))
+    var comparisons = Anchored.Comparisons()
     for index in anchoredMarks.values.indices {
       let oldMark = anchoredMarks.values[index].set
-      anchoredMarks.values[index].carry(through: change, recall: recall)
+      anchoredMarks.values[index].carry(through: change, recall: recall, comparisons: &comparisons)
       guard !update.movedSelections else { continue }
       update.movedSelections = change.positionsDiffer(oldMark, anchoredMarks.values[index].set, encoding)
     }

@@ -46,6 +46,8 @@ package struct Editor: Sendable {
     anchoredMarks.map { ($0.key, $0.value.set.primary.range) }.sorted { $0.name < $1.name }
   }
 
+  package var markCount: Int { anchoredMarks.count }
+
   package var profile: Profile {
     get { state.profile }
     set {

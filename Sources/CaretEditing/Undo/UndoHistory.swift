@@ -22,6 +22,8 @@ struct UndoHistory: Sendable {
   /// Of all steps but the newest, whose drift still grows.
   private var settledBytes = 0
 
+  var footprint: Int { settledBytes + (steps.last?.footprint ?? 0) }
+
   mutating func note(_ change: TextChange) {
     if !steps.isEmpty { steps[steps.count - 1].drift.append(change.map) }
   }

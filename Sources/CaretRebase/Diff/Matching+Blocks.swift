@@ -11,7 +11,7 @@ extension Matching {
   private static let longestBlock = 600
 
   mutating func keepBodiesWithHeads() {
-    for i in 1..<max(1, old.count) where forward[i &- 1] >= 0 && forward[i] != forward[i &- 1] &+ 1 && budget > 0 {
+    for i in 1..<max(1, old.count) where forward[i &- 1] >= 0 && forward[i] != forward[i &- 1] &+ 1 && hasBudget {
       guard old.breaks(before: i) > 0 || old.mark(i)?.isSeparator == true else { continue }
       let pastSeparator = { (tokens: Tokens, index: Int) in
         index < tokens.count && tokens.mark(index)?.isSeparator == true ? index + 1 : index

@@ -41,7 +41,7 @@ extension Matching {
     let before = gap.upperBound == old.count ? new.count - 1 : Int(forward[gap.upperBound]) - 1
     for (first, step) in [(Pair(gap.lowerBound, after), 1), (Pair(gap.upperBound - 1, before), -1)] {
       var start = first
-      while budget > 0 {
+      while hasBudget {
         let size = (
           old: Self.freeCount(old, forward, from: start.old, step: step, stoppingAt: breaks),
           new: Self.freeCount(new, backward, from: start.new, step: step, stoppingAt: breaks)
@@ -76,7 +76,7 @@ extension Matching {
     while let i = a.last, let j = b.last, areEqual(i, j) {
       pair(a.removeLast(), b.removeLast())
     }
-    guard !a.isEmpty, !b.isEmpty, budget > 0 else { return }
+    guard !a.isEmpty, !b.isEmpty, hasBudget else { return }
     if a.count * b.count <= Self.largestTable {
       budget -= a.count * b.count
       aligner.align(self, from: (a.lowerBound, b.lowerBound), size: (a.count, b.count), step: 1, skipCost: 0)
@@ -111,7 +111,7 @@ extension Matching {
   /// For text with nothing unique in it. Only the first half of each window's result is trusted.
   private mutating func alignByWindows(_ oldGap: Range<Int>, _ newGap: Range<Int>, _ aligner: inout Aligner) {
     var (a, b) = (oldGap, newGap)
-    while !a.isEmpty && !b.isEmpty && budget > 0 {
+    while !a.isEmpty && !b.isEmpty && hasBudget {
       for window in [16, 128] {
         let size = (min(a.count, window), min(b.count, window))
         budget -= size.0 * size.1

@@ -63,7 +63,7 @@ extension Matching {
       }
     }
     var found: [(likeness: Int, distance: Int, lines: Pair)] = []
-    for (a, line) in oldLines.enumerated() where budget > 0 {
+    for (a, line) in oldLines.enumerated() where hasBudget {
       let expected = expectedPlace(of: line.tokens.lowerBound)
       let closest = newLines.partitionPoint { $0.tokens.upperBound > expected }
       var candidates = Array((closest - 1..<closest + 2).clamped(to: newLines.indices))

@@ -1,3 +1,5 @@
+import CaretText
+
 /// Pairs tokens of the old text with tokens of the new, in any order, from the surest evidence to the weakest.
 struct Matching {
   /// An old token's index and a new token's.
@@ -12,6 +14,8 @@ struct Matching {
   /// What aligning gaps may still spend, in table cells. At zero, gaps are only trimmed at their ends.
   var budget: Int
 
+  var hasBudget: Bool { budget > 0 && !Cancellation.isRequested }
+
   init(old: Tokens, new: Tokens) {
     (self.old, self.new) = (old, new)
     forward = Array(repeating: -1, count: old.count)
@@ -25,9 +29,11 @@ struct Matching {
     grow(from: (old.count - 1, new.count - 1), step: -1)
     for (i, j) in zip(old.stretches, new.stretches) { claimRun(through: (i, j)) }
     matchUniqueRuns(length: 24)
+    if Cancellation.isRequested { return }
     matchUniqueRuns(length: 8)
     matchUniqueLines()
     alignGaps()
+    if Cancellation.isRequested { return }
     matchUniqueGaps()
     settleBoundaries()
     let edited = matchEditedLines()

@@ -47,7 +47,7 @@ final class DocumentFile {
 
   /// Merges any change on disk that is not yet seen, at once, unless its writer is still at work.
   func refreshReportingFaults() {
-    reportingFaults { try runInPlace(mergeIfWhole(beginCheck(for: .request)) { _ in .now(.null) }) }
+    reportingFaults { try mergeIfWhole(beginCheck(for: .request)) { _ in .now(.null) }.runInPlace() }
   }
 
   /// The same, for a caller that comes with every key.
@@ -63,7 +63,7 @@ final class DocumentFile {
     if let found = try? check.perform().get(), document.saved?.text.equals(found.text) != true {
       document.fileHolds(text)
     }
-    try runInPlace(mergeIfWhole(check) { _ in .now(.null) })
+    try mergeIfWhole(check) { _ in .now(.null) }.runInPlace()
   }
 
   /// Waits for the save that is under way, if any.
@@ -114,7 +114,7 @@ final class DocumentFile {
       case .drop: return .now(.null)
       case .checkAgain:
         let again = beginCheck(for: .request)
-        try runInPlace(mergeIfWhole(again) { _ in .now(.null) })
+        try mergeIfWhole(again) { _ in .now(.null) }.runInPlace()
         return try next(again)
       case .fail: throw RPCError.unknownDocument(document.location.uri)
       }
@@ -139,11 +139,11 @@ final class DocumentFile {
       if news == .writerFinished {
         isGrowing = false
         followLinks()
-        runOnScheduler { readAndMerge(for: .change) }
+        runOnScheduler { [self] in readAndMerge(for: .change) }
       } else if news == .writerGoesOn && (file.state == .idle || file.state == .beingWritten) {
-        runOnScheduler { readAndMerge(for: .growth) }
+        runOnScheduler { [self] in readAndMerge(for: .growth) }
       }
-    case .linkChanged: if followLinks() { runOnScheduler { readAndMerge(for: .change) } }
+    case .linkChanged: if followLinks() { runOnScheduler { [self] in readAndMerge(for: .change) } }
     case .renamed(let path): server.publish([.fileRenamed(document, to: Location(FileURI.uri(forPath: path)))])
     }
   }
@@ -169,15 +169,8 @@ final class DocumentFile {
     return found.encoding == file.encoding && saved.equals(found.text.prefix(saved.count))
   }
 
-  private func runInPlace(_ steps: Reply) throws {
-    if case .later(let job) = steps { try runInPlace(job.finish(job.work())) }
-  }
-
-  private func runOnScheduler(_ steps: () throws -> Reply) {
-    reportingFaults {
-      guard case .later(let job) = try steps() else { return }
-      server.scheduler.run(cost: job.cost ?? .max, job.work) { value in self.runOnScheduler { try job.finish(value) } }
-    }
+  private func runOnScheduler(_ steps: @escaping () throws -> Reply) {
+    server.runChore(about: document, steps) { [self] error in reportingFaults { throw error } }
   }
 
   func reportingFaults(_ body: () throws -> Void) {

@@ -37,9 +37,9 @@ final class RowCounting: Listener {
     }
   }
 
-  private func enqueue(_ view: View) {
+  private func enqueue(_ view: View, after delay: Int = 0) {
     if !queue.contains(where: { $0 === view }) { queue.append(view) }
-    if timer == nil { timer = server.scheduler.after(milliseconds: 0) { [unowned self] in countSlice() } }
+    if timer == nil { timer = server.scheduler.after(milliseconds: delay) { [unowned self] in countSlice() } }
   }
 
   private func countSlice() {
@@ -47,6 +47,7 @@ final class RowCounting: Listener {
     queue.removeAll { !$0.editor.display.hasRowsToCount }
     guard !queue.isEmpty else { return }
     let view = queue.removeFirst()
+    guard !server.loans.isLent(view.document) else { return enqueue(view, after: 1) }
     enqueue(view)
     server.publish((try? view.update { $0.countRows() }) ?? [])
   }
@@ -54,7 +55,9 @@ final class RowCounting: Listener {
 
 extension Method {
   /// The same method, but a call waits until its view's rows are counted. Only the caller is held up.
-  var waitingForRows: Method { Method(name: name, isRequest: isRequest, handler: handleWhenCounted) }
+  var waitingForRows: Method {
+    Method(name: name, isRequest: isRequest, isCancellable: isCancellable, handler: handleWhenCounted)
+  }
 
   private func handleWhenCounted(_ call: Call) throws -> Reply {
     guard call.server.rowCounting.isCounting(for: call) else { return try handler(call) }

@@ -10,19 +10,12 @@ final class EventLoop {
   /// How long a deleted socket may go unnoticed.
   private static let socketCheckPause = 1000
 
-  /// The places in the wait list.
+  /// The places in the wait list. The clients come after them.
   private enum Entry {
     static let stopSignal = 0
     static let finishedJobs = 1
     static let fileEvents = 2
     static let newClients = 3
-    static let firstClient = 4
-  }
-
-  private struct Link {
-    let connection: Connection
-    let input: Descriptor
-    let output: Descriptor
   }
 
   let server: Server
@@ -45,7 +38,7 @@ final class EventLoop {
 
   /// Serves one client until it leaves, and gives the exit status.
   func run(input: Descriptor, output: Descriptor) -> Int32 {
-    links = [Link(connection: server.connect(), input: input, output: output)]
+    links = [Link(server.connect(), input: input, output: output)]
     return run()
   }
 
@@ -73,22 +66,17 @@ final class EventLoop {
   }
 
   private func turn() {
-    // One entry a descriptor, since the system refuses more entries than the process may have descriptors.
     waitList.removeAll()
     waitList.add(stopSignal, reading: true)
     waitList.add(server.scheduler.descriptor, reading: true)
     waitList.add(server.watcher.descriptor, reading: true)
     waitList.add(socket?.listener, reading: isAccepting)
-    for link in links {
-      let hasOutput = !link.connection.outbox.isEmpty
-      waitList.add(link.input, reading: link.connection.wantsInput, writing: socket != nil && hasOutput)
-      if socket == nil { waitList.add(link.output, writing: hasOutput) }
-    }
-    try? waitList.wait(milliseconds: links.contains(where: \.connection.hasWork) ? 0 : server.scheduler.timeout)
+    for link in links { link.enter(in: &waitList) }
+    try? waitList.wait(milliseconds: links.contains(where: \.hasWork) ? 0 : server.scheduler.timeout)
 
     // Clients come first, so that a keystroke is known before the file that was saved after it.
-    for (index, link) in links.enumerated() {
-      if link.connection.wantsInput && waitList.canRead(Entry.firstClient + index) { read(link) }
+    for link in links {
+      link.read(after: waitList)
       server.process(link.connection)
       flush(link)
     }
@@ -102,26 +90,8 @@ final class EventLoop {
     if waitList.canRead(Entry.stopSignal) { stopOnSignal() }
   }
 
-  private func read(_ link: Link) {
-    var hasEnded = false
-    link.connection.reader.fill { room in
-      do throws(SystemError) {
-        let count = try link.input.read(into: room)
-        hasEnded = count == 0
-        return count ?? 0
-      } catch {
-        hasEnded = true
-        return 0
-      }
-    }
-    link.connection.received(isLast: hasEnded)
-  }
-
   private func flush(_ link: Link) {
-    guard !link.connection.outbox.isEmpty else { return }
-    do {
-      try link.connection.outbox.flush(link.output.write)
-    } catch {
+    do { try link.flush() } catch {
       if socket == nil { log("the client stopped listening (\(error)); exiting") }
       link.connection.stopOutput(endingInputToo: socket == nil)
     }
@@ -130,7 +100,7 @@ final class EventLoop {
   private func closeFinished() {
     for link in links where link.connection.isFinished {
       server.disconnect(link.connection)
-      if socket == nil { status = link.connection.exitStatus } else { link.input.close() }
+      if socket == nil { status = link.connection.exitStatus } else { link.close() }
     }
     links.removeAll(where: \.connection.isFinished)
     restartIdleTimer()
@@ -145,7 +115,7 @@ final class EventLoop {
           peer.close()
           continue
         }
-        links.append(Link(connection: server.connect(), input: peer, output: peer))
+        links.append(Link(server.connect(), input: peer, output: peer))
       }
     } catch {
       if error.code != lastAcceptFault { log("\(error); new clients wait until another leaves") }

@@ -24,9 +24,12 @@ package struct Outbox {
     append(tail)
   }
 
-  /// Hands out bytes until `write` takes none (nil) or all are gone.
-  package mutating func flush<Failure>(_ write: (UnsafeRawBufferPointer) throws(Failure) -> Int?) throws(Failure) {
-    while let chunk = chunks.first {
+  /// Hands out bytes until `write` takes none (nil), all are gone, or `enough` are.
+  package mutating func flush<Failure>(
+    enough: Int = .max, _ write: (UnsafeRawBufferPointer) throws(Failure) -> Int?
+  ) throws(Failure) {
+    let before = count
+    while before - count < enough, let chunk = chunks.first {
       let taken = try chunk[written...].withUnsafeBufferPointer { rest throws(Failure) in
         try write(UnsafeRawBufferPointer(rest))
       }

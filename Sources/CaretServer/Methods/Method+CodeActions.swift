@@ -18,7 +18,7 @@ extension Method {
     guard let argument = try call.params["arguments"].elements(atMost: 1).first?.object() else {
       throw call.params["arguments"].error("must hold {uri, word}")
     }
-    let inner = Call(server: call.server, connection: call.connection, params: argument)
+    let inner = call.with(argument)
     return command.value == ignoreCommand ? .now(try ignoreWord(inner)) : try correctWord(inner)
   }
 

@@ -5,31 +5,36 @@ import CaretWorkspace
 
 extension Method {
   static let commands: [Method] = [
-    .request("caret/command", command),
-    .request("caret/key", key),
+    .cancellable("caret/command", command),
+    .cancellable("caret/key", key),
     .request("caret/keymap") { try keymap(of: $0.view()) },
     .request("caret/setKeymap", setKeymap),
   ]
 
-  private static func command(_ call: Call) throws -> JSON {
+  private static func command(_ call: Call) throws -> Reply {
     let command = try call.params["command"].command()
     let text = command.takesText ? try call.params["text"].documentText() : []
     let (count, view) = try (count(of: call), call.view())
     let field = SingleLineField(view, in: call)
-    if let answer = try field?.leave(by: command, text: text) { return answer }
-    let typed = field?.flattened(text) ?? view.buffer.adopting(text)
-    try call.update(view) { try $0.perform(command, text: typed, count: count) }
-    return view.json
+    if let answer = try field?.leave(by: command, text: text) { return .now(answer) }
+    let typed = field?.flattened(text) ?? text
+    let ending = typed.isEmpty || view.buffer.lineEnding == nil ? nil : view.document.lineEnding
+    return call.act(on: view, cost: view.editor.cost(of: command, typed: typed.count, count: count)) {
+      try $0.perform(command, text: ending?.applied(to: typed) ?? typed, count: count)
+    }
   }
 
-  private static func key(_ call: Call) throws -> JSON {
+  private static func key(_ call: Call) throws -> Reply {
     let (key, count, view) = try (call.params["key"].keyStroke(), count(of: call), call.view())
-    let command = view.editor.command(for: key)
-    if let command, let answer = try SingleLineField(view, in: call)?.leave(by: command) {
-      return answer.adding(["command": .string(command.name)])
+    guard let command = view.editor.command(for: key) else { return .now(view.json.adding(["command": .null])) }
+    if let answer = try SingleLineField(view, in: call)?.leave(by: command) {
+      return .now(answer.adding(["command": .string(command.name)]))
     }
-    if let command { try call.update(view) { try $0.perform(command, count: count) } }
-    return view.json.adding(["command": command.map { .string($0.name) } ?? .null])
+    return call.act(on: view, cost: view.editor.cost(of: command, typed: 0, count: count)) {
+      try $0.perform(command, count: count)
+    } adding: {
+      ["command": .string(command.name)]
+    }
   }
 
   private static func setKeymap(_ call: Call) throws -> JSON {

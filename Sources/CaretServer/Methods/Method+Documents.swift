@@ -39,32 +39,34 @@ extension Method {
 
   private static func didChange(_ call: Call) throws -> Reply {
     let buffer = try call.buffer()
-    func guarded<Value>(_ body: () throws -> Value) throws -> Value {
-      do { return try body() } catch {
-        call.server.publish(buffer.loseSync())
-        throw error
-      }
-    }
-    let (version, changes) = try guarded {
-      let changes = try call.params["contentChanges"].elements().map { entry in
+    let entries = call.params["contentChanges"]
+    return Reply.after(cost: entries.count * JSON.rangeSize) {
+      try entries.elements().map { entry in
         ContentChange(range: try entry.object()["range"].given?.range(), text: try entry["text"].documentText())
       }
-      return (try call.params["textDocument"]["version"].given?.version() ?? buffer.version, changes)
+    } then: { changes in
+      try receive(changes, in: buffer, by: call)
+    }.onFailure { error in
+      // A client that is out of sync has been told so.
+      if error as? WorkspaceError != .outOfSync(uri: buffer.uri) { call.server.publish(buffer.loseSync()) }
     }
+  }
+
+  private static func receive(_ changes: [ContentChange], in buffer: Buffer, by call: Call) throws -> Reply {
+    let version = try call.params["textDocument"]["version"].given?.version() ?? buffer.version
     try buffer.admit(changes)
     guard !buffer.client.takesOffers else {
       // Only the file can tell a reload, which must spare the others' typing, from an edit.
       if buffer.document.hasTyping(ofOthersThan: buffer.client.id) {
         call.server.files[buffer.document]?.refreshIfChanged()
       }
-      call.server.publish(try guarded { try buffer.receiveAmidOffers(changes, version: version) })
-      return .now(.null)
+      return call.server.update(buffer, cost: changes.cost(in: buffer.document.text)) {
+        try $0.receiveAmidOffers(changes, version: version)
+      }
     }
-    let report = try guarded { try buffer.report(changes, applied: call.applied()) }
-    let prepare: @Sendable () -> Result = { Result { try report.prepared() } }
-    return .after(cost: report.cost, prepare) { prepared in
-      call.server.publish(try guarded { try buffer.commit(prepared.get(), version: version) })
-      return .now(.null)
+    let report = try buffer.report(changes, applied: call.applied())
+    return .after(cost: report.cost, { try report.prepared() }) { prepared in
+      call.server.update(buffer, cost: prepared.cost + buffer.lagCost) { try $0.commit(prepared, version: version) }
     }
   }
 

@@ -32,7 +32,7 @@ extension Method {
     let contentHeight = try params["contentHeight"].given?.number(in: 0...Viewport.farthestOffset)
     var fields: [Form<FieldName>.Field] = []
     for field in try params["fields"].elements(atMost: fieldLimit) {
-      let entry = Call(server: call.server, connection: call.connection, params: try field.object())
+      let entry = call.with(try field.object())
       let view = FieldName(uri: try entry.buffer().uri, view: try entry.viewName())
       guard !fields.contains(where: { $0.name == view }) else {
         throw field.error("names the view of an earlier field")

@@ -17,6 +17,8 @@ extension Method {
       call.connection.exitStatus = call.connection.phase == .shutDown ? 0 : 1
       call.connection.phase = .ended
     },
+    // By its turn the request is answered. `Server.lookAhead` has seen it sooner.
+    .notification("$/cancelRequest") { _ in },
     .request("caret/status", status),
   ]
 

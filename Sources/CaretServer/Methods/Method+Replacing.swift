@@ -4,9 +4,9 @@ import CaretWorkspace
 
 extension Method {
   static let replacing: [Method] = [
-    Method(name: "caret/replace", isRequest: true, handler: replace),
+    .cancellable("caret/replace", replace),
     Method(name: "caret/discard", isRequest: true, handler: discard),
-    Method(name: "caret/rebase", isRequest: true, handler: rebase),
+    .cancellable("caret/rebase", rebase),
   ]
 
   private static func replace(_ call: Call) throws -> Reply {
@@ -19,11 +19,16 @@ extension Method {
       throw params["baseText"].error("cannot be given with baseRevision")
     }
     let document = try call.acknowledgedDocument()
-    let buffer = call.buffer(of: document)
-    let base =
-      try baseRevision.map { try document.base($0, for: call.connection.id) }
-      ?? baseText.map { document.base(buffer?.adopting($0) ?? $0) }
-    return call.replace(document, with: buffer?.adopting(text) ?? text, from: base, source: source)
+    let client = call.connection.id
+    let serial = call.buffer(of: document)?.serial
+    let cost = document.text.count + text.count + (baseText?.count ?? (baseRevision == nil ? 0 : text.count))
+    return call.replace(document, cost: cost, source: source) { document in
+      let buffer = document.buffers.first { $0.serial == serial }
+      let base =
+        try baseRevision.map { try document.base($0, for: client) }
+        ?? baseText.map { document.base(buffer?.adopting($0) ?? $0) }
+      return document.replacement(with: buffer?.adopting(text) ?? text, from: base)
+    }
   }
 
   private static func discard(_ call: Call) throws -> Reply {
@@ -43,8 +48,9 @@ extension Method {
   /// Each selection is answered in its own place, even where two meet.
   private static func rebase(_ call: Call) throws -> Reply {
     let (old, new) = try (call.params["oldText"].documentText(), call.params["newText"].documentText())
-    let (pairs, encoding) = (try call.params["selections"].selections(), call.connection.encoding)
-    return .after(cost: old.count + new.count) {
+    let (selections, encoding) = (call.params["selections"], call.connection.encoding)
+    return .after(cost: old.count + new.count + selections.count * JSON.rangeSize) {
+      let pairs = try selections.selections()
       let change = TextChange(from: Rope(old), to: new)
       let landed = pairs.map {
         let selection = change.before.selection($0, encoding).onGraphemeBoundaries(of: change.before, rounding: .right)
@@ -66,17 +72,28 @@ extension Call {
     _ document: Document, with text: ArraySlice<UInt8>, from base: Snapshot?, source: String,
     then finish: @escaping (JSON) throws -> Reply = Reply.now
   ) -> Reply {
+    let cost = document.text.count + text.count + (base?.text.count ?? 0)
+    return replace(document, cost: cost, source: source, { $0.replacement(with: text, from: base) }, then: finish)
+  }
+
+  /// The diffs hold up nobody. Only the commit has the document to itself.
+  fileprivate func replace(
+    _ document: Document, cost: Int, source: String, _ make: @escaping @Sendable (Document) throws -> Replacement,
+    then finish: @escaping (JSON) throws -> Reply = Reply.now
+  ) -> Reply {
     let buffer = buffer(of: document)
     let author = buffer?.author ?? Author(connection.client)
-    let replacement = document.replacement(with: text, from: base)
-    return .after(cost: replacement.cost, replacement.prepared) { prepared in
+    return server.study(document, cost: cost, { try make($0).prepared() }) { prepared in
       guard document.isOpen else { throw RPCError.unknownDocument(try uri()) }
-      let (conflicts, events) = try document.commit(prepared, by: author, cause: .replacement(label: source))
-      server.publish(events)
-      return try finish([
-        "revision": .int(document.revision(for: connection.id)),
-        "conflicts": .conflicts(conflicts, in: document.text, connection.encoding, lineEnding: buffer?.lineEnding),
-      ])
+      return server.change(document, cost: document.cost(ofCommitting: prepared)) {
+        let (conflicts, events) = try $0.commit(prepared, by: author, cause: .replacement(label: source))
+        return (conflicts, events)
+      } then: { conflicts in
+        try finish([
+          "revision": .int(document.revision(for: connection.id)),
+          "conflicts": .conflicts(conflicts, in: document.text, connection.encoding, lineEnding: buffer?.lineEnding),
+        ])
+      }
     }
   }
 }

@@ -8,7 +8,7 @@ import CaretWorkspace
 extension Method {
   static let tokenizer: [Method] = [
     .request("caret/tokenize", tokenize),
-    .request("textDocument/selectionRange", selectionRange),
+    .cancellable("textDocument/selectionRange", selectionRange),
   ]
 
   /// More positions in one `selectionRange` are an error.
@@ -31,17 +31,22 @@ extension Method {
     ]
   }
 
-  private static func selectionRange(_ call: Call) throws -> JSON {
-    let positions = try call.params["positions"].elements(atMost: positionLimit).map { try $0.position() }
-    let (tokenizer, encoding) = (try tokenizer(for: call), call.connection.encoding)
-    return .array(
-      positions.map { position in
-        let ranges = tokenizer.nestedUnits(at: tokenizer.text.offset(at: position, encoding))
+  private static func selectionRange(_ call: Call) throws -> Reply {
+    let positions = try call.params["positions"].elements(atMost: positionLimit)
+    let (asked, encoding) = (try tokenizer(for: call), call.connection.encoding)
+    return .after(cost: positions.count * 16 * JSON.rangeSize) {
+      [text = asked.text, profile = asked.profile, rows = asked.rows] in
+      let tokenizer = Tokenizer(text, profile: profile, rows: rows)
+      return try positions.map { position -> JSON in
+        let ranges = tokenizer.nestedUnits(at: text.offset(at: try position.position(), encoding))
         return ranges.reversed().reduce(JSON?.none) { parent, range in
-          let node: JSON = ["range": .range(range, in: tokenizer.text, encoding)]
+          let node: JSON = ["range": .range(range, in: text, encoding)]
           return parent.map { node.adding(["parent": $0]) } ?? node
         } ?? .null
-      })
+      }
+    } then: {
+      .now(.array($0))
+    }
   }
 
   /// A question starts no view: one that is not in use has the default settings.

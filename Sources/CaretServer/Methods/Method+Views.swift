@@ -6,8 +6,8 @@ import CaretWorkspace
 extension Method {
   static let views: [Method] = [
     .request("caret/view") { try $0.view().json },
-    .request("caret/setSelections", setSelections),
-    .request("caret/setMarks", setMarks),
+    .cancellable("caret/setSelections", setSelections),
+    .cancellable("caret/setMarks", setMarks),
     .request("caret/configure", configure),
     .request("caret/closeView") { call in
       let (buffer, name) = try (call.buffer(), call.viewName())
@@ -16,25 +16,36 @@ extension Method {
     },
   ]
 
-  private static func setSelections(_ call: Call) throws -> JSON {
-    let pairs = try call.params["selections"].selections()
-    guard !pairs.isEmpty else { throw call.params["selections"].error("must hold at least one selection") }
-    let primary = try call.params["primary"].given?.integer(in: 0...pairs.count - 1) ?? 0
-    let reveals = try call.params["reveal"].given?.bool() ?? true
-    let (side, view) = try (call.params.side(), call.view())
-    let selections = SelectionSet(try call.selections(pairs, of: view.buffer), primary: primary, in: view.document.text)
-    call.server.publish(view.setSelections(selections, side: side, revealing: reveals))
-    return view.json
+  private static func setSelections(_ call: Call) throws -> Reply {
+    let params = call.params
+    let (applied, view) = try (call.applied(), call.view())
+    let cost = view.buffer.cost(ofPositions: params["selections"].count, applied: applied)
+    return call.server.update(view, cost: cost) { view in
+      let pairs = try params["selections"].selections()
+      guard !pairs.isEmpty else { throw params["selections"].error("must hold at least one selection") }
+      let primary = try params["primary"].given?.integer(in: 0...pairs.count - 1) ?? 0
+      let reveals = try params["reveal"].given?.bool() ?? true
+      let selections = try view.buffer.selections(pairs, applied: applied)
+      let set = SelectionSet(selections, primary: primary, in: view.document.text)
+      return view.setSelections(set, side: try params.side(), revealing: reveals)
+    } then: {
+      .now(view.json)
+    }
   }
 
-  private static func setMarks(_ call: Call) throws -> JSON {
-    let marks = try call.params["marks"].members(atMost: 2 * Editor.markLimit).map { name, field in
-      (name: try Field(.string(name), path: "a name in marks").string(), range: try field.given?.range())
+  private static func setMarks(_ call: Call) throws -> Reply {
+    let given = call.params["marks"]
+    let (applied, view) = try (call.applied(), call.view())
+    return call.server.update(view, cost: view.buffer.cost(ofPositions: given.count, applied: applied)) { view in
+      let marks = try given.members(atMost: 2 * Editor.markLimit).map { name, field in
+        (name: try Field(.string(name), path: "a name in marks").string(), range: try field.given?.range())
+      }
+      var ranges = try view.buffer.selections(marks.compactMap(\.range), applied: applied).makeIterator()
+      try view.editor.setMarks(marks.map { ($0.name, $0.range == nil ? nil : ranges.next()?.range) })
+      return []
+    } then: {
+      .now(view.json)
     }
-    let view = try call.view()
-    var ranges = try call.selections(marks.compactMap(\.range), of: view.buffer).makeIterator()
-    try view.editor.setMarks(marks.map { ($0.name, $0.range == nil ? nil : ranges.next()?.range) })
-    return view.json
   }
 
   private static func configure(_ call: Call) throws -> JSON {

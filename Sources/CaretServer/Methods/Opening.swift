@@ -55,6 +55,7 @@ struct Opening {
       if let document = server.workspace.document(at: location) { return try opened(join(document)) }
       let longest = text != nil && baseText == nil ? Self.patienceWithoutBase : Self.patience
       if first.mayBeHalf && server.scheduler.now < begun + longest { return again(longest) }
+      try server.workspace.checkRoom(forDocumentOf: first.text.count)
       let buffer = create(at: location, path: path, from: first)
       return try server.hunkKeeper.restore(buffer.document) { opened(buffer) }
     }

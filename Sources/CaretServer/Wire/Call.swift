@@ -11,6 +11,15 @@ struct Call {
   let server: Server
   let connection: Connection
   let params: Field
+  /// Runs the handler once more from its start.
+  var again: (() throws -> Reply)?
+
+  /// The same call, as if one part of its params were all of them.
+  func with(_ params: Field) -> Call { Call(server: server, connection: connection, params: params, again: again) }
+
+  func run(_ method: Method) throws -> Reply {
+    try method.handler(Call(server: server, connection: connection, params: params) { try run(method) })
+  }
 
   /// `uri`, or LSP's `textDocument.uri`.
   func uri() throws -> String {
@@ -59,6 +68,17 @@ struct Call {
     server.publish(try view.update(action))
   }
 
+  /// The same for an action that may be long, which must be the first thing that its handler changes. The answer is the
+  /// view, and what `more` adds to it.
+  func act(
+    on view: View, cost: Int, _ action: @escaping @Sendable (inout Editor) throws -> Editor.Update,
+    adding more: @escaping () -> JSON = { [:] }
+  ) -> Reply {
+    server.update(view, cost: cost, again: again, { try $0.update(action) }) {
+      .now(view.json.adding(more()))
+    }
+  }
+
   /// The same on the view that these params name, which is the answer.
   func updateView(_ action: (inout Editor) throws -> Editor.Update) throws -> JSON {
     let view = try view()
@@ -75,8 +95,7 @@ struct Call {
 
   /// Where each pair of positions in these params lies in the document's present text.
   func selections(_ pairs: [(Position, Position)], of buffer: Buffer) throws -> [Selection] {
-    let viewpoint = try viewpoint(of: buffer)
-    return viewpoint.catchUp(pairs.map { viewpoint.text.selection($0, buffer.encoding) })
+    try buffer.selections(pairs, applied: applied())
   }
 
   /// Where a `{line, character}` in these params lies in the document's present text.
@@ -88,6 +107,19 @@ struct Call {
   /// Where a `{start, end}` in these params lies in the document's present text.
   func range(_ field: Field, of buffer: Buffer) throws -> Range<Int> {
     try selections([field.range()], of: buffer)[0].range
+  }
+}
+
+extension Buffer {
+  /// Where each pair of positions lies in the document's present text, for a client that had applied that many changes.
+  func selections(_ pairs: [(Position, Position)], applied: Int?) throws -> [Selection] {
+    let viewpoint = try viewpoint(applied: applied)
+    return viewpoint.catchUp(pairs.map { viewpoint.text.selection($0, encoding) })
+  }
+
+  /// Of reading that many positions, or pairs of them.
+  func cost(ofPositions count: Int, applied: Int?) -> Int {
+    count * 4 * Editor.stepCost + (applied == nil && !client.takesOffers ? 0 : lagCost)
   }
 }
 

@@ -9,7 +9,7 @@ extension Editor {
     var members: [JSON.Member] = [
       ("revision", .int(revision)), ("selections", .selections(selections.all, in: text, encoding)),
       ("primary", .int(selections.primaryIndex)),
-      ("marks", .object(marks.map { ($0.name, .range($0.range, in: text, encoding)) })),
+      ("marks", marksJSON),
     ]
     let marked = markedRanges
     if !marked.isEmpty { members.append(("markedRanges", .array(marked.map { .range($0, in: text, encoding) }))) }
@@ -20,6 +20,13 @@ extension Editor {
     }
     if display.caretSide == .left && display.rows.wraps { members.append(("affinity", "upstream")) }
     return .object(members)
+  }
+
+  private var marksJSON: JSON {
+    guard markCount > 0 else { return [:] }
+    return .written(size: 2 * markCount * JSON.rangeSize) { writer in
+      writer.write(.object(marks.map { ($0.name, .range($0.range, in: text, encoding)) }))
+    }
   }
 
   /// An object with `loupe`, or an empty one.

@@ -29,6 +29,9 @@ extension WorkspaceError: RPCFailure {
         "there are too many unsaved changes to tell this connection's from the others'", reason: "unknownRevision")
     case .documentTooLarge:
       .requestFailed("the document would be over the limit of \(documentSizeLimit >> 20) MiB", reason: "tooLarge")
+    case .workspaceFull(let limit):
+      .requestFailed(
+        "the open documents together would be over the limit of \(limit >> 20) MiB: close some", reason: "tooLarge")
     case .impossibleCount(let possible):
       .invalidParams("applied must be from \(possible.lowerBound) to \(possible.upperBound) at this point")
     case .outOfSync(let uri):

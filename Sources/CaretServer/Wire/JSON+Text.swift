@@ -4,12 +4,15 @@ import CaretWorkspace
 
 /// Writes positions, texts and edits. The long ones go straight to bytes.
 extension JSON {
+  /// Writing a range takes about as long as writing this many bytes of a text.
+  static let rangeSize = 1024
+
   static func position(_ offset: Int, in text: Rope, _ encoding: PositionEncoding) -> JSON {
     .written { $0.write(text.position(at: offset, encoding)) }
   }
 
   static func range(_ range: Range<Int>, in text: Rope, _ encoding: PositionEncoding) -> JSON {
-    .written { writer in
+    .written(size: rangeSize) { writer in
       let start = text.position(at: range.lowerBound, encoding)
       writer.write(start: start, end: range.isEmpty ? start : text.position(at: range.upperBound, encoding))
     }
@@ -17,7 +20,7 @@ extension JSON {
 
   /// The ends must lie on grapheme boundaries.
   static func selections(_ selections: [Selection], in text: Rope, _ encoding: PositionEncoding) -> JSON {
-    .written { writer in
+    .written(size: selections.count * rangeSize / 2) { writer in
       var sweep = PositionSweep(text, encoding)
       writer.write(syntax: "[")
       for (index, selection) in selections.enumerated() {
@@ -35,7 +38,7 @@ extension JSON {
   /// LSP's `TextEdit`s. They must not split a CRLF of `text`.
   static func edits(_ edits: EditList, in text: Rope, _ encoding: PositionEncoding) -> JSON {
     let size = edits.footprint + 80 * edits.count
-    return .written(size: size) { writer in
+    return .written(size: size + edits.count * rangeSize / 4) { writer in
       var sweep = PositionSweep(text, encoding)
       var isFirst = true
       writer.reserve(more: size)
@@ -63,14 +66,20 @@ extension JSON {
     }
   }
 
+  /// A part of a text, with its line ends as the client sees them.
+  static func text(_ bytes: ArraySlice<UInt8>, lineEnding: LineEnding?) -> JSON {
+    guard let lineEnding else { return .text(bytes) }
+    return .written(size: 2 * bytes.count) { $0.write(.text(lineEnding.applied(to: bytes))) }
+  }
+
   static func conflicts(
     _ conflicts: [Merge.Conflict], in text: Rope, _ encoding: PositionEncoding, lineEnding: LineEnding?
   ) -> JSON {
     .array(
       conflicts.map {
         [
-          "range": .range($0.range, in: text, encoding), "base": .text(lineEnding?.applied(to: $0.base) ?? $0.base),
-          "incoming": .text(lineEnding?.applied(to: $0.incoming) ?? $0.incoming),
+          "range": .range($0.range, in: text, encoding), "base": .text($0.base, lineEnding: lineEnding),
+          "incoming": .text($0.incoming, lineEnding: lineEnding),
         ]
       })
   }

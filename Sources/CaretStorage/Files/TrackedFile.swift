@@ -10,14 +10,12 @@ package final class TrackedFile {
   package private(set) var encoding: FileEncoding
   /// What an opener said that it is in, for as long as that holds.
   package private(set) var namedCharset: Charset?
-  private let watcher: FileWatcher
 
   /// `found` is the encoding that the file was just read in, if it could be read.
   package init(_ path: FilePath, named: Charset?, found: FileEncoding?, watcher: FileWatcher) {
     place = FilePlace(path, watcher: watcher)
     encoding = FileEncoding(named ?? .utf8)
     namedCharset = named
-    self.watcher = watcher
     found.map(adopt)
   }
 
@@ -45,7 +43,7 @@ package final class TrackedFile {
   /// Whether another program has the file open for writing. Where the system will not say, the watcher is believed.
   /// With `evenIfQuiet` false, one that has written nothing for a second does not count.
   package func hasWriter(evenIfQuiet: Bool) -> Bool {
-    watcher.readEvents()
+    place.catchUp()
     guard evenIfQuiet || state.isBeingWritten, Disk.Stamp(place.path) != nil else { return false }
     return FileSystem.hasWriter(place.path) ?? state.isBeingWritten
   }
@@ -66,7 +64,7 @@ package final class TrackedFile {
   /// Ends a step of a check, and says what to do with its result.
   package func endStep(of check: FileCheck) -> FileState.Verdict {
     // A writer may have started during the reading, without the loop having heard of it yet.
-    if check.reason == .change, case .reading = state { watcher.readEvents() }
+    if check.reason == .change, case .reading = state { place.catchUp() }
     defer { note(.checkEnded(check)) }
     return state.verdict(on: check)
   }

@@ -59,6 +59,12 @@ package final class FilePlace {
   /// Has `action` called as soon as a writer has closed the file, or put one in its place.
   package func onClose(_ action: (() -> Void)?) { watches[path]?.onClose = action }
 
+  /// Hears of all that has happened to the file by now.
+  func catchUp() {
+    watcher.readEvents()
+    watches.values.forEach(watcher.catchUp)
+  }
+
   func stopWatching() {
     watches.values.forEach(watcher.stop)
     watches = [:]

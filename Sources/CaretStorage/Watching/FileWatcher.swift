@@ -16,10 +16,13 @@ package final class FileWatcher {
   /// One watched path.
   package final class Watch {
     let path: FilePath
+    fileprivate let serial: Int
     fileprivate let notify: (Report) -> Void
     /// Called as soon as a writer has closed the file, or put one in its place.
     var onClose: (() -> Void)?
-    fileprivate var places: [Place] = []
+    fileprivate var places: Set<Place> = []
+    /// Events that did not fit in the slice in which they were read.
+    fileprivate var pending: [Inotify.Event] = []
     fileprivate var timer: Scheduler.Timer?
     /// Runs from the oldest event that is not yet reported.
     fileprivate var reminder: Scheduler.Timer?
@@ -30,7 +33,8 @@ package final class FileWatcher {
     /// Whether the last writer was reported as finished for having been quiet.
     fileprivate(set) var wasQuiet = false
 
-    fileprivate init(path: FilePath, notify: @escaping (Report) -> Void) {
+    fileprivate init(path: FilePath, serial: Int, notify: @escaping (Report) -> Void) {
+      self.serial = serial
       self.path = path
       self.notify = notify
     }
@@ -55,7 +59,8 @@ package final class FileWatcher {
   let scheduler: Scheduler
   private let makeInotify: () -> Inotify?
   private var inotify: Inotify?
-  private var watches: [Int32: [FilePath: [Watch]]] = [:]
+  private var watches: [Int32: [FilePath: [Int: Watch]]] = [:]
+  private var watchCount = 0
 
   package init(scheduler: Scheduler, makeInotify: @escaping () -> Inotify? = { try? Inotify() }) {
     self.scheduler = scheduler
@@ -68,7 +73,8 @@ package final class FileWatcher {
   package var descriptor: Descriptor? { inotify?.descriptor }
 
   package func watch(_ path: FilePath, notify: @escaping (Report) -> Void) -> Watch {
-    let watch = Watch(path: path, notify: notify)
+    watchCount += 1
+    let watch = Watch(path: path, serial: watchCount, notify: notify)
     place(watch)
     return watch
   }
@@ -77,30 +83,46 @@ package final class FileWatcher {
     watch.timer?.cancel()
     watch.reminder?.cancel()
     watch.poller = nil
+    watch.pending = []
     move(watch, to: [])
   }
 
   /// Goes on as if a write had just been seen. It is for a writer that began before the watch did.
   func expectWriter(_ watch: Watch) { if watch.waitingSince == nil { reportFinished(watch, after: Self.quiet) } }
 
-  package func readEvents() { inotify?.events().forEach(handle) }
+  package func readEvents() {
+    let slice = scheduler.beginSlice()
+    for event in inotify?.events() ?? [] { handle(event, within: slice) }
+  }
 
-  package func handle(_ event: Inotify.Event) {
+  /// Takes the events of one watch that have been read, but put off.
+  func catchUp(_ watch: Watch) { for event in exchange(&watch.pending, with: []) { take(event, for: watch) } }
+
+  package func handle(_ event: Inotify.Event, within slice: Scheduler.Slice? = nil) {
     let folders = event.change == .overflow ? Array(watches.values) : watches[event.watch].map { [$0] } ?? []
-    for watch in folders.flatMap({ event.name.bytes.isEmpty ? $0.values.flatMap(\.self) : $0[event.name] ?? [] }) {
-      if event.change == .written || event.change == .movedIn { watch.onClose?() }
-      switch event.change {
-      case .writing: reportFinished(watch, after: Self.quiet)
-      case .written:
-        let waited = scheduler.now - (watch.waitingSince ?? scheduler.now)
-        reportFinished(watch, after: waited > Self.patience ? 0 : Self.settle)
-      case .created, .movedIn, .removed, .overflow:
-        let place = Place(folder: event.watch, name: event.name)
-        self.place(watch)
-        // A new file has yet to be written; a new link or folder may hold all that it ever will.
-        let isNewFile = event.change == .created && watch.entry == place
-        reportFinished(watch, after: isNewFile ? Self.quiet : Self.settle)
+    let entries = folders.flatMap { event.name.bytes.isEmpty ? Array($0.values) : $0[event.name].map { [$0] } ?? [] }
+    for watch in entries.flatMap(\.values).sorted(by: { $0.serial < $1.serial }) {
+      if watch.pending.isEmpty && slice?.isOver != true {
+        take(event, for: watch)
+        continue
       }
+      if watch.pending.isEmpty { scheduler.after(milliseconds: 0) { [unowned self] in catchUp(watch) } }
+      watch.pending.append(event)
+    }
+  }
+
+  private func take(_ event: Inotify.Event, for watch: Watch) {
+    if event.change == .written || event.change == .movedIn { watch.onClose?() }
+    switch event.change {
+    case .writing: reportFinished(watch, after: Self.quiet)
+    case .written:
+      let waited = scheduler.now - (watch.waitingSince ?? scheduler.now)
+      reportFinished(watch, after: waited > Self.patience ? 0 : Self.settle)
+    case .created, .movedIn, .removed, .overflow:
+      place(watch)
+      // A new file has yet to be written; a new link or folder may hold all that it ever will.
+      let isNewFile = event.change == .created && watch.entry == Place(folder: event.watch, name: event.name)
+      reportFinished(watch, after: isNewFile ? Self.quiet : Self.settle)
     }
   }
 
@@ -142,7 +164,7 @@ package final class FileWatcher {
     }
     watch.entry = places.last
     if let file = inotify?.watch(file: watch.path) { places.append(Place(folder: file, name: "")) }
-    move(watch, to: places)
+    move(watch, to: Set(places))
     if isCovered && !FileSystem.isRemote(watch.path) && !FileSystem.isRemote(watch.path.folder) {
       watch.poller = nil
     } else if watch.poller == nil {
@@ -150,13 +172,14 @@ package final class FileWatcher {
     }
   }
 
-  private func move(_ watch: Watch, to places: [Place]) {
-    for place in watch.places {
-      let others = watches[place.folder]?[place.name]?.filter { $0 !== watch } ?? []
-      watches[place.folder]?[place.name] = others.isEmpty ? nil : others
+  private func move(_ watch: Watch, to places: Set<Place>) {
+    for place in places.subtracting(watch.places) {
+      watches[place.folder, default: [:]][place.name, default: [:]][watch.serial] = watch
     }
-    for place in Set(places) { watches[place.folder, default: [:]][place.name, default: []].append(watch) }
-    for place in watch.places where watches[place.folder]?.isEmpty == true {
+    for place in watch.places.subtracting(places) {
+      watches[place.folder]?[place.name]?[watch.serial] = nil
+      if watches[place.folder]?[place.name]?.isEmpty == true { watches[place.folder]?[place.name] = nil }
+      guard watches[place.folder]?.isEmpty == true else { continue }
       watches[place.folder] = nil
       inotify?.unwatch(place.folder)
     }

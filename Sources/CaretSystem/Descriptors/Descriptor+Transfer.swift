@@ -64,7 +64,7 @@ extension Descriptor {
     return bytes
   }
 
-  private static func transfer(_ action: String, _ call: () -> Int) throws(SystemError) -> Int? {
+  static func transfer(_ action: String, _ call: () -> Int) throws(SystemError) -> Int? {
     while true {
       let count = call()
       if count >= 0 { return count }

@@ -8,10 +8,12 @@ package struct WaitList {
 
   package mutating func removeAll() { entries.removeAll(keepingCapacity: true) }
 
-  /// With no descriptor, or nothing to wait for, the entry only holds its number.
-  package mutating func add(_ descriptor: Descriptor?, reading: Bool = false, writing: Bool = false) {
+  /// With no descriptor, or nothing to wait for, the entry only holds its number, which is the result.
+  @discardableResult
+  package mutating func add(_ descriptor: Descriptor?, reading: Bool = false, writing: Bool = false) -> Int {
     let events = (reading ? POLLIN : 0) | (writing ? POLLOUT : 0)
     entries.append(pollfd(fd: events == 0 ? -1 : descriptor?.number ?? -1, events: Int16(events), revents: 0))
+    return entries.count - 1
   }
 
   /// Returns when an entry is ready, a signal comes, or the time is up. Nil waits without limit.

@@ -1,33 +1,39 @@
 /// The loop's timers, and its way to have long work done on another thread.
 package final class Scheduler {
-  package final class Timer {
-    fileprivate let due: Int
-    fileprivate var action: (() -> Void)?
+  /// A share of the loop's time, for work that comes in many small parts. Do one part at least.
+  package struct Slice {
+    fileprivate let end: Int?
+    fileprivate let clock: () -> Int
 
-    fileprivate init(due: Int, action: @escaping () -> Void) {
-      self.due = due
-      self.action = action
-    }
-
-    package func cancel() { action = nil }
+    package var isOver: Bool { end.map { clock() >= $0 } ?? false }
   }
 
-  /// Work on fewer bytes than this is done in place: it takes about a millisecond.
-  private static let leastOffLoop = 128 << 10
+  /// In milliseconds.
+  private static let sliceLength = 3
+  /// How many jobs that nobody waits for run at once.
+  private static let mostChores = 3
 
-  private let clock: () -> Int
+  /// Work on fewer bytes than this is done in place: it takes about a millisecond.
+  package var leastOffLoop = 128 << 10
+  /// Whether anyone else could be kept waiting by long work.
+  package var isShared = false
+  /// For a scheduler with no threads: whether jobs wait for `finishJobs`, as they would for a thread.
+  package var postponesJobs = false
   /// Gives the milliseconds since 1970. Unlike `now`, they may jump either way.
   package let date: () -> Int
-  /// The latest first.
-  private var timers: [Timer] = []
+
+  private let clock: () -> Int
+  private var timers = TimerQueue()
+  private var timerCount = 0
   /// What threads have finished.
   private let mailbox = Locked<[(job: Int, value: any Sendable)]>([])
   private var continuations: [Int: (any Sendable) -> Void] = [:]
   private var jobCount = 0
-  /// A thread that has finished writes to it. Without it there are no threads, and all work is done in place.
+  private var chores: ArraySlice<() -> Void> = []
+  private var runningChores = 0
+  private let workers = Workers()
+  /// A thread that has finished writes to it. Without it there are no threads.
   private let wakingPipe: (reading: Descriptor, writing: Descriptor)?
-  /// Whether anyone else could be kept waiting by long work.
-  package var isShared = false
 
   /// A scheduler with no threads, on a clock in milliseconds that the caller winds.
   package init(clock: @escaping () -> Int) {
@@ -43,7 +49,7 @@ package final class Scheduler {
   }
 
   /// An action may hold what holds its timer.
-  deinit { for timer in timers { timer.cancel() } }
+  deinit { timers.cancelAll() }
 
   package var now: Int { clock() }
 
@@ -51,27 +57,26 @@ package final class Scheduler {
   package var descriptor: Descriptor? { wakingPipe?.reading }
 
   /// Milliseconds until a timer is due; nil if there is none.
-  package var timeout: Int? {
-    while let last = timers.last, last.action == nil { timers.removeLast() }
-    return timers.last.map { max(0, $0.due - now) }
-  }
+  package var timeout: Int? { timers.first().map { max(0, $0.due - now) } }
+
+  /// It never ends if nobody else could be waiting.
+  package func beginSlice() -> Slice { Slice(end: isShared ? now + Self.sliceLength : nil, clock: clock) }
 
   @discardableResult package func after(milliseconds: Int, _ action: @escaping () -> Void) -> Timer {
-    let timer = Timer(due: now + milliseconds, action: action)
-    if timers.count & 63 == 63 { timers.removeAll { $0.action == nil } }
-    timers.insert(timer, at: timers.firstIndex { $0.due <= timer.due } ?? timers.count)
+    timerCount += 1
+    let timer = Timer(due: now + milliseconds, serial: timerCount, action: action)
+    timers.insert(timer)
     return timer
   }
 
+  /// Fires as many as fit in a slice, and none that one of them sets.
   package func fireDueTimers() {
-    guard !timers.isEmpty else { return }
-    let now = now
-    let due = Array(timers.reversed().prefix { $0.due <= now })
-    timers.removeLast(due.count)
-    for timer in due {
-      let action = timer.action
-      timer.action = nil
-      action?()
+    guard let first = timers.first(), case let now = now, first.due <= now else { return }
+    let slice = beginSlice()
+    let newest = timerCount
+    while let timer = timers.first(), timer.due <= now, timer.serial <= newest {
+      timer.action.take()?()
+      if slice.isOver { return }
     }
   }
 
@@ -80,35 +85,52 @@ package final class Scheduler {
     _ work: @escaping @Sendable () -> Value, then finish: @escaping (Value) -> Void
   ) {
     jobCount += 1
-    let job = jobCount
-    let mailbox = mailbox
-    guard let wakingPipe = wakingPipe?.writing,
-      Threads.start({
-        let value = work()
-        mailbox.withLock { $0.append((job, value)) }
+    let post: @Sendable () -> Void = { [job = jobCount, mailbox] in
+      let value = work()
+      mailbox.withLock { $0.append((job, value)) }
+    }
+    if let wakingPipe = wakingPipe?.writing {
+      let hasStarted = workers.start {
+        post()
         try? wakingPipe.writeAll([0])
-      })
-    else { return finish(work()) }
-    continuations[job] = { ($0 as? Value).map(finish) }
+      }
+      guard hasStarted else { return finish(work()) }
+    } else {
+      guard postponesJobs else { return finish(work()) }
+      post()
+    }
+    continuations[jobCount] = { ($0 as? Value).map(finish) }
   }
 
-  /// Like `background`, but in place if the work reads few bytes (`cost`), or if nobody else is waiting.
-  package func run<Value: Sendable>(
-    cost: Int, _ work: @escaping @Sendable () -> Value, then finish: @escaping (Value) -> Void
-  ) {
-    if isWorthAThread(cost: cost) { background(work, then: finish) } else { finish(work()) }
+  /// Like `background`, for work that no client waits for. However much of it there is, it takes few threads.
+  package func chore<Value: Sendable>(_ work: @escaping @Sendable () -> Value, then finish: @escaping (Value) -> Void) {
+    chores.append { [unowned self] in
+      background(work) { [unowned self] value in
+        runningChores -= 1
+        finish(value)
+        startChores()
+      }
+    }
+    startChores()
   }
 
-  package func isWorthAThread(cost: Int) -> Bool { isShared && cost >= Self.leastOffLoop }
+  package func isWorthAThread(cost: Int) -> Bool { isShared && cost >= leastOffLoop }
 
-  /// JSON is read and written about eight times as fast as a text is diffed.
-  package func isWorthAThread(jsonBytes: @autoclosure () -> Int) -> Bool {
-    isShared && isWorthAThread(cost: jsonBytes() / 8)
-  }
-
+  /// Goes on with the jobs that have ended, and leaves what does not fit in a slice to the timers.
   package func finishJobs() {
     wakingPipe?.reading.drain()
-    let finished = mailbox.withLock { exchange(&$0, with: []) }
-    for (job, value) in finished { continuations.removeValue(forKey: job)?(value) }
+    let slice = beginSlice()
+    for (job, value) in mailbox.withLock({ exchange(&$0, with: []) }) {
+      guard let finish = continuations.removeValue(forKey: job) else { continue }
+      if slice.isOver { after(milliseconds: 0) { finish(value) } } else { finish(value) }
+    }
+  }
+
+  private func startChores() {
+    while runningChores < Self.mostChores, let start = chores.popFirst() {
+      if chores.isEmpty { chores = [] }
+      runningChores += 1
+      start()
+    }
   }
 }

@@ -103,11 +103,21 @@ package struct Rope: Sendable {
 
   /// Whether both are copies of one value. Equal texts need not be.
   package func isIdentical(to other: Rope) -> Bool { root === other.root }
+
+  /// The same for copies of one value, for as long as one of them is kept.
+  package var identity: ObjectIdentifier { ObjectIdentifier(root) }
 }
 
 extension Rope: Equatable {
+  /// What one shares with the other is not read, as far as their trees have the same shape.
   package static func == (a: Rope, b: Rope) -> Bool {
-    a.isIdentical(to: b) || (a.root.measure == b.root.measure && a.matches(b, in: 0..<a.count))
+    if a.isIdentical(to: b) { return true }
+    guard a.root.measure == b.root.measure else { return false }
+    let (mine, theirs) = (a.root.children, b.root.children)
+    guard !mine.isEmpty, mine.elementsEqual(theirs, by: { $0.measure.bytes == $1.measure.bytes }) else {
+      return a.matches(b, in: 0..<a.count)
+    }
+    return mine.elementsEqual(theirs) { Rope(root: $0) == Rope(root: $1) }
   }
 
   /// Whether both texts hold the same bytes in `range`.

@@ -6,12 +6,16 @@ package final class Document {
   package let id: DocumentID
   /// The same for every spelling of its URI.
   package internal(set) var location: Location
-  package private(set) var text: Rope
-  package private(set) var revision = 0
-  package internal(set) var buffers: [Buffer] = []
+  package private(set) var text: Rope {
+    didSet { usage.bytes += text.count - oldValue.count }
+  }
+  package private(set) var revision = 0 { didSet { noteChange() } }
+  package internal(set) var buffers: [Buffer] = [] { didSet { noteChange() } }
   /// What the file held when it was last seen; nil if there is no file.
   package internal(set) var saved: Snapshot? {
-    didSet {
+    get { lastSaved }
+    set {
+      lastSaved = newValue
       unsavedAuthors.fileHolds(revision: saved?.revision, opener: buffers.first?.client.id)
       savedThrough = saved?.revision ?? savedThrough
       if saved?.revision != nil { departures = FileDepartures() }
@@ -19,10 +23,11 @@ package final class Document {
       if saved?.revision == revision { for buffer in buffers { buffer.backlog.noteDiskChange(to: text) } }
     }
   }
-  package internal(set) var review = Review()
+  package internal(set) var review = Review() { didSet { noteChange() } }
 
+  private var lastSaved: Snapshot?
   private(set) var history = History()
-  var unsavedAuthors = UnsavedAuthors()
+  var unsavedAuthors = UnsavedAuthors() { didSet { noteChange() } }
   var departures = FileDepartures()
   /// The last revision that the file is known to have held.
   private(set) var savedThrough = 0
@@ -36,12 +41,48 @@ package final class Document {
   /// The line end that it had last, for while it is one line.
   private(set) var formerLineEnding: LineEnding?
   let clock: () -> Int
+  private let usage: Usage
+  /// Rises with every operation that changes it, a buffer or a view, so that a `StandIn` knows if it was overtaken.
+  private(set) var changeCount = 0
 
-  init(id: DocumentID, location: Location, text: Rope, clock: @escaping () -> Int) {
+  init(id: DocumentID, location: Location, text: Rope, usage: Usage, clock: @escaping () -> Int) {
     self.id = id
     self.location = location
     self.text = text
+    self.usage = usage
     self.clock = clock
+  }
+
+  convenience init(copying other: Document) {
+    self.init(id: other.id, location: other.location, text: other.text, usage: other.usage.copy, clock: other.clock)
+    assume(other)
+    readers = other.readers
+    buffers = other.buffers.map { Buffer(copying: $0, in: self) }
+  }
+
+  /// Takes over all that an operation can change, but for the buffers.
+  func assume(_ other: Document) {
+    text = other.text
+    revision = other.revision
+    lastSaved = other.lastSaved
+    review = other.review
+    history = other.history
+    unsavedAuthors = other.unsavedAuthors
+    departures = other.departures
+    savedThrough = other.savedThrough
+    savedAt = other.savedAt
+    filePast = other.filePast
+    formerLineEnding = other.formerLineEnding
+  }
+
+  func noteChange() { changeCount += 1 }
+
+  /// Whether the limit on all documents together could stop this one from growing to its own.
+  var isShortOfRoom: Bool { usage.room < documentSizeLimit }
+
+  func checkRoom(forGrowth growth: Int) throws(WorkspaceError) {
+    guard text.count + growth <= documentSizeLimit else { throw .documentTooLarge }
+    guard growth <= max(usage.room, Usage.longestTyping) else { throw .workspaceFull(limit: usage.limit) }
   }
 
   package var isOpen: Bool { !buffers.isEmpty }
@@ -55,7 +96,7 @@ package final class Document {
   func commit(_ transaction: Transaction) throws(WorkspaceError) -> [Event] {
     let change = transaction.change
     precondition(change.before.count == text.count, "a change of another text")
-    guard change.after.count <= documentSizeLimit else { throw .documentTooLarge }
+    try checkRoom(forGrowth: change.after.count - text.count)
     guard !change.changesNothing else { return [] }
     review = transaction.review ?? review.following(change)
     text = change.after

@@ -3,24 +3,38 @@ import CaretText
 /// The open documents. It does no I/O, calls nobody back and is not thread-safe: one loop owns it, and hands on the
 /// `Event`s that its operations return.
 package final class Workspace {
+  /// The most bytes that all documents together may hold.
+  package static let sizeLimit = 1 << 30
+
   package private(set) var documents: [DocumentID: Document] = [:]
 
   private var ids: [Location: DocumentID] = [:]
   private var documentCount = 0
+  private let usage: Usage
   private let clock: () -> Int
 
   /// `clock` gives the time of a commit, in milliseconds since 1970.
-  package init(clock: @escaping () -> Int) { self.clock = clock }
+  package init(sizeLimit: Int = sizeLimit, clock: @escaping () -> Int) {
+    usage = Usage(limit: sizeLimit)
+    self.clock = clock
+  }
 
   /// A document and its buffers hold each other.
   deinit { for document in documents.values { document.buffers = [] } }
 
   package func document(at location: Location) -> Document? { ids[location].flatMap { documents[$0] } }
 
+  /// Ask before `create`, and as soon as the length is known.
+  package func checkRoom(forDocumentOf bytes: Int) throws(WorkspaceError) {
+    guard bytes <= max(0, usage.room) else { throw .workspaceFull(limit: usage.limit) }
+  }
+
   /// A new document at revision 0. It lives until its last buffer closes. `location` must not be in use.
   package func create(at location: Location, text: Rope) -> Document {
     documentCount += 1
-    let document = Document(id: DocumentID(number: documentCount), location: location, text: text, clock: clock)
+    let document = Document(
+      id: DocumentID(number: documentCount), location: location, text: text, usage: usage, clock: clock)
+    usage.bytes += text.count
     documents[document.id] = document
     ids[location] = document.id
     return document
@@ -42,6 +56,7 @@ package final class Workspace {
     let events = buffer.views.flatMap(buffer.close) + [.closed(buffer)]
     document.buffers.removeAll { $0 === buffer }
     guard document.buffers.isEmpty else { return events }
+    usage.bytes -= document.text.count
     documents[document.id] = nil
     ids[document.location] = nil
     return events + [.documentClosed(document)]
@@ -59,6 +74,8 @@ package enum WorkspaceError: Error, Equatable {
   /// The history no longer says who made which of the unsaved changes.
   case changesForgotten
   case documentTooLarge
+  /// All documents together would be over that many bytes.
+  case workspaceFull(limit: Int)
   /// `applied` lies outside the counts that the editor can have reached.
   case impossibleCount(possible: ClosedRange<Int>)
   /// The buffer of that URI takes only a whole text.

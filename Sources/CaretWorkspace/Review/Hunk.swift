@@ -45,6 +45,9 @@ package struct Hunk: Sendable {
     }
   }
 
+  /// Of following a change that touches it.
+  var cost: Int { 32 * relativePieces.count }
+
   /// From the first piece to the last.
   var span: Range<Int> { start..<start + relativePieces[relativePieces.count - 1].range.upperBound }
 

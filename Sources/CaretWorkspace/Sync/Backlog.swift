@@ -24,7 +24,7 @@ struct Backlog: Sendable {
   private(set) var acknowledged = 0
   /// From `seen` to `latest`.
   private var steps: [Step] = []
-  private var footprint = 0
+  private(set) var footprint = 0
   /// The text that the last step leads to.
   private(set) var latest: Rope
   private var detour: Detour?
@@ -144,7 +144,7 @@ struct Backlog: Sendable {
 
   /// The change from `seen` to the document's text, and where the last of it came from.
   var missing: (change: TextChange, cause: Cause)? {
-    steps.last.map { (TextChange(steps.edits, in: seen), $0.cause) }
+    steps.last.map { (TextChange(steps.edits, in: seen, after: latest), $0.cause) }
   }
 
   private mutating func dropSteps() {

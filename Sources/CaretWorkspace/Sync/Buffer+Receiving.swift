@@ -41,7 +41,7 @@ extension Buffer {
 
   /// Commits the client's own change of `backlog.seen`, and sends again what that made it drop.
   func receive(_ change: TextChange, version: Int, recall: Recall? = nil) throws(WorkspaceError) -> [Event] {
-    guard document.text.count + change.edits.growth <= documentSizeLimit else { throw .documentTooLarge }
+    try document.checkRoom(forGrowth: change.edits.growth)
     var recall = backlog.isCaughtUp ? recall : nil
     var next = backlog
     var (transformed, isReload) = next.receive(change, version: version)
@@ -53,7 +53,7 @@ extension Buffer {
     }
     // A reload that began by erasing took the text from under everybody's carets.
     if isReload && !transformed.edits.isEmpty { recall = Recall(document.remembered, after: transformed) }
-    guard transformed.after.count <= documentSizeLimit else { throw .documentTooLarge }
+    try document.checkRoom(forGrowth: transformed.after.count - document.text.count)
     backlog = next
     recentConflicts.removeAll { $0.after <= next.acknowledged }
     var events = try document.commit(Transaction(change: transformed, author: author, cause: .typing, recall: recall))

@@ -12,10 +12,10 @@ package final class Buffer {
   package let serial: Int
   /// If set, the client sees every line end as this one.
   package private(set) var lineEnding: LineEnding?
-  package private(set) var views: [View] = []
+  package private(set) var views: [View] = [] { didSet { document.noteChange() } }
 
-  private(set) var state = SyncState.inStep
-  var backlog: Backlog
+  private(set) var state = SyncState.inStep { didSet { document.noteChange() } }
+  var backlog: Backlog { didSet { document.noteChange() } }
   var offerCount = 0
   /// Conflicts that the client may have met under an old version, each with the count of changes sent before it.
   var recentConflicts: [(after: Int, conflict: Merge.Conflict)] = []
@@ -31,6 +31,26 @@ package final class Buffer {
     joinedAt = document.revision
     document.bufferCount += 1
     document.buffers.append(self)
+  }
+
+  init(copying other: Buffer, in document: Document) {
+    self.document = document
+    uri = other.uri
+    client = other.client
+    serial = other.serial
+    backlog = other.backlog
+    joinedAt = other.joinedAt
+    assume(other)
+    views = other.views.map { View(copying: $0, in: self) }
+  }
+
+  /// Takes over all that an operation can change, but for the views.
+  func assume(_ other: Buffer) {
+    lineEnding = other.lineEnding
+    state = other.state
+    backlog = other.backlog
+    offerCount = other.offerCount
+    recentConflicts = other.recentConflicts
   }
 
   package var encoding: PositionEncoding { client.encoding }

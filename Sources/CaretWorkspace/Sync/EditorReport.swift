@@ -14,11 +14,24 @@ package struct ContentChange: Sendable {
   var isWhole: Bool { range == nil }
 }
 
+extension Collection<ContentChange> {
+  /// Of applying them to `text`. One over many lines may take away all of it.
+  package func cost(in text: Rope) -> Int {
+    reduce(0) { cost, entry in
+      let lines = entry.range.map { abs($0.end.line - $0.start.line) } ?? .max
+      return cost + 8 * Editor.stepCost + entry.text.count + (lines > 1000 ? text.count : 0)
+    }
+  }
+}
+
 /// An editor's report of its own changes, ready to be read on any thread.
 package struct EditorReport: Sendable {
   package struct Prepared: Sendable {
     let change: TextChange
     let recall: Recall?
+
+    /// Of committing it.
+    package var cost: Int { change.cost + (recall == nil ? 0 : change.after.count) }
   }
 
   let text: Rope
@@ -29,7 +42,7 @@ package struct EditorReport: Sendable {
   let remembered: [Rope]
 
   /// Roughly the bytes that preparing must read.
-  package var cost: Int { changes.reduce(0) { $0 + $1.text.count + ($1.isWhole ? text.count : 0) } }
+  package var cost: Int { changes.cost(in: text) }
 
   package func prepared() throws(WorkspaceError) -> Prepared {
     // A whole text makes all before it moot.

@@ -18,7 +18,7 @@ package final class View {
   package let serial: Int
   package unowned let buffer: Buffer
   /// Set what changes no text or selection here. Every action goes through `update`.
-  package var editor: Editor
+  package var editor: Editor { didSet { document.noteChange() } }
   /// The colour that its client chose, if any.
   package var chosenTint: Tint?
 
@@ -33,16 +33,36 @@ package final class View {
     bufferDidOpen()
   }
 
+  init(copying other: View, in buffer: Buffer) {
+    name = other.name
+    serial = other.serial
+    self.buffer = buffer
+    editor = other.editor
+    chosenTint = other.chosenTint
+    unconfirmed = other.unconfirmed
+  }
+
+  /// Takes over all that an operation can change.
+  func assume(_ other: View) {
+    editor = other.editor
+    unconfirmed = other.unconfirmed
+  }
+
   package var document: Document { buffer.document }
   package var selections: SelectionSet { editor.selections }
   package var tint: Tint { chosenTint ?? Tint(number: serial) }
 
   /// Runs one action of the editor, and commits the change that it made.
   package func update(_ action: (inout Editor) throws -> Editor.Update) throws -> [Event] {
+    // An editor refuses what would make its own text too long, but knows nothing of the other documents.
+    let before = document.isShortOfRoom ? editor : nil
     let update = try action(&editor)
     var events: [Event] = []
     if let change = update.change {
-      // An editor refuses what a document would, so this cannot fail and leave the two apart.
+      do { try document.checkRoom(forGrowth: change.edits.growth) } catch {
+        editor = before ?? editor
+        throw error
+      }
       events = try document.commit(
         Transaction(
           change: change, author: Author(buffer.client, buffer: buffer.serial, view: serial), cause: .command,

@@ -1,6 +1,6 @@
 /// What is fuzzed. Each target takes any bytes, and throws if they break one of its laws.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case framing, json, script, key, file, journal, rebase, merge, lines, session
+  case framing, json, script, key, file, journal, rebase, merge, lines, session, standins
 
   package func check(_ input: [UInt8]) throws {
     var choices = Choices(input)
@@ -15,6 +15,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     case .merge: try DiffLaws.merge(&choices)
     case .lines: try MergeLaws.lines(&choices)
     case .session: try SessionLaws().play(&choices)
+    case .standins: try SessionLaws.compareWithStandIns(choices)
     }
   }
 }

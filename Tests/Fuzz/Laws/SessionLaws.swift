@@ -14,6 +14,22 @@ final class SessionLaws {
   private var now = 0
   private lazy var server = Server(scheduler: Scheduler { [unowned self] in now })
   private var mirrors: [String: Rope] = [:]
+  /// All that the clients were sent.
+  private var transcript: [UInt8] = []
+
+  /// A daemon that does all its work on stand-ins says exactly what one does that works in place.
+  static func compareWithStandIns(_ choices: Choices) throws {
+    let transcripts = try [false, true].map { usesStandIns in
+      let session = SessionLaws()
+      session.server.scheduler.isShared = usesStandIns
+      session.server.scheduler.leastOffLoop = 0
+      var choices = choices
+      try session.play(&choices)
+      return session.transcript.split(separator: .lf).map { String(utf8: $0) }
+    }
+    let difference = zip(transcripts[0], transcripts[1]).first { $0 != $1 }
+    try require(transcripts[0] == transcripts[1], "stand-ins change no message: \(difference ?? ("", ""))")
+  }
 
   func play(_ choices: inout Choices) throws {
     let watcher = connect(["general": ["positionEncodings": ["utf-8"]]])
@@ -46,7 +62,7 @@ final class SessionLaws {
       }
       now += choices.pick([0, 0, 50, 1000])
       server.scheduler.fireDueTimers()
-      for client in clients.dropLast() { client.outbox.flush { $0.count } }
+      for client in clients.dropLast() { _ = output(of: client) }
       try answerEdits(of: clients[2], &choices)
       try check(watcher, after: message)
     }
@@ -113,11 +129,16 @@ final class SessionLaws {
 
   /// Parsing it also checks that it is JSON, and valid UTF-8.
   private func mail(of connection: Connection) throws -> [JSON] {
+    try output(of: connection).split(separator: .lf).map { try JSON(parsing: Array($0)) }
+  }
+
+  private func output(of connection: Connection) -> [UInt8] {
     var bytes: [UInt8] = []
     connection.outbox.flush {
       bytes += $0
       return $0.count
     }
-    return try bytes.split(separator: .lf).map { try JSON(parsing: Array($0)) }
+    transcript += bytes
+    return bytes
   }
 }

@@ -1,0 +1,28 @@
+import CaretText
+
+/// Roughly how long an editor's actions take, as the bytes that a diff reads in that time. Its owner may use them to
+/// keep long work off a thread that others wait for.
+extension Editor {
+  /// Of carrying one selection or mark, or of one step of a command.
+  package static let stepCost = 256
+
+  /// Of following a small change.
+  package var followingCost: Int { Self.stepCost * (selections.all.count + anchoredMarks.count) }
+
+  /// Of an action that puts `typed` bytes in place of each selection.
+  package func cost(ofInserting typed: Int) -> Int {
+    selections.all.reduce(0) { $0 + Self.stepCost + typed + $1.range.count }
+  }
+
+  /// Plain keys cost the same in any text. All other commands may read all of it, or bring back all that is stored.
+  package func cost(of command: Command, typed: Int, count: Int) -> Int {
+    let reach =
+      switch command.action {
+      case .insertText, .insert, .insertLineBreak, .openLine, .deleteCharacter, .scroll, .cancel, .setMark: 0
+      case .move, .kill(.unit(.word, _)): 0
+      default: 8 * text.count + state.killRing.footprint + state.undoHistory.footprint + state.redoHistory.footprint
+      }
+    // Both factors are bounded, so that their product cannot overflow.
+    return reach + min(cost(ofInserting: typed) + 3 * Self.stepCost, 1 << 40) * count
+  }
+}

@@ -1,0 +1,49 @@
+import CaretSystem
+import CaretWorkspace
+
+/// Frees large values off the loop, and gives memory back to the system once things are quiet.
+final class Sweeper: Listener {
+  /// In milliseconds.
+  private static let quietTime = 1000
+  /// A change of a shorter text leaves too little behind to look for.
+  private static let shortestText = 256 << 10
+
+  private let scheduler: Scheduler
+  private var garbage: [any Sendable] = []
+  private var trimTimer: Scheduler.Timer?
+
+  init(scheduler: Scheduler) { self.scheduler = scheduler }
+
+  func hear(_ events: [Event]) {
+    for event in events {
+      switch event {
+      case .documentClosed(let document): release(StandIn(for: document))
+      case .committed(_, let commit, let change)
+      where commit.cause != .typing && commit.cause != .command && change.before.count >= Self.shortestText:
+        trimSoon()
+      default: break
+      }
+    }
+  }
+
+  /// Keeps `value` until the loop's present work is over, so that its last reference is dropped on another thread.
+  func release(_ value: any Sendable) {
+    trimSoon()
+    guard scheduler.isShared else { return }
+    garbage.append(value)
+    guard garbage.count == 1 else { return }
+    scheduler.after(milliseconds: 0) { [weak self] in
+      guard let self else { return }
+      let parcel = Locked(exchange(&garbage, with: []))
+      scheduler.chore({ parcel.withLock { $0 = [] } }, then: {})
+    }
+  }
+
+  func trimSoon() {
+    trimTimer?.cancel()
+    guard scheduler.descriptor != nil else { return }
+    trimTimer = scheduler.after(milliseconds: Self.quietTime) { [unowned scheduler] in
+      if scheduler.isShared { scheduler.chore({ Heap.trim() }, then: {}) } else { Heap.trim() }
+    }
+  }
+}

@@ -68,7 +68,7 @@ import Testing
     try edit(bob, "one a", to: "b one a")
     try edit(ann, "two\n", to: "")
     try desk.write("one\ntwo\nsix\nten\n")
-    for _ in 0..<3 { try outliveHistory() }
+    try outliveHistory()
     try edit(ann, "six", to: "six a")
     #expect(desk.document.commits(since: 4) == nil)
     #expect(try discard(annIsFirst ? ann : bob) == (annIsFirst ? "b one\ntwo\nsix\nten\n" : "one a\nsix a\nten\n"))
@@ -77,19 +77,20 @@ import Testing
 
   @Test func whatWasSavedStaysThoughItIsForgotten() throws {
     try edit(ann, "one", to: "one a")
-    for _ in 0..<2 { try outliveHistory() }
+    try outliveHistory()
     desk.document.fileHolds(written: desk.document.snapshot)
     try edit(ann, "two", to: "two a")
     try edit(bob, "one a", to: "one a b")
-    for _ in 0..<2 { try outliveHistory() }
+    try outliveHistory()
     #expect(try discard(ann) == "one a b\ntwo\nsix\n")
   }
 
-  /// Bob pastes much, and deletes it again.
+  /// Bob types a key and erases it, until the history has forgotten commits twice.
   private func outliveHistory() throws {
-    let count = History.byteLimit / 2
-    for edit in [Edit(0..<0, text: ArraySlice(repeating: 0x78, count: count)), Edit(0..<count, text: [])] {
-      _ = try desk.document.commit(EditList([edit]), by: bob.author, label: "paste")
+    for _ in 0...History.commitLimit * 2 / 3 {
+      for edit in [Edit(0..<0, text: [0x78]), Edit(0..<1, text: [])] {
+        _ = try desk.document.commit(EditList([edit]), by: bob.author, label: "key")
+      }
     }
   }
 

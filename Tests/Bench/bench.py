@@ -13,8 +13,11 @@ import rows
 import scale
 import soak
 import speed
+import stalls
 
-PARTS = {module.__name__: module.measure for module in [merges, carets, speed, journal, rows, scale, soak, limits]}
+PARTS = {
+    module.__name__: module.measure for module in [merges, carets, speed, stalls, journal, rows, scale, soak, limits]
+}
 
 
 def main() -> int:

@@ -6,7 +6,7 @@ import os
 import socket
 import subprocess
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -100,7 +100,7 @@ def private_daemon(wrapper: Sequence[str] = ()) -> Iterator[Link]:
         yield link
 
 
-def join(path: Path, pid: int) -> Link:
+def join(path: Path, pid: int, hello: Mapping[str, object] = HELLO) -> Link:
     """Connects to a shared daemon, giving it a few seconds to come up."""
     peer = socket.socket(socket.AF_UNIX)
     deadline = time.monotonic() + 10
@@ -109,5 +109,5 @@ def join(path: Path, pid: int) -> Link:
             raise ConnectionError(f"no daemon at {path}")
         time.sleep(0.01)
     link = Link(peer.makefile("wb"), peer.makefile("rb"), pid)
-    link.call("initialize", **HELLO)
+    link.call("initialize", **hello)
     return link

@@ -1,7 +1,7 @@
 /// A request that a client scroll until a caret is in sight.
 package struct Reveal: Equatable, Sendable {
   package enum Cause: String, Sendable {
-    case selection, command, pointer, rebase, obstruction, layout
+    case selection, command, pointer, rebase, obstruction, layout, agent
   }
 
   /// The room to leave around the caret.
@@ -22,4 +22,6 @@ package struct Reveal: Equatable, Sendable {
   /// Where to scroll, in each direction in which the daemon knows that a scroll is needed.
   package var scrollTop: Double?
   package var scrollLeft: Double?
+  /// Set if a stretch of text is to be shown, which starts at `caret`.
+  package var end: Int?
 }

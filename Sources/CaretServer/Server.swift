@@ -14,6 +14,8 @@ package final class Server {
       Method.history,
       Method.recovery,
       Method.review,
+      Method.agents,
+      Method.hooks,
       Method.views.map(\.waitingForRows),
       Method.viewport.map(\.waitingForRows),
       Method.forms,
@@ -33,6 +35,7 @@ package final class Server {
   let files = DocumentFiles()
   let loans = Loans()
   let sweeper: Sweeper
+  let agentNotes = AgentNotes()
   private(set) lazy var offers = EditOffers(server: self)
   private(set) lazy var spelling = Spelling(server: self)
   private(set) lazy var otherViews = OtherViews(server: self)
@@ -42,7 +45,7 @@ package final class Server {
   /// In the order that they hear of events.
   private(set) lazy var listeners: [any Listener] = [
     Notifier(server: self), offers, hunkKeeper, files, spelling, otherViews, HunkNotices(server: self), journaling,
-    rowCounting, sweeper,
+    rowCounting, agentNotes, sweeper,
   ]
 
   private let trace: Trace?

@@ -43,6 +43,9 @@ extension Editor {
     Update(display: display.reveal(caret, in: text, cause: cause))
   }
 
+  /// Asks for a stretch of text to be brought into sight.
+  package mutating func show(_ range: Range<Int>) -> Update { Update(display: display.show(range, in: text)) }
+
   package mutating func setViewport(_ viewport: Viewport) -> Update {
     Update(display: display.setViewport(viewport, caret: caret, in: text))
   }

@@ -56,7 +56,7 @@ extension DocumentFile {
     }
   }
 
-  private func retry(_ request: Request, _ attempt: @escaping () throws -> Reply) throws -> Reply {
+  func retry(_ request: Request, _ attempt: @escaping () throws -> Reply) throws -> Reply {
     guard request.isSaving && server.scheduler.now >= request.deadline else {
       return .pause(milliseconds: Self.pause, then: attempt)
     }

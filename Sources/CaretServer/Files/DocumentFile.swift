@@ -23,6 +23,10 @@ final class DocumentFile {
   /// What an editor has written for the saved text, if that has lost its mixed line ends.
   var flattened: ArraySlice<UInt8>?
   private var lastStamp: Disk.Stamp?
+  /// If the save that is under way is one change alone: what brings that into the document once it is written.
+  var afterWriting: (() -> Void)?
+  /// What agents have said that they are about to write.
+  var announced = AnnouncedWrites()
 
   /// `contents` is what the file holds now, if it can be read.
   init(
@@ -68,9 +72,14 @@ final class DocumentFile {
 
   /// Waits for the save that is under way, if any.
   func finishSaving() {
+    let commit = afterWriting.take()
     guard let write = file.finishSaving() else { return }
     flattened = nil
-    document.fileHolds(written: Snapshot(text: write.text, revision: write.revision))
+    if let commit {
+      commit()
+    } else {
+      document.fileHolds(written: Snapshot(text: write.text, revision: write.revision))
+    }
     announceForm()
   }
 
@@ -100,7 +109,9 @@ final class DocumentFile {
     }
     let found = try takeText(of: check)
     if found != flattened { flattened = nil }
-    guard flattened == nil, let change = found.flatMap({ document.fileChanged(to: $0) }) else {
+    let writer = found.flatMap { announced.write(giving: $0, in: document) }
+    let base = writer?.base(in: document)
+    guard flattened == nil, let change = found.flatMap({ document.fileChanged(to: $0, from: base) }) else {
       announceForm()
       return try next(check)
     }
@@ -108,7 +119,7 @@ final class DocumentFile {
     return .after(cost: change.cost, change.prepared) { [self] prepared in
       switch file.endStep(of: check) {
       case .take:
-        server.publish(try document.commitFile(prepared))
+        server.publish(try writer?.commit(prepared, to: document) ?? document.commitFile(prepared))
         announceForm()
         return try next(check)
       case .drop: return .now(.null)

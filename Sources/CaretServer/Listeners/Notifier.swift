@@ -38,7 +38,7 @@ extension JSON {
   fileprivate init(_ reveal: Reveal, in view: View) {
     let params: JSON = [
       "id": .int(reveal.id), "supersedes": reveal.supersedes.map(JSON.int) ?? .null,
-      "range": .range(reveal.caret..<reveal.caret, in: view.document.text, view.buffer.encoding),
+      "range": .range(reveal.caret..<(reveal.end ?? reveal.caret), in: view.document.text, view.buffer.encoding),
       "cause": .string(reveal.cause.rawValue),
       "padding": [
         "linesAbove": .int(reveal.padding.linesAbove), "linesBelow": .int(reveal.padding.linesBelow),

@@ -131,7 +131,7 @@ extension Call {
     return document
   }
 
-  fileprivate func file(of document: Document) throws -> DocumentFile {
+  func file(of document: Document) throws -> DocumentFile {
     guard let file = server.files[document] else {
       throw RPCError.requestFailed("\(RPCError.quoted(try uri())) names no file on this machine", reason: "io")
     }

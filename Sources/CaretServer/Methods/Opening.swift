@@ -132,6 +132,7 @@ struct Opening {
 
   private func admitToJournal(_ document: Document) {
     server.journaling.admit(document, as: uri, isWanted: allowsJournal && call.connection.options.allowsJournal)
+    if !allowsJournal { server.agentNotes.unlisted.insert(document.id) }
   }
 
   private func adopted(_ text: ArraySlice<UInt8>, for document: Document) throws -> ArraySlice<UInt8> {

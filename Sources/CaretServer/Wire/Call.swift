@@ -31,7 +31,7 @@ struct Call {
   func document() throws -> Document {
     let uri = try uri()
     let own = connection.buffers[Location(uri)]?.document
-    guard let document = own ?? server.workspace.document(at: Location(resolving: uri)) else {
+    guard let document = own ?? server.editedDocument(at: Location(resolving: uri)) else {
       throw RPCError.unknownDocument(uri)
     }
     return document

@@ -1,4 +1,4 @@
-import CaretText
+import CaretRebase
 
 /// What a document makes of its file's contents. Reading and writing the file is the owner's job.
 extension Document {
@@ -38,9 +38,16 @@ extension Document {
 
   /// `author` is the writer, if that is known.
   package func commitFile(_ prepared: FileChange.Prepared, by author: Author? = nil) throws(WorkspaceError) -> [Event] {
+    try commit(prepared, by: author).events
+  }
+
+  /// The same, for a writer that is to be told of its conflicts.
+  package func commit(_ prepared: FileChange.Prepared, by author: Author?)
+    throws(WorkspaceError) -> (conflicts: [Merge.Conflict], events: [Event])
+  {
     let before = snapshot
     let incoming = prepared.replacement.incoming
-    let events = try commit(prepared.replacement, by: author, cause: .disk).events
+    let outcome = try commit(prepared.replacement, by: author, cause: .disk)
     let disk = incoming == text ? snapshot : Snapshot(text: incoming)
     var stay = FilePast.Stay(disk: disk, arrival: snapshot)
     stay.hasLeftovers = prepared.hasLeftovers
@@ -48,8 +55,8 @@ extension Document {
     filePast.begin(stay, after: before)
     saved = disk
     savedAt = revision
-    guard revision != before.revision else { return events }
+    guard revision != before.revision else { return outcome }
     for buffer in buffers { buffer.backlog.noteDiskChange(to: incoming) }
-    return events
+    return outcome
   }
 }

@@ -6,7 +6,7 @@ package struct Replacement: Sendable {
   /// A replacement with its diffs done.
   package struct Prepared: Sendable {
     /// The text that came.
-    package let incoming: Rope
+    package internal(set) var incoming: Rope
     let live: Snapshot
     let merge: Merge
     let recall: Recall
@@ -79,13 +79,14 @@ extension Document {
     }
     let change = merge.change
     let conflicts = merge.conflicts
-    let review = makesHunks && cause != .opening ? review(after: merge, of: prepared, source: cause.label) : nil
+    let source = cause.label(of: author)
+    let review = makesHunks && cause != .opening ? review(after: merge, of: prepared, source: source) : nil
     var events = try commit(
       Transaction(
         change: change, author: author, cause: cause, recall: isCurrent ? prepared.recall : Recall(),
         addressable: isCurrent ? prepared.addressable : nil, review: review))
     if cause == .disk { events += fileGoes(to: prepared.incoming) }
-    return (conflicts, events + report(conflicts, cause: cause))
+    return (conflicts, events + report(conflicts, cause: cause, by: author))
   }
 
   /// A text that has no base in common with this one, as a single conflict; none if they are equal.

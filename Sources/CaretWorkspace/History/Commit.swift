@@ -89,4 +89,7 @@ package enum Cause: Equatable, Sendable {
     case .disk: "disk"
     }
   }
+
+  /// The word for its hunks: a change on disk goes by its writer's name, where that is known.
+  func label(of author: Author?) -> String { self == .disk ? author?.name ?? label : label }
 }

@@ -33,9 +33,9 @@ extension Document {
   }
 
   /// Makes hunks of conflicts, and tells every client of them.
-  package func report(_ conflicts: [Merge.Conflict], cause: Cause) -> [Event] {
+  package func report(_ conflicts: [Merge.Conflict], cause: Cause, by author: Author? = nil) -> [Event] {
     guard !conflicts.isEmpty else { return [] }
-    review.add(conflicts, source: cause.label, in: text)
+    review.add(conflicts, source: cause.label(of: author), in: text)
     return buffers.flatMap { $0.report(conflicts) } + [.reviewed(self)]
   }
 

@@ -1,0 +1,125 @@
+import CaretRPC
+import CaretRebase
+import CaretStorage
+import CaretSystem
+import CaretWorkspace
+
+/// One `caret/write`. The file is written first, so that a write which fails has changed nothing. The document then
+/// takes the change as one on disk whose merge is known already.
+struct Writing {
+  private enum Outcome: String {
+    case written, unchanged
+    /// Only the document has the change, which stands on unsaved typing.
+    case unsaved
+    /// Only the document has the change, since its file is not there.
+    case noFile
+  }
+
+  /// The answer lists no more changed ranges.
+  private static let mostRanges = 100
+
+  private let call: Call
+  private let file: DocumentFile
+  private let request: DocumentFile.Request
+  private let author: Author
+  private let mayCreate: Bool
+
+  private var document: Document { file.document }
+
+  init(_ call: Call) throws {
+    self.call = call
+    mayCreate = try call.params["create"].given?.bool() ?? false
+    file = try call.file(of: call.acknowledgedDocument())
+    request = file.request(through: try call.uri(), isSaving: true)
+    author = Author(call.connection.client)
+  }
+
+  func perform() throws -> Reply {
+    let text = try call.params["text"].documentText()
+    let base = try call.params["baseText"].documentText()
+    let live = document.text
+    let ending = document.lineEnding
+    return .after(cost: live.count + base.count + text.count) {
+      let base = try converted(base, to: ending, madeFrom: live)
+      return (base: base, text: try converted(text, to: ending, madeFrom: Rope(base)))
+    } then: {
+      try attempt($0.text, from: $0.base)
+    }
+  }
+
+  /// Starts over if anybody else writes the file before it does.
+  private func attempt(_ text: ArraySlice<UInt8>, from base: ArraySlice<UInt8>) throws -> Reply {
+    let again = { try file.retry(request) { try attempt(text, from: base) } }
+    return try file.refresh(request) { check in
+      let exists = (try? check.perform().get()) != nil
+      let saved = document.saved?.text
+      let plan = WriteThrough(
+        document.replacement(with: text, from: document.base(base)), toFileHolding: saved ?? Rope())
+      let encoding = file.file.encoding
+      return .after(cost: plan.cost) {
+        try plan.prepared().fitting(encoding)
+      } then: { prepared in
+        guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
+        file.finishSaving()
+        guard document.saved?.text == saved else { return try again() }
+        if prepared.change.changesNothing && (exists || !mayCreate) { return try commit(prepared, as: .unchanged) }
+        guard exists || mayCreate else { return try commit(prepared, as: .noFile) }
+        guard let fileText = prepared.fileText else { return try commit(prepared, as: .unsaved) }
+        return write(fileText, of: prepared, after: check, orElse: again)
+      }
+    }
+  }
+
+  private func commit(_ prepared: WriteThrough.Prepared, as outcome: Outcome) throws -> Reply {
+    let cause = Cause.replacement(label: author.name ?? "write")
+    return .now(publish(try document.commit(prepared.replacement, by: author, cause: cause), as: outcome))
+  }
+
+  private func write(
+    _ text: Rope, of prepared: WriteThrough.Prepared, after check: FileCheck, orElse again: @escaping () throws -> Reply
+  ) -> Reply {
+    let write = file.file.beginSaving(text, revision: document.revision, after: check)
+    var answer: Result<JSON, any Error> = .failure(RPCError.unknownDocument(request.uri))
+    // Whoever next looks at the file finishes the save, which may be before this call goes on.
+    file.afterWriting = {
+      guard document.isOpen else { return }
+      answer = Result { publish(try document.commit(prepared.fileChange(to: text), by: author), as: .written) }
+    }
+    let perform: @Sendable () -> Result = { Result { try write.perform() } }
+    return .after(cost: .max, perform) { isWritten in
+      file.finishSaving()
+      return try isWritten.get() ? .now(answer.get()) : again()
+    }
+  }
+
+  /// Gives the answer.
+  private func publish(_ commit: (conflicts: [Merge.Conflict], events: [Event]), as outcome: Outcome) -> JSON {
+    let text = document.text
+    let encoding = call.connection.encoding
+    var ranges: [JSON] = []
+    for case .committed(_, let made, _) in commit.events {
+      var shift = 0
+      for edit in made.edits.prefix(Self.mostRanges) {
+        let start = edit.range.lowerBound + shift
+        ranges.append(.range(start..<start + edit.text.count, in: text, encoding))
+        shift += edit.text.count - edit.range.count
+      }
+    }
+    call.server.publish(commit.events)
+    return [
+      "revision": .int(document.revision(for: author.client)), "outcome": .string(outcome.rawValue),
+      "text": .document(text, lineEnding: .lf), "changed": .array(ranges),
+      "conflicts": .sides(of: commit.conflicts, in: text, encoding),
+    ]
+  }
+}
+
+extension WriteThrough.Prepared {
+  /// Throws if it would leave the user with a text that cannot be saved.
+  fileprivate func fitting(_ encoding: FileEncoding) throws -> Self {
+    guard change.after.count <= documentSizeLimit else { throw WorkspaceError.documentTooLarge }
+    guard encoding.charset != .utf8, (try? encoding.bytes(of: change.before)) != nil else { return self }
+    do { _ = try encoding.bytes(of: change.after) } catch { throw FileError.io(error) }
+    return self
+  }
+}

@@ -1,0 +1,67 @@
+import CaretRebase
+
+/// A replacement that goes to the file as well, without the unsaved typing. It holds only values, so the merging may be
+/// done on any thread.
+///
+///     document   saved + typing ──▶ saved + typing + change
+///     file       saved          ──▶ saved          + change
+package struct WriteThrough: Sendable {
+  package struct Prepared: Sendable {
+    /// For a commit that leaves the file alone.
+    package let replacement: Replacement.Prepared
+    /// What the file is to hold; nil if the change cannot stand without the typing.
+    package let fileText: Rope?
+
+    /// What it does to the document.
+    package var change: TextChange { replacement.merge.change }
+
+    /// For a commit once the file holds `text`.
+    package func fileChange(to text: Rope) -> FileChange.Prepared {
+      var written = replacement
+      written.incoming = text
+      return FileChange.Prepared(replacement: written, hasLeftovers: false, overtaken: 0)
+    }
+  }
+
+  private let replacement: Replacement
+  private let saved: Rope
+
+  package init(_ replacement: Replacement, toFileHolding saved: Rope) {
+    self.replacement = replacement
+    self.saved = saved
+  }
+
+  /// Roughly the bytes that preparing must read.
+  package var cost: Int { 2 * replacement.cost }
+
+  package func prepared() -> Prepared {
+    let prepared = replacement.prepared()
+    return Prepared(replacement: prepared, fileText: withoutTyping(prepared.merge.change))
+  }
+
+  /// Merges the change with the taking back of the typing. A merge may let one side stand for both, so the outcome
+  /// counts only if the file gains and loses just what the document does.
+  private func withoutTyping(_ change: TextChange) -> Rope? {
+    if change.before == saved { return change.after }
+    if change.changesNothing { return saved }
+    let merge = Merge(change, into: saved, editedBy: TextChange(from: change.before, to: saved.bytes[...]).edits)
+    guard merge.conflicts.isEmpty, !merge.change.changesNothing, merge.change.balance == change.balance else {
+      return nil
+    }
+    return merge.change.after
+  }
+}
+
+extension TextChange {
+  /// For each value of a byte, how many more the text has afterwards. A merge adapts blanks and commas, so those are
+  /// not counted.
+  fileprivate var balance: [Int] {
+    var counts = [Int](repeating: 0, count: 256)
+    edits.forEachEdit { range, inserted in
+      for byte in inserted { counts[Int(byte)] += 1 }
+      before.forEachChunk(in: range) { for byte in $0 { counts[Int(byte)] -= 1 } }
+    }
+    for byte in " \t\r\n,".utf8 { counts[Int(byte)] = 0 }
+    return counts
+  }
+}

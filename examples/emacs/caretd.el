@@ -46,6 +46,7 @@
 
 (require 'caretd-commands)
 (require 'caretd-file)
+(require 'caretd-show)
 
 (defconst caretd--longest-retry 30 "The most seconds between attempts to reconnect.")
 
@@ -174,6 +175,9 @@
           ((guard (not view)))
           ("caret/didChangeSelections"
            (setf (caretd--view-told view) params (caretd--view-moved view) t))
+          ((and "caret/revealRange" (guard (equal (plist-get params :cause) "agent")))
+           (setf (caretd--view-row view) nil)
+           (caretd--show-range params))
           ;; After another program's change point keeps its row, so padding would only make the view jump.
           ((and "caret/revealRange" (guard (not (equal (plist-get params :cause) "rebase"))))
            (setf (caretd--view-row view) nil (caretd--view-padding view) (plist-get params :padding))))))))

@@ -168,6 +168,7 @@ class View {
     this.#isDisplaced = false;
     this.#caretRow = this.#scrollTop = this.#reveal = undefined;
 
+    if (reveal?.cause === "agent") return this.#showLines(editor, reveal);
     // Only the newest reveal is left, and VS Code abandons a scroll that is under way when given another.
     if (top === undefined || top === this.#screen.top) this.scrolled(editor.visibleRanges);
     else this.#scroll(editor, top);
@@ -177,6 +178,18 @@ class View {
       editor.revealRange(new vscode.Range(Math.max(0, line - linesAbove), 0, line + linesBelow, 0));
       editor.revealRange(new vscode.Range(line, character, line, character));
     }
+  }
+
+  /**
+   * Scrolls to what an agent points at, wherever the caret is.
+   * @param {vscode.TextEditor} editor
+   * @param {Caret.Reveal} reveal
+   */
+  #showLines(editor, { range, padding }) {
+    const first = Math.max(0, range.start.line - padding.linesAbove);
+    // The daemon takes it that this view has gone to an offset of its choice.
+    this.scrolled(editor.visibleRanges);
+    editor.revealRange(new vscode.Range(first, 0, range.end.line + padding.linesBelow, 0));
   }
 
   /**

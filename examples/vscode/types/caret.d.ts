@@ -13,7 +13,8 @@ declare namespace Caret {
 
   type Addressed = { uri: string; version: number };
   type Change = Addressed & { revision: number; source: string; edits: Edit[] };
-  type Reveal = { cause: string; scrollTop?: number; padding: { linesAbove: number; linesBelow: number } };
+  type Padding = { linesAbove: number; linesBelow: number };
+  type Reveal = { cause: string; range: Range; scrollTop?: number; padding: Padding };
   type ViewNotification = { params: Addressed & { view: string } } & (
     | { method: "caret/didChangeSelections" }
     | { method: "caret/didChangeViewport"; params: { scrollTop: number } }

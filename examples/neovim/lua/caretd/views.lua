@@ -3,6 +3,7 @@
 --- Each window is a view. One more, "buffer", carries the marks, which belong to no window.
 local api = vim.api
 local marks = require("caretd.marks")
+local showing = require("caretd.showing")
 local window = require("caretd.window")
 
 --- What the daemon is known to have of a view.
@@ -169,7 +170,12 @@ end
 ---@param params table
 function Views:note_scroll(params)
   local view = self.all[params.view]
-  if view and view.is_commanding and params.cause ~= "rebase" then
+  if view and params.cause == "agent" then
+    showing.show(self.doc.buf, params)
+    -- The daemon takes it that this window has gone there.
+    view.viewport = nil
+    self:report()
+  elseif view and view.is_commanding and params.cause ~= "rebase" then
     view.scroll = { scrollTop = params.scrollTop or (view.scroll or {}).scrollTop, padding = params.padding }
   end
 end

@@ -32,7 +32,8 @@ let package = Package(
     .target(name: "CaretServer", dependencies: ["CaretRPC", "CaretWorkspace", "CaretLanguage", "CaretStorage"]),
     .target(name: "CaretClient", dependencies: ["CaretRPC", "CaretStorage"]),
     .target(name: "CaretScript", dependencies: ["CaretClient", "CaretServer"]),
-    .target(name: "CaretCLI", dependencies: ["CaretClient", "CaretScript", "CaretServer"]),
+    .target(name: "CaretAgents", dependencies: ["CaretClient"]),
+    .target(name: "CaretCLI", dependencies: ["CaretAgents", "CaretClient", "CaretScript", "CaretServer"]),
 
     .executableTarget(
       name: "caretd", dependencies: ["CaretCLI"],
@@ -41,7 +42,7 @@ let package = Package(
       linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux], configuration: .release))]),
 
     .target(name: "TestSupport", dependencies: ["CaretText", "CaretRPC"], path: "Tests/TestSupport"),
-    .target(name: "FuzzLaws", dependencies: ["CaretScript", "TestSupport"], path: "Tests/Fuzz/Laws"),
+    .target(name: "FuzzLaws", dependencies: ["CaretAgents", "CaretScript", "TestSupport"], path: "Tests/Fuzz/Laws"),
     .testTarget(name: "FuzzTests", dependencies: ["FuzzLaws"]),
     .testTarget(name: "CaretTextTests", dependencies: ["TestSupport"]),
     .testTarget(name: "CaretSystemTests", dependencies: ["CaretSystem"]),

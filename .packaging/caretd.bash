@@ -16,7 +16,7 @@ _caretd() {
 
   if ((COMP_CWORD == 1)) && [[ $word != -* ]]; then
     local commands="serve connect run rebase text replace filter status stop"
-    commands+=" log diff revert restore recover forget"
+    commands+=" log diff revert restore recover forget mcp hook"
     mapfile -t COMPREPLY < <(compgen -W "$commands" -- "$word")
     return
   fi
@@ -24,7 +24,8 @@ _caretd() {
 
   case ${COMP_WORDS[1]} in
     serve) options="--socket --idle-timeout --no-journal --trace" ;;
-    connect | stop) options="--socket" ;;
+    connect | stop | hook) options="--socket" ;;
+    mcp) options="--root --socket" ;;
     run) options="--show --trace" ;;
     rebase) options="--encoding --json" ;;
     text) options="--at --encoding --json --socket" ;;

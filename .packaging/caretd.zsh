@@ -22,6 +22,8 @@ local -a subcommands=(
   'restore:return a file to an entry'
   'recover:list or print unsaved texts that crashes left'
   'forget:erase a file from the journal'
+  'mcp:serve a coding agent the live text'
+  'hook:take one event of the file tools of an agent'
 )
 
 if [[ $words[2] == -* ]]; then
@@ -44,7 +46,8 @@ fi
 
 case $words[1] in
   serve) _arguments $help $socket $trace '--no-journal[record nothing]' '--idle-timeout=[exit after this long without a client]:seconds' ;;
-  connect | stop) _arguments $help $socket ;;
+  connect | stop | hook) _arguments $help $socket ;;
+  mcp) _arguments $help $socket '*--root=[folder that the agent may touch]:folder:_files -/' ;;
   run) _arguments $help $trace '--show[draw each step]' ':script:_files' ;;
   rebase) _arguments $help $encoding $json ':old file:_files' ':new file:_files' '*:LINE\:COL: ' ;;
   text) _arguments $help '--at=[entry of the journal]:id' $encoding $json $socket ':file:_files' ;;

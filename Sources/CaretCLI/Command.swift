@@ -6,13 +6,15 @@ package enum Command: String, CaseIterable, Sendable {
   case stdio = ""
   case serve, connect, run, rebase, text, replace, filter, status, stop
   case log, diff, revert, restore, recover, forget
+  case mcp, hook
 
   /// Besides `--help`, which every command takes.
   package var options: [Option] {
     switch self {
     case .stdio: [.stdio, .journal, .trace, .version]
     case .serve: [.socket, .idleTimeout, .noJournal, .trace]
-    case .connect, .stop: [.socket]
+    case .connect, .stop, .hook: [.socket]
+    case .mcp: [.root, .socket]
     case .run: [.show, .trace]
     case .rebase: [.encoding, .json]
     case .text: [.at, .encoding, .json, .socket]
@@ -28,7 +30,7 @@ package enum Command: String, CaseIterable, Sendable {
 
   var operands: (names: String, count: ClosedRange<Int>) {
     switch self {
-    case .stdio, .serve, .connect, .status, .stop: ("", 0...0)
+    case .stdio, .serve, .connect, .status, .stop, .mcp, .hook: ("", 0...0)
     case .run: ("SCRIPT", 1...1)
     case .rebase: ("OLD NEW LINE:COL...", 3...Int.max)
     case .text, .replace, .forget: ("FILE", 1...1)
@@ -57,6 +59,8 @@ package enum Command: String, CaseIterable, Sendable {
     case .restore: "Make an entry's text the present one, even if the file was deleted"
     case .recover: "List the unsaved texts that crashes left, or print one"
     case .forget: "Erase all that the journal stores of a file"
+    case .mcp: "Serve a coding agent the live text, over the Model Context Protocol"
+    case .hook: "Take one event of a coding agent's file tools on standard input"
     }
   }
 
@@ -99,6 +103,7 @@ package enum Option: String, CaseIterable, Sendable {
   case save = "--save"
   case force = "--force"
   case encoding = "--encoding"
+  case root = "--root"
 
   /// Nil if the option takes no value.
   var valueName: String? {
@@ -111,6 +116,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .journal, .noJournal, .discard: nil
     case .base: "OLD"
     case .encoding: "NAME"
+    case .root: "FOLDER"
     case .help, .version, .stdio, .show, .json, .save, .force: nil
     }
   }
@@ -134,6 +140,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .json: "Print JSON, for programs"
     case .base: "The file that holds the text from which the new one was made"
     case .encoding: "What the file is in on disk, such as shift_jis"
+    case .root: "A folder that the agent may touch, in place of the working one; may be repeated"
     case .save: "Write the result to the file, also if an editor has it open"
     case .force: "Take input that is empty, or that lacks unsaved typing"
     }

@@ -1,3 +1,4 @@
+import CaretAgents
 import CaretClient
 import CaretServer
 import CaretSystem
@@ -18,7 +19,8 @@ package enum CommandLineTool {
     } catch {
       let failure = Failure(error)
       Console.complain(failure.message)
-      return failure.status
+      // An agent takes the usual status of a failure for a wish to block its tool.
+      return arguments.first == "hook" ? ExitStatus.mismatch : failure.status
     }
   }
 
@@ -43,6 +45,8 @@ package enum CommandLineTool {
     case .filter: try FileCommands.filter(invocation)
     case .status: try StatusCommand.perform(invocation)
     case .stop: try StopCommand.perform(invocation)
+    case .mcp: try MCPServer.run(roots: invocation.all(.root), socket: invocation[.socket], version: Daemon.version)
+    case .hook: Hook.run(socket: invocation[.socket])
     }
   }
 }

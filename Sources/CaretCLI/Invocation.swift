@@ -10,7 +10,7 @@ package struct Invocation {
   package let command: Command
   package private(set) var operands: [Argument] = []
   /// An option that takes no value has an empty one.
-  private var values: [Option: Argument] = [:]
+  private var values: [Option: [Argument]] = [:]
 
   /// Options may stand anywhere before `--`, as `--name VALUE` or `--name=VALUE`.
   package init(_ arguments: [Argument]) throws(Failure) {
@@ -42,12 +42,15 @@ package struct Invocation {
     }
   }
 
-  package subscript(option: Option) -> Argument? { values[option] }
+  /// The last, if it was given several times.
+  package subscript(option: Option) -> Argument? { values[option]?.last }
+
+  func all(_ option: Option) -> [Argument] { values[option] ?? [] }
 
   package func has(_ option: Option) -> Bool { values[option] != nil }
 
   func seconds(_ option: Option) throws(Failure) -> Int? {
-    guard let value = values[option] else { return nil }
+    guard let value = self[option] else { return nil }
     guard let seconds = Int(value.description), (0...Self.secondsLimit).contains(seconds) else {
       throw misuse("\(option.rawValue) takes a whole number from 0 to \(Self.secondsLimit)")
     }
@@ -55,7 +58,7 @@ package struct Invocation {
   }
 
   func charset() throws(Failure) -> Charset? {
-    guard let name = values[.encoding]?.description else { return nil }
+    guard let name = self[.encoding]?.description else { return nil }
     guard let charset = Charset(known: name) else { throw misuse("unknown encoding \(RPCError.quoted(name))") }
     return charset
   }
@@ -69,13 +72,13 @@ package struct Invocation {
     else { throw misuse("unknown option \(RPCError.quoted(name))") }
     guard let valueName = option.valueName else {
       guard parts.count == 1 else { throw misuse("\(option.rawValue) takes no value") }
-      values[option] = ""
+      values[option] = [""]
       return
     }
     guard let value = parts.count == 2 ? parts[1] : rest.popFirst(), !value.bytes.isEmpty,
       parts.count == 2 || !value.description.hasPrefix("--")
     else { throw misuse("\(option.rawValue) needs its \(valueName)") }
-    values[option] = value
+    values[option, default: []].append(value)
   }
 
   private func misuse(_ complaint: String) -> Failure {

@@ -29,7 +29,11 @@ package struct FrameReader: Sendable {
   private var announced: Int??
   private var hasEnded = false
 
-  package init(limit: Int = Framing.messageLimit) { self.limit = limit }
+  /// Give `framing` where a protocol allows only one.
+  package init(limit: Int = Framing.messageLimit, framing: Framing? = nil) {
+    self.limit = limit
+    self.framing = framing
+  }
 
   /// Lends `read` some room, and takes the count of bytes that it put there. Call `next` until nil in between.
   package mutating func fill<Failure>(_ read: (UnsafeMutableRawBufferPointer) throws(Failure) -> Int) throws(Failure) {

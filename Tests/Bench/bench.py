@@ -6,6 +6,7 @@ import sys
 import tempfile
 
 import carets
+import hooks
 import journal
 import limits
 import merges
@@ -15,9 +16,8 @@ import soak
 import speed
 import stalls
 
-PARTS = {
-    module.__name__: module.measure for module in [merges, carets, speed, stalls, journal, rows, scale, soak, limits]
-}
+MODULES = [merges, carets, speed, stalls, journal, hooks, rows, scale, soak, limits]
+PARTS = {module.__name__: module.measure for module in MODULES}
 
 
 def main() -> int:

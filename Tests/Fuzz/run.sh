@@ -8,6 +8,7 @@ seed() {
   case $1 in
     script) split --lines=4 <(cat examples/sessions/*.jsonl) "$2/seed-" ;;
     json) split --lines=1 <(grep -h '^{' examples/sessions/*.jsonl) "$2/seed-" ;;
+    mcp | hook) split --lines=1 "Tests/Fuzz/$1.jsonl" "$2/seed-" ;;
     framing) printf 'Content-Type: x\r\nContent-Length: 2\r\n\r\n{}Content-Length: 300\r\n\r\n' >"$2/seed" ;;
     key) printf 'Shift+ctrl+alt+cmd+left' >"$2/seed" ;;
     file) printf '\xff\xfea\x00\x3d\xd8\xb2\xde' >"$2/seed" ;;

@@ -12,6 +12,8 @@ package final class DaemonClient {
   private var lastID = 0
   /// From the answer to `initialize`.
   package private(set) var daemonVersion: String?
+  /// How long a silent daemon is waited for; nil is for ever.
+  package var patience: Duration?
 
   private init(socket: Descriptor, child: Subprocess?) {
     self.socket = socket
@@ -31,18 +33,20 @@ package final class DaemonClient {
   }
 
   /// Starts a daemon that ends with the connection.
-  static func startingPrivateDaemon(arguments: [Argument] = []) throws -> DaemonClient {
+  package static func startingPrivateDaemon(arguments: [Argument] = []) throws -> DaemonClient {
     let (ours, theirs) = try Descriptor.makeSocketPair()
     defer { theirs.close() }
     return DaemonClient(socket: ours, child: try Subprocess.caretd(arguments, on: theirs))
   }
 
   /// Shakes hands as an extension does, so that changes come as `caret/…` notifications.
-  package func initialize(name: String, positionEncodings: [JSON] = []) throws {
+  package func initialize(name: String, positionEncodings: [JSON] = [], options: JSON = [:]) throws {
     let capabilities: JSON = [
       "general": ["positionEncodings": .array(positionEncodings)], "experimental": ["caret": [:]],
     ]
-    let answer = try request("initialize", ["clientInfo": ["name": .string(name)], "capabilities": capabilities])
+    let answer = try request(
+      "initialize",
+      ["clientInfo": ["name": .string(name)], "capabilities": capabilities, "initializationOptions": options])
     daemonVersion = answer["serverInfo"]["version"].value?.stringValue
     try send(.notification(method: "initialized", params: [:]))
   }
@@ -72,8 +76,10 @@ package final class DaemonClient {
     }
     let (head, tail) = Framing.headers.wrapping(length: body.count)
     var unsent = (head + body + tail)[...]
+    let deadline = patience.map { ContinuousClock.now + $0 }
     while !unsent.isEmpty {
-      let ready = try Descriptor.wait(toRead: socket, toWrite: socket)
+      if let deadline, deadline <= .now { throw Self.silent }
+      let ready = try Descriptor.wait(toRead: socket, toWrite: socket, timeout: deadline.map { $0 - .now })
       if ready.canRead { try readSome() }
       if ready.canWrite, try !socket.writeSome(of: &unsent) { throw Self.closed }
       if hasEnded && !unsent.isEmpty { throw Self.closed }
@@ -101,11 +107,11 @@ package final class DaemonClient {
     lastID += 1
     try send(.request(id: id ?? .int(lastID), method: method, params: params))
     // Only one request is ever unanswered, and a daemon that could not read it answers with a null id.
-    while let message = try receive() {
+    while let message = try receive(by: patience.map { .now + $0 }) {
       if case .response(_, let outcome) = message { return outcome }
       try heard(message)
     }
-    throw Self.closed
+    throw Self.silent
   }
 
   @discardableResult package func request(_ method: String, _ params: JSON) throws -> Field {
@@ -113,6 +119,7 @@ package final class DaemonClient {
   }
 
   private static let closed = Failure("the daemon closed the connection")
+  private static let silent = Failure("the daemon does not answer")
 
   private func readSome() throws {
     try reader.fill { room throws(SystemError) in

@@ -26,9 +26,6 @@ package struct LiveFile {
     package static var created: Outcome { Outcome(conflicts: [], isSaved: true) }
   }
 
-  /// Another tool that holds the folder's lock for longer is not waited for.
-  private static let lockPatience = Duration.seconds(30)
-
   package let path: FilePath
   package let uri: String
   /// What the file is in; nil if the default rule holds. An open document has its own opener's encoding.
@@ -86,10 +83,8 @@ package struct LiveFile {
   /// Goes through a private daemon, so that the file is merged and saved just as an open one is. In the shared one,
   /// other tools would take it for open in an editor, and leave their changes unsaved.
   private func replaceOnDisk(_ replacement: JSON) throws -> Outcome {
-    // Tools take turns. The lock is the folder's, because a save puts a new file in the old one's place.
-    let folder = try? Descriptor(opening: path.canonical.folder, for: .folder)
-    defer { folder?.close() }
-    _ = retrying(for: Self.lockPatience) { (try? folder?.tryLock()) == false ? nil : () }
+    let turn = WritingTurn(at: path)
+    defer { turn.end() }
 
     let daemon = try greet(.startingPrivateDaemon())
     let document: JSON = ["uri": .string(uri)]

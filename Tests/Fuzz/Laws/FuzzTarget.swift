@@ -1,6 +1,6 @@
 /// What is fuzzed. Each target takes any bytes, and throws if they break one of its laws.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case framing, json, script, key, file, journal, rebase, merge, lines, session, standins
+  case framing, json, script, key, file, journal, rebase, merge, lines, session, standins, mcp, hook
 
   package func check(_ input: [UInt8]) throws {
     var choices = Choices(input)
@@ -16,6 +16,8 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     case .lines: try MergeLaws.lines(&choices)
     case .session: try SessionLaws().play(&choices)
     case .standins: try SessionLaws.compareWithStandIns(choices)
+    case .mcp: try AgentLaws.mcp(input)
+    case .hook: try AgentLaws.hook(input)
     }
   }
 }

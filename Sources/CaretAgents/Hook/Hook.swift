@@ -1,0 +1,63 @@
+import CaretClient
+import CaretRPC
+import CaretSystem
+
+/// `caretd hook`, for an agent that reads and writes files with its own tools.
+package enum Hook {
+  /// The agent waits for this process.
+  private static let patience = Duration.seconds(10)
+  /// Agents cut a longer note.
+  private static let longestDiff = 6000
+
+  /// Its own failure is only logged, so that it never keeps a tool from running.
+  package static func run(socket: FilePath?) -> Int32 {
+    do {
+      let input = try readInput()
+      guard let event = try HookEvent(parsing: input), let daemon = try DaemonClient.shared(at: socket) else {
+        return ExitStatus.success
+      }
+      daemon.patience = patience
+      try daemon.initialize(name: event.agent, positionEncodings: ["utf-8"])
+      if let note = try note(on: daemon.request(event.method, event.params), event) {
+        let answer: JSON = [
+          "hookSpecificOutput": ["hookEventName": .string(event.name), "additionalContext": .string(note)]
+        ]
+        try Descriptor.standardOutput.writeAll(answer.encoded + [0x0A])
+      }
+    } catch {
+      log("hook: \(Style.harmless(Failure(error).message))")
+    }
+    return ExitStatus.success
+  }
+
+  private static func readInput() throws -> [UInt8] {
+    var bytes: [UInt8] = []
+    while case let more = try Descriptor.standardInput.readSome(), !more.isEmpty {
+      bytes += more
+      guard bytes.count <= Framing.messageLimit else {
+        throw Failure("the event is over the limit of \(Framing.messageLimit >> 20) MiB")
+      }
+    }
+    return bytes
+  }
+
+  /// What the model is to be told, if anything.
+  private static func note(on result: Field, _ event: HookEvent) throws -> String? {
+    let name = Style.harmless(event.path.description)
+    let conflicts = try result["conflicts"].given?.elements().map(Conflict.init) ?? []
+    guard conflicts.isEmpty else {
+      return """
+        \(Conflict.describe(conflicts, in: name))
+        The file on disk has your text, but the user's editor does not, and their next save will replace it. Tell them.
+        """
+    }
+    // An edit changes nothing about the typing, of which the read has told.
+    let isEdit = event.method == "caret/didWrite" && event.params["partial"] == true
+    guard !isEdit, let diff = try result["unsaved"].given?.text(), !diff.isEmpty else { return nil }
+    return """
+      The user's editor has changes to \(name) that are not on disk. Edit the text that is on disk as usual: your \
+      changes are merged with theirs. Leave these lines alone if you can, and do not copy them in.
+      \(clipped(diff, to: longestDiff, advice: ""))
+      """
+  }
+}

@@ -1,0 +1,103 @@
+import CaretClient
+import CaretRPC
+import CaretStorage
+import CaretSystem
+import CaretText
+
+/// The way to the files. Each tool call has a connection of its own, and opens no document that an editor has. So an
+/// agent keeps nothing alive, and a daemon may end and come back between any two calls.
+final class Daemons {
+  private static let patience = Duration.seconds(60)
+
+  private let socket: FilePath?
+  private var hadDaemon = false
+
+  init(socket: FilePath?) { self.socket = socket }
+
+  /// Throws once if the daemon has gone since the last call, because editors may hold typing that the disk lacks.
+  func connect(as agent: String) throws -> Visit {
+    let shared = try DaemonClient.shared(at: socket)
+    guard exchange(&hadDaemon, with: shared != nil) == false || shared != nil else {
+      throw Failure(
+        """
+        The caretd daemon has stopped, so unsaved typing cannot be seen. Nothing was changed. Call again: until an \
+        editor restarts it, these tools work on the disk alone.
+        """)
+    }
+    return try Visit(agent: agent, shared: shared.map { try Self.greet($0, as: agent) })
+  }
+
+  fileprivate static func greet(_ daemon: DaemonClient, as agent: String) throws -> DaemonClient {
+    daemon.patience = patience
+    try daemon.initialize(name: agent, positionEncodings: ["utf-8"], options: ["visitor": true])
+    return daemon
+  }
+}
+
+/// A file as it is now. Its text has LF line ends, as all texts of the tools have.
+struct Look {
+  var text: Rope
+  var isOnDisk: Bool
+  var isOpen = false
+  var isUnsaved = false
+  /// For an open file that is not on disk: what it held last.
+  var lastSaved = Rope()
+}
+
+/// One tool call's connection.
+struct Visit {
+  fileprivate let agent: String
+  /// Nil if no daemon runs.
+  fileprivate let shared: DaemonClient?
+
+  /// Nil if no daemon runs, or if nobody has the file open.
+  func ask(_ method: String, about path: FilePath? = nil, _ params: JSON = [:]) throws -> Field? {
+    do {
+      return try shared?.request(method, params.adding(path.map(Self.document) ?? [:]))
+    } catch let error as RPCError where error.reason == "unknownDocument" {
+      return nil
+    } catch let error as RPCError where error.code == RPCError.methodNotFound(method).code {
+      throw Failure("The running caretd daemon is too old for this. Ask the user to run `caretd stop`.")
+    }
+  }
+
+  func look(at path: FilePath) throws -> Look {
+    let plain = { (text: ArraySlice<UInt8>) in Rope(LineEnding.lf.applied(to: text)) }
+    // The agent's own shell may have written the file a moment ago.
+    if let status = try ask("caret/refresh", about: path), let live = try ask("caret/text", about: path) {
+      let isOnDisk = Disk.Stamp(path) != nil
+      return try Look(
+        text: plain(live["text"].text()), isOnDisk: isOnDisk, isOpen: true, isUnsaved: status["unsaved"].bool(),
+        lastSaved: plain(isOnDisk ? [] : status["baseText"].given?.text() ?? []))
+    }
+    do {
+      return Look(text: plain(try TextFile(reading: path).text), isOnDisk: true)
+    } catch {
+      guard error.isMissingFile else { throw error }
+      return Look(text: Rope(), isOnDisk: false)
+    }
+  }
+
+  /// Gives the result of `caret/write`. A file that nobody has open is opened for as long as that takes.
+  func write(_ text: ArraySlice<UInt8>, from base: Rope, to path: FilePath, creating: Bool) throws -> Field {
+    if creating { try FileSystem.makeFolders(path.folder, permissions: 0o777) }
+    let params: JSON = ["text": .text(text), "baseText": .text(base.bytes[...]), "create": .bool(creating)]
+    if let result = try ask("caret/write", about: path, params) { return result }
+
+    let turn = WritingTurn(at: path)
+    defer { turn.end() }
+    let daemon = try shared ?? Daemons.greet(.startingPrivateDaemon(), as: agent)
+    let document = Self.document(path)
+    let isNew = creating && Disk.Stamp(path) == nil
+    try daemon.request("caret/open", document.adding(isNew ? ["text": "", "baseText": ""] : [:]))
+    defer {
+      try? daemon.send(.notification(method: "textDocument/didClose", params: ["textDocument": document]))
+      _ = try? daemon.request("shutdown", [:])
+    }
+    let result = try daemon.request("caret/write", document.adding(params))
+    guard result["outcome"].value != "noFile" else { throw Failure("\(path) was deleted just now.") }
+    return result
+  }
+
+  private static func document(_ path: FilePath) -> JSON { ["uri": .string(FileURI.uri(forPath: path))] }
+}

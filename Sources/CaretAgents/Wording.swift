@@ -40,13 +40,20 @@ struct Conflict {
   let live: ArraySlice<UInt8>
   let base: ArraySlice<UInt8>
   let incoming: ArraySlice<UInt8>
+  /// The rest of its lines.
+  private let lineStart: ArraySlice<UInt8>
+  private let lineEnd: ArraySlice<UInt8>
 
   init(_ field: Field) throws {
     span = try Span(field["range"])
     live = try field["live"].text()
     base = try field["base"].text()
     incoming = try field["incoming"].text()
+    lineStart = try field["lineStart"].text()
+    lineEnd = try field["lineEnd"].text()
   }
+
+  private func inItsLines(_ side: ArraySlice<UInt8>) -> ArraySlice<UInt8> { lineStart + side + lineEnd }
 
   static func describe(_ conflicts: [Conflict], in name: String) -> String {
     let side = { (text: ArraySlice<UInt8>) in
@@ -57,9 +64,9 @@ struct Conflict {
       """
       Conflict in \(name) at line \(conflict.span.start.line + 1): someone else changed the same text, and theirs was kept.
       It is now:
-      \(side(conflict.live))
+      \(side(conflict.inItsLines(conflict.live)))
       Yours, not applied:
-      \(side(conflict.incoming))
+      \(side(conflict.inItsLines(conflict.incoming)))
       """
     }
     let more = conflicts.count - described.count

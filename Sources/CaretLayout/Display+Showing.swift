@@ -3,9 +3,12 @@ import CaretText
 extension Display {
   /// Asks for a stretch of text to be brought into sight, wherever the caret is. If it does not fit, its start wins.
   package mutating func show(_ range: Range<Int>, in text: Rope) -> [Event] {
+    turn = nil
     let from = scroller?.offset
     // A client that lays out its own text measures only its caret, and so finds the place by itself.
-    if cell != nil { for place in [range.upperBound, range.lowerBound] { scroll(to: place, in: text) } }
+    if cell != nil && !hasRowsToCount {
+      for place in [range.upperBound, range.lowerBound] { scroll(to: place, in: text) }
+    }
     var reveal = nextReveal(range.lowerBound, cause: .agent)
     reveal.end = range.upperBound
     if let from, let to = scroller?.offset {

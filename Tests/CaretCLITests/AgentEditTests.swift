@@ -53,6 +53,17 @@ import Testing
 
     try agent.edit("greet", "welcome")
     #expect(try project.disk() == code.with(renamed))
+    try person.call("discard")
+    #expect(try person.text == code.with(renamed))
+  }
+
+  @Test(arguments: ["hello', name)\n", "return x / 2\n"]) func aFunctionBesideATypedOneReachesTheDisk(end: String)
+    throws
+  {
+    try person.type("\n\ndef half(x):\n    return x / 2\n", after: "hello', name)\n")
+    let added = "\n\ndef double(y):\n    yield y + y\n"
+    try agent.edit(end, end + added)
+    #expect(try project.disk() == code + added)
   }
 
   @Test(arguments: [false, true]) func aSaveBetweenReadAndWriteIsKept(closes: Bool) throws {
@@ -74,7 +85,7 @@ import Testing
     for _ in 0..<2 {
       let answer = try agent.write(wanted)
       #expect(answer.hasPrefix("error: Conflict in a.py at line 6"))
-      #expect(answer.contains("howdy") && answer.contains("goodbye"))
+      #expect(answer.contains("|     print('howdy', name)\n") && answer.contains("|     print('goodbye', name)\n"))
       #expect(try person.text == code.with(("hello", "howdy"), ("area", "size")))
       #expect(try project.disk() == code.with(("area", "size")))
     }

@@ -23,7 +23,11 @@ extension Method {
       .map(OpenFileSummary.init)
     let encoding = call.connection.encoding
     return .after(cost: nil) {
-      let secrets = files.isEmpty ? SecretPaths() : try JournalSettings.ofUser().secrets
+      guard !files.isEmpty else { return [JSON]() }
+      let secrets: SecretPaths
+      do { secrets = try JournalSettings.ofUser().secrets } catch {
+        throw RPCError.requestFailed("cannot tell which files are secret: \(error)", reason: "io")
+      }
       return files.filter { !$0.isSecret(among: secrets) }.map { $0.json(encoding) }
     } then: {
       .now(["files": .array($0)])

@@ -49,7 +49,12 @@ struct Writing {
 
   /// Starts over if anybody else writes the file before it does.
   private func attempt(_ text: ArraySlice<UInt8>, from base: ArraySlice<UInt8>) throws -> Reply {
-    let again = { try file.retry(request) { try attempt(text, from: base) } }
+    let again = { () throws -> Reply in
+      guard call.server.scheduler.now < request.deadline else {
+        throw RPCError.requestFailed("others keep writing \(file.file.place.path); try again", reason: "io")
+      }
+      return Reply.pause(milliseconds: DocumentFile.pause) { try attempt(text, from: base) }
+    }
     return try file.refresh(request) { check in
       let exists = (try? check.perform().get()) != nil
       let saved = document.saved?.text
@@ -72,7 +77,10 @@ struct Writing {
 
   private func commit(_ prepared: WriteThrough.Prepared, as outcome: Outcome) throws -> Reply {
     let cause = Cause.replacement(label: author.name ?? "write")
-    return .now(publish(try document.commit(prepared.replacement, by: author, cause: cause), as: outcome))
+    var owner = author
+    // Taking the typing back from under the change would leave scraps, so the two go together.
+    if outcome == .unsaved { owner.client = document.lastTypist ?? author.client }
+    return .now(publish(try document.commit(prepared.replacement, by: owner, cause: cause), as: outcome))
   }
 
   private func write(

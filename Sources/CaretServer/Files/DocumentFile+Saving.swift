@@ -56,7 +56,7 @@ extension DocumentFile {
     }
   }
 
-  func retry(_ request: Request, _ attempt: @escaping () throws -> Reply) throws -> Reply {
+  private func retry(_ request: Request, _ attempt: @escaping () throws -> Reply) throws -> Reply {
     guard request.isSaving && server.scheduler.now >= request.deadline else {
       return .pause(milliseconds: Self.pause, then: attempt)
     }

@@ -43,16 +43,52 @@ package struct WriteThrough: Sendable {
   /// counts only if the file gains and loses just what the document does.
   private func withoutTyping(_ change: TextChange) -> Rope? {
     if change.before == saved { return change.after }
-    if change.changesNothing { return saved }
-    let merge = Merge(change, into: saved, editedBy: TextChange(from: change.before, to: saved.bytes[...]).edits)
-    guard merge.conflicts.isEmpty, !merge.change.changesNothing, merge.change.balance == change.balance else {
-      return nil
+    if change.changesNothing || change.after == saved { return saved }
+    let untyping = TextChange(from: change.before, to: saved.bytes[...]).edits
+    let balance = change.balance
+    let merged = { (reading: TextChange) -> Rope? in
+      let merge = Merge(reading, into: saved, editedBy: untyping)
+      let isExact = merge.conflicts.isEmpty && !merge.change.changesNothing && merge.change.balance == balance
+      return isExact ? merge.change.after : nil
     }
-    return merge.change.after
+    return merged(change) ?? merged(change.insertingEarlier)
+  }
+}
+
+extension Document {
+  /// Of the clients that have it open, the last to have changed it.
+  package var lastTypist: ClientID? {
+    let clients = buffers.map(\.client.id)
+    let last = history.commits.last { $0.cause != .disk && $0.author.map { clients.contains($0.client) } == true }
+    return last?.author?.client ?? clients.first
   }
 }
 
 extension TextChange {
+  /// An insertion is moved by at most this many bytes.
+  private static let farthestSlide = 1000
+
+  /// The same change, with each insertion at the earliest line that gives the same text. A new function that starts as
+  /// the next one does seems to lie inside that one, and so inside the typing if that one was typed.
+  fileprivate var insertingEarlier: TextChange {
+    var slid = EditList()
+    var done = 0
+    for edit in edits {
+      let shift = slid.growth
+      let length = edit.text.count
+      var range = edit.range
+      var place = range.lowerBound
+      let limit = max(done, place - Self.farthestSlide)
+      while range.isEmpty && place > limit && before.byte(at: place - 1) == after.byte(at: place - 1 + shift + length) {
+        place -= 1
+        if place == 0 || before.byte(at: place - 1) == .lf { range = place..<place }
+      }
+      slid.append(range, copying: range.lowerBound + shift..<range.lowerBound + shift + length, of: after)
+      done = edit.range.upperBound
+    }
+    return TextChange(slid, in: before, after: after)
+  }
+
   /// For each value of a byte, how many more the text has afterwards. A merge adapts blanks and commas, so those are
   /// not counted.
   fileprivate var balance: [Int] {

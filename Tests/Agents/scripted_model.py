@@ -4,6 +4,7 @@ import contextlib
 import http.server
 import json
 import threading
+import uuid
 from collections.abc import Generator, Iterator
 
 # Yields a tool's name and input, and is sent all that the agent tells the model after running it.
@@ -12,7 +13,14 @@ Script = Generator[tuple[str, dict], str, None]
 
 def _events(block: dict, delta: dict, stop_reason: str) -> bytes:
     usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": "msg", "type": "message", "role": "assistant", "model": "script", "content": [], "usage": usage}
+    message = {
+        "id": f"msg_{uuid.uuid4().hex}",
+        "type": "message",
+        "role": "assistant",
+        "model": "script",
+        "content": [],
+        "usage": usage,
+    }
     events = [
         {"type": "message_start", "message": message},
         {"type": "content_block_start", "index": 0, "content_block": block},

@@ -84,8 +84,7 @@ def test_by_hooks(stage: Stage, editor: Editor) -> None:
         time.sleep(3.5)
         yield "Edit", {"file_path": path, "old_string": "total(prices)", "new_string": "total(prices, fee)"}
         editor.until_text(TYPED.replace("total(prices)", "total(prices, fee)"))
-        told = yield "Write", {"file_path": path, "content": REWRITTEN}
-        print(told)
+        assert "updated successfully" in (yield "Write", {"file_path": path, "content": REWRITTEN})
 
     settings = stage.project / ".claude/settings.json"
     settings.parent.mkdir()

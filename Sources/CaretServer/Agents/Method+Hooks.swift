@@ -66,7 +66,7 @@ private struct ToolUse {
 
   func didWrite() throws -> Reply {
     let isPartial = try call.params["partial"].given?.bool() ?? false
-    return try readDisk { text in
+    return try readDisk(afterAllWriters: true) { text in
       let landing = openFile?.announced.remove(of: key.session)?.landing
       let conflicts = landing.map { JSON.sides(of: $0.conflicts, in: $0.result, call.connection.encoding) }
       let known = isPartial ? notes[key].known : nil
@@ -83,9 +83,10 @@ private struct ToolUse {
   }
 
   /// Hands `next` what the file holds, after merging that if it is open; nil if it holds no text.
-  private func readDisk(then next: @escaping (Rope?) throws -> Reply) throws -> Reply {
+  private func readDisk(afterAllWriters: Bool = false, then next: @escaping (Rope?) throws -> Reply) throws -> Reply {
     if let file = openFile {
-      return try file.refresh(file.request(through: uri, isSaving: false)) { _ in try next(file.document.saved?.text) }
+      let request = file.request(through: uri, isSaving: afterAllWriters)
+      return try file.refresh(request) { _ in try next(file.document.saved?.text) }
     }
     guard let path = FileURI.path(of: uri), let size = Disk.Stamp(path)?.size, size <= Self.largestClosedFile else {
       return try next(nil)

@@ -66,7 +66,7 @@ struct Writing {
       } then: { prepared in
         guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
         file.finishSaving()
-        guard document.saved?.text == saved else { return try again() }
+        guard file.guarding == nil && document.saved?.text == saved else { return try again() }
         if prepared.change.changesNothing && (exists || !mayCreate) { return try commit(prepared, as: .unchanged) }
         guard exists || mayCreate else { return try commit(prepared, as: .noFile) }
         guard let fileText = prepared.fileText else { return try commit(prepared, as: .unsaved) }

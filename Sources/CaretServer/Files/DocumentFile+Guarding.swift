@@ -63,9 +63,10 @@ extension DocumentFile {
     }
     let revision = document.revision
     if let other = asEditors[..<index].lastIndex(where: { $0 == nil }), ended.readings[other] != flattened,
-      let change = document.fileChanged(to: ended.readings[other])
+      case let writer = announced.write(giving: ended.readings[other], in: document),
+      let prepared = document.fileChanged(to: ended.readings[other], from: writer?.base(in: document))?.prepared()
     {
-      server.publish(try document.commitFile(change.prepared()))
+      server.publish(try writer?.commit(prepared, to: document) ?? document.commitFile(prepared))
     }
     document.fileHolds(written: written)
     flattened = written.text.isFlattened(in: ended.readings[index]) ? ended.readings[index] : nil

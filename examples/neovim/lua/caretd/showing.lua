@@ -59,7 +59,9 @@ function M.show(buf, params)
   if is_open then
     api.nvim_win_call(win, function()
       vim.fn.winrestview({ lnum = first, col = 0, topline = math.max(1, first - params.padding.linesAbove) })
-      vim.cmd("noautocmd silent! " .. first .. "," .. last .. "foldopen!")
+      if vim.fn.foldclosed(first) > 0 then
+        vim.cmd(first .. "foldopen!")
+      end
     end)
   end
 end

@@ -58,66 +58,71 @@ struct Writing {
     return try file.refresh(request) { check in
       let exists = (try? check.perform().get()) != nil
       let saved = document.saved?.text
-      let plan = WriteThrough(
-        document.replacement(with: text, from: document.base(base)), toFileHolding: saved ?? Rope())
       let encoding = file.file.encoding
-      return .after(cost: plan.cost) {
-        try plan.prepared().fitting(encoding)
+      return call.server.study(document, cost: 2 * (document.text.count + base.count + text.count)) { document in
+        let replacement = document.replacement(with: text, from: document.base(base))
+        return try WriteThrough(replacement, toFileHolding: saved ?? Rope()).prepared().fitting(encoding)
       } then: { prepared in
         guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
         file.finishSaving()
         guard file.guarding == nil && document.saved?.text == saved else { return try again() }
-        if prepared.change.changesNothing && (exists || !mayCreate) { return try commit(prepared, as: .unchanged) }
-        guard exists || mayCreate else { return try commit(prepared, as: .noFile) }
-        guard let fileText = prepared.fileText else { return try commit(prepared, as: .unsaved) }
+        if prepared.change.changesNothing && (exists || !mayCreate) { return commit(prepared, as: .unchanged) }
+        guard exists || mayCreate else { return commit(prepared, as: .noFile) }
+        guard let fileText = prepared.fileText else { return commit(prepared, as: .unsaved) }
+        try call.server.workspace.checkRoom(forDocumentOf: prepared.change.edits.growth)
         return write(fileText, of: prepared, after: check, orElse: again)
       }
     }
   }
 
-  private func commit(_ prepared: WriteThrough.Prepared, as outcome: Outcome) throws -> Reply {
+  private func commit(_ prepared: WriteThrough.Prepared, as outcome: Outcome) -> Reply {
     let cause = Cause.replacement(label: author.name ?? "write")
     var owner = author
     // Taking the typing back from under the change would leave scraps, so the two go together.
     if outcome == .unsaved { owner.client = document.lastTypist ?? author.client }
-    return .now(publish(try document.commit(prepared.replacement, by: owner, cause: cause), as: outcome))
+    return call.server.change(document, cost: document.cost(ofCommitting: prepared.replacement)) { [owner] document in
+      let (conflicts, events) = try document.commit(prepared.replacement, by: owner, cause: cause)
+      return ((conflicts: conflicts, edits: events.committedEdits), events)
+    } then: {
+      .now(answer(outcome, edits: $0.edits, conflicts: $0.conflicts))
+    }
   }
 
   private func write(
     _ text: Rope, of prepared: WriteThrough.Prepared, after check: FileCheck, orElse again: @escaping () throws -> Reply
   ) -> Reply {
     let write = file.file.beginSaving(text, revision: document.revision, after: check)
-    var answer: Result<JSON, any Error> = .failure(RPCError.unknownDocument(request.uri))
+    var result: Result<JSON, any Error> = .failure(RPCError.unknownDocument(request.uri))
     // Whoever next looks at the file finishes the save, which may be before this call goes on.
     file.afterWriting = {
       guard document.isOpen else { return }
-      answer = Result { publish(try document.commit(prepared.fileChange(to: text), by: author), as: .written) }
+      result = Result {
+        let (conflicts, events) = try document.commit(prepared.fileChange(to: text), by: author)
+        call.server.publish(events)
+        return answer(.written, edits: events.committedEdits, conflicts: conflicts)
+      }
     }
     let perform: @Sendable () -> Result = { Result { try write.perform() } }
     return .after(cost: .max, perform) { isWritten in
       file.finishSaving()
-      return try isWritten.get() ? .now(answer.get()) : again()
+      return try isWritten.get() ? .now(result.get()) : again()
     }
   }
 
-  /// Gives the answer.
-  private func publish(_ commit: (conflicts: [Merge.Conflict], events: [Event]), as outcome: Outcome) -> JSON {
+  private func answer(_ outcome: Outcome, edits: EditList, conflicts: [Merge.Conflict]) -> JSON {
     let text = document.text
     let encoding = call.connection.encoding
     var ranges: [JSON] = []
-    for case .committed(_, let made, _) in commit.events {
-      var shift = 0
-      for edit in made.edits.prefix(Self.mostRanges) {
-        let start = edit.range.lowerBound + shift
-        ranges.append(.range(start..<start + edit.text.count, in: text, encoding))
-        shift += edit.text.count - edit.range.count
-      }
+    var shift = 0
+    for edit in edits.prefix(Self.mostRanges) {
+      let start = edit.range.lowerBound + shift
+      ranges.append(.range(start..<start + edit.text.count, in: text, encoding))
+      shift += edit.text.count - edit.range.count
     }
-    call.server.publish(commit.events)
     return [
       "revision": .int(document.revision(for: author.client)), "outcome": .string(outcome.rawValue),
       "text": .document(text, lineEnding: .lf), "changed": .array(ranges),
-      "conflicts": .sides(of: commit.conflicts, in: text, encoding),
+      "conflicts": .sides(of: conflicts, in: text, encoding),
     ]
   }
 }
@@ -129,5 +134,12 @@ extension WriteThrough.Prepared {
     guard encoding.charset != .utf8, (try? encoding.bytes(of: change.before)) != nil else { return self }
     do { _ = try encoding.bytes(of: change.after) } catch { throw FileError.io(error) }
     return self
+  }
+}
+
+extension [Event] {
+  fileprivate var committedEdits: EditList {
+    for case .committed(_, let commit, _) in self { return commit.edits }
+    return EditList()
   }
 }

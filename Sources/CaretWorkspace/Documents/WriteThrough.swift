@@ -31,9 +31,6 @@ package struct WriteThrough: Sendable {
     self.saved = saved
   }
 
-  /// Roughly the bytes that preparing must read.
-  package var cost: Int { 2 * replacement.cost }
-
   package func prepared() -> Prepared {
     let prepared = replacement.prepared()
     return Prepared(replacement: prepared, fileText: withoutTyping(prepared.merge.change))

@@ -42,13 +42,11 @@ package struct WriteThrough: Sendable {
     if change.before == saved { return change.after }
     if change.changesNothing || change.after == saved { return saved }
     let untyping = TextChange(from: change.before, to: saved.bytes[...]).edits
-    let balance = change.balance
-    let merged = { (reading: TextChange) -> Rope? in
-      let merge = Merge(reading, into: saved, editedBy: untyping)
-      let isExact = merge.conflicts.isEmpty && !merge.change.changesNothing && merge.change.balance == balance
-      return isExact ? merge.change.after : nil
+    let merge = Merge(change, into: saved, editedBy: untyping)
+    if merge.conflicts.isEmpty && !merge.change.changesNothing && merge.change.balance == change.balance {
+      return merge.change.after
     }
-    return merged(change) ?? merged(change.insertingEarlier)
+    return change.insertions(aheadOf: untyping).map { saved.applying($0.transformed(over: untyping, .left)) }
   }
 }
 
@@ -62,28 +60,26 @@ extension Document {
 }
 
 extension TextChange {
-  /// An insertion is moved by at most this many bytes.
-  private static let farthestSlide = 1000
-
-  /// The same change, with each insertion at the earliest line that gives the same text. A new function that starts as
-  /// the next one does seems to lie inside that one, and so inside the typing if that one was typed.
-  fileprivate var insertingEarlier: TextChange {
+  /// This change as insertions of lines just before typed ones, if it can be read so. A new function that starts as the
+  /// next one does seems to lie inside that one.
+  fileprivate func insertions(aheadOf untyping: EditList) -> EditList? {
     var slid = EditList()
     var done = 0
     for edit in edits {
-      let shift = slid.growth
-      let length = edit.text.count
-      var range = edit.range
-      var place = range.lowerBound
-      let limit = max(done, place - Self.farthestSlide)
-      while range.isEmpty && place > limit && before.byte(at: place - 1) == after.byte(at: place - 1 + shift + length) {
-        place -= 1
-        if place == 0 || before.byte(at: place - 1) == .lf { range = place..<place }
-      }
-      slid.append(range, copying: range.lowerBound + shift..<range.lowerBound + shift + length, of: after)
-      done = edit.range.upperBound
+      let place = edit.range.lowerBound
+      let index = untyping.partitionPoint { $0.range.upperBound > place }
+      guard edit.range.isEmpty, index < untyping.count else { return nil }
+      let start = untyping[index].range.lowerBound
+      guard done <= start, start <= place, start == 0 || before.byte(at: start - 1) == .lf else { return nil }
+      let inserted = start + slid.growth..<start + slid.growth + edit.text.count
+      guard
+        after.bytes(in: inserted.upperBound..<inserted.upperBound + place - start) == before.bytes(in: start..<place),
+        after.byte(at: inserted.upperBound - 1) == .lf
+      else { return nil }
+      slid.append(start..<start, copying: inserted, of: after)
+      done = place + 1
     }
-    return TextChange(slid, in: before, after: after)
+    return slid
   }
 
   /// For each value of a byte, how many more the text has afterwards. A merge adapts blanks and commas, so those are

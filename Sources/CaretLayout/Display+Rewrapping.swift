@@ -11,8 +11,10 @@ extension Display {
   }
 
   /// A caret in sight keeps its row of the screen, and otherwise the top row's text stays on top.
-  package mutating func rewrap(tabWidth: Int, wrapColumn: Int?, caret: Int, in text: Rope) -> [Event] {
-    let isNew = wrapColumn != rows.wrapColumn || (wrapColumn != nil && tabWidth != rows.tabWidth)
+  ///
+  /// - Parameter anew: whether the same `wrapColumn` counts as a change, as in a rotation that happens to keep it.
+  package mutating func rewrap(tabWidth: Int, wrapColumn: Int?, anew: Bool, caret: Int, in text: Rope) -> [Event] {
+    let isNew = wrapColumn != rows.wrapColumn || (wrapColumn != nil && (anew || tabWidth != rows.tabWidth))
     // A pinch has its own place to keep.
     guard isNew, cell != nil, pinch == nil, let old = scroller else {
       rows.tabWidth = tabWidth

@@ -105,7 +105,7 @@ struct RowsWireTests {
     #expect(error?.code == -32602 && error?.message.hasPrefix(field + " ") == true)
   }
 
-  @Test(arguments: ["fwk", "fkw", "wfk", "wkf", "kfw", "kwf", "fw", "wf"], [(10, 30), (30, 10)])
+  @Test(arguments: ["fwk", "fkw", "wfk", "wkf", "kfw", "kwf", "fw", "wf"], [(10, 30), (30, 10), (30, 30)])
   func theCaretIsInSightAfterARotation(order: String, wraps: (old: Int, new: Int)) throws {
     let line = String(repeating: "word ", count: 6) + "\n"
     let top = JSON.int(20 * (20 * 30 / wraps.old - 9))

@@ -23,10 +23,13 @@ extension Editor {
   private var caret: Int { selections.primary.active }
 
   /// Takes the tab width and the wrap column of `rows`, and scrolls to keep the reader's place.
-  @discardableResult package mutating func configure(rows: RowLayout, padding: Reveal.Padding) -> Update {
+  @discardableResult
+  package mutating func configure(rows: RowLayout, padding: Reveal.Padding, wrapsAnew: Bool = false) -> Update {
     if (rows.tabWidth, rows.wrapColumn) != (display.rows.tabWidth, display.rows.wrapColumn) { state.layoutDidChange() }
     display.padding = padding
-    return Update(display: display.rewrap(tabWidth: rows.tabWidth, wrapColumn: rows.wrapColumn, caret: caret, in: text))
+    return Update(
+      display: display.rewrap(
+        tabWidth: rows.tabWidth, wrapColumn: rows.wrapColumn, anew: wrapsAnew, caret: caret, in: text))
   }
 
   /// Takes the rows of a client that lays out its own text; nil ends that.

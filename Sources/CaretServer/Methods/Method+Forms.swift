@@ -56,11 +56,12 @@ extension Method {
     return try call.updateForm { form in
       switch try field.orNull()?.value {
       case nil: form.setFocus(nil)
+      case "current"?: form.setFocus(form.focus)
       case "next"?: form.focusNext()
       case "previous"?: form.focusPrevious()
       default:
         guard let index = try? field.integer(), index < form.fields.count else {
-          throw field.error("must be \"next\", \"previous\", null or an index below \(form.fields.count)")
+          throw field.error("must be \"next\", \"previous\", \"current\", null or an index below \(form.fields.count)")
         }
         form.setFocus(index)
       }

@@ -64,7 +64,7 @@ extension Method {
     view.editor.profile = profile
     if params["indentWidth"].isPresent { view.editor.indentWidth = indentWidth }
     call.server.rowCounting.watch(view)
-    try call.update(view) { $0.configure(rows: rows, padding: padding) }
+    try call.update(view) { $0.configure(rows: rows, padding: padding, wrapsAnew: params["wrapColumn"].isPresent) }
     return view.json
   }
 }

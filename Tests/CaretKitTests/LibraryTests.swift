@@ -32,10 +32,10 @@ struct LibraryTests {
     #expect(area.scrollTop == 15 && area.bottomInset == 0)
   }
 
-  @Test func theLibrariesImportOnlyEachOtherAndICU() throws {
+  @Test func theLibrariesImportOnlyEachOtherAndPortableC() throws {
     let imported = try Self.modules.flatMap(lines).filter { $0.hasPrefix("import ") || $0.hasPrefix("@_exported") }
       .compactMap { $0.split(separator: " ").last.map(String.init) }
-    #expect(Set(imported).subtracting(Self.modules) == ["CICU"])
+    #expect(Set(imported).subtracting(Self.modules) == ["CICU", "CCancellation"])
   }
 
   @Test(arguments: modules)

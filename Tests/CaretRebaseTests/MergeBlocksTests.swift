@@ -4,23 +4,9 @@ import Testing
 
 /// Typing stays in the block, the brackets and the statement that it was typed in.
 @Suite struct MergeBlocksTests {
-  private func check(
-    _ base: String, live: String, incoming: String, _ expected: String, at source: SourceLocation = #_sourceLocation
-  ) {
-    #expect(merged(base, live: live, incoming: incoming) == [expected], sourceLocation: source)
-  }
-
-  /// The live text stays, and something is reported.
-  private func checkConflict(
-    _ base: String, live: String, incoming: String, at source: SourceLocation = #_sourceLocation
-  ) {
-    let result = merged(base, live: live, incoming: incoming)
-    #expect(result[0] == live && result.count > 1, "\(result)", sourceLocation: source)
-  }
-
   @Test func parenthesesThatTypingNeedsStay() {
-    checkConflict("n = (a + b)\n", live: "n = (a + b) * 2\n", incoming: "n = a + b\n")
-    checkConflict("if (a or b):\n", live: "if not (a or b):\n", incoming: "if a or b:\n")
+    checkConflict("n = (a + b)\n", live: "n = (a + b) * 2\n", incoming: "n = a + b\n", isWhole: false)
+    checkConflict("if (a or b):\n", live: "if not (a or b):\n", incoming: "if a or b:\n", isWhole: false)
     check(
       "return a or b\n", live: "return not a or b\n", incoming: "return (\n  a or b\n)\n", "return (\n  not a or b\n)\n"
     )
@@ -49,13 +35,14 @@ import Testing
       "if (a)\n  b();\nd();\n", live: "if (a)\n  b();\nc();\nd();\n", incoming: "if (a) {\n  b();\n}\nd();\n",
       "if (a) {\n  b();\n}\nc();\nd();\n")
     checkConflict(
-      "if (a) {\n  b();\n}\nd();\n", live: "if (a) {\n  b();\n  c();\n}\nd();\n", incoming: "if (a)\n  b();\nd();\n")
+      "if (a) {\n  b();\n}\nd();\n", live: "if (a) {\n  b();\n  c();\n}\nd();\n", incoming: "if (a)\n  b();\nd();\n",
+      isWhole: false)
   }
 
   @Test func typingStaysOutOfAFunctionThatOnlyLooksLikeItsOwn() {
     let (base, incoming) = ("def spare():\n  pass\n", "def load():\n  rows = read()\n  return rows\n")
-    checkConflict(base, live: "def spare():\n  pass # soon\n", incoming: incoming)
-    checkConflict(base, live: "def spare():\n  log()\n  pass\n", incoming: incoming)
+    checkConflict(base, live: "def spare():\n  pass # soon\n", incoming: incoming, isWhole: false)
+    checkConflict(base, live: "def spare():\n  log()\n  pass\n", incoming: incoming, isWhole: false)
   }
 
   @Test func aDecoratorOrACommentStaysAboveItsLine() {
@@ -90,7 +77,7 @@ import Testing
   @Test func aSortTakesNothingOutOfWhatWasTypedAroundIt() {
     checkConflict(
       "#include <z.h>\n#include <a.h>\n", live: "#include <z.h>\n#ifdef X\n#include <a.h>\n#endif\n",
-      incoming: "#include <a.h>\n#include <z.h>\n")
+      incoming: "#include <a.h>\n#include <z.h>\n", isWhole: false)
   }
 
   @Test func linesAreJoinedWhollyOrNotAtAll() {

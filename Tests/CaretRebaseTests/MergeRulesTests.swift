@@ -4,20 +4,6 @@ import Testing
 
 /// One small case for each kind of mistake that real merges have shown.
 @Suite struct MergeRulesTests {
-  /// `expected` is the merged picture, and then each conflict as "live|base|incoming".
-  private func check(
-    _ base: String, live: String, incoming: String, _ expected: String..., at source: SourceLocation = #_sourceLocation
-  ) {
-    #expect(merged(base, live: live, incoming: incoming) == expected, sourceLocation: source)
-  }
-
-  /// The live text stays whole, and the replacement is reported whole.
-  private func checkConflict(
-    _ base: String, live: String, incoming: String, at source: SourceLocation = #_sourceLocation
-  ) {
-    check(base, live: live, incoming: incoming, live, "\(live)|\(base)|\(incoming)", at: source)
-  }
-
   @Test func aTypedLineIsIndentedWithItsBlock() {
     let base = "def go(jobs):\n  for job in jobs:\n    run(job)\n  return jobs\n"
     let wide = "def go(jobs):\n    for job in jobs:\n        run(job)\n    return jobs\n"

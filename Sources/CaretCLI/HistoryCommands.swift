@@ -38,12 +38,12 @@ enum HistoryCommands {
   static func revert(_ invocation: Invocation) throws -> Int32 {
     let file = try JournalFile(invocation.operands[0], invocation)
     let change = try file.change(invocation.operands[1])
-    return try file.write(change.before, madeFrom: change.after)
+    return try write(change.before, madeFrom: change.after, to: file)
   }
 
   static func restore(_ invocation: Invocation) throws -> Int32 {
     let file = try JournalFile(invocation.operands[0], invocation)
-    return try file.write(file.change(invocation.operands[1]).after, madeFrom: nil)
+    return try write(file.change(invocation.operands[1]).after, madeFrom: nil, to: file)
   }
 
   static func forget(_ invocation: Invocation) throws -> Int32 {
@@ -66,6 +66,22 @@ enum HistoryCommands {
       try Console.print(Style.harmless("Erased \(stored) \(stored == 1 ? "entry" : "entries") of \(file.name)."))
     }
     return ExitStatus.success
+  }
+
+  /// Says what has changed, since neither an editor's buffer nor the lack of a change shows in the file.
+  private static func write(_ text: Rope, madeFrom base: Rope?, to file: JournalFile) throws -> Int32 {
+    let (outcome, hasChanged) = try file.write(text, madeFrom: base)
+    let status = try FileCommands.report(outcome, of: file.live(), file.invocation)
+    guard !file.invocation.has(.json) else { return status }
+    let news =
+      switch (hasChanged, outcome.isSaved) {
+      case (true, true): "Changed \(file.name)."
+      case (true, false): "Changed \(file.name) in its editor only: the file on disk is as it was."
+      case (false, true): "Nothing changed in \(file.name), and its editor's text is saved."
+      case (false, false): "Nothing changed in \(file.name)."
+      }
+    try Console.print(Style.harmless(news))
+    return status
   }
 
   private static func coloured(index: Int, line: ArraySlice<UInt8>) -> String {

@@ -49,9 +49,7 @@ struct JournalFile {
 
   /// The file as it is now, read in the encoding that its last opener named, if that was one that needs naming.
   func live() throws -> LiveFile {
-    let recognized: [FileEncoding?] = [.utf8, .utf8WithMark, .utf16LittleEndian, .utf16BigEndian, .windows1252]
-    let encoding = try store?.form(of: path)?.encoding
-    let charset = recognized.contains(encoding) ? nil : encoding?.charset
+    let charset = try store?.namedCharset(of: path)
     return LiveFile(path, socket: invocation[.socket], source: invocation.command.rawValue, charset: charset)
   }
 
@@ -60,45 +58,7 @@ struct JournalFile {
     do { return try file.read() } catch let error as FileError where error.isMissingFile { return nil }
   }
 
-  /// Merges `text` into the present text, or makes the file again if it is gone. With no `base`, `text` takes the
-  /// present one's place. A change of a file that nobody has open is recorded first, so that it can be taken back.
-  func write(_ text: Rope, madeFrom base: Rope?) throws -> Int32 {
-    var file = try live()
-    guard let present = try readIfPresent(&file) else {
-      guard base == nil else { throw Failure("\(name) does not exist; caretd restore brings it back") }
-      try create(with: text)
-      return try FileCommands.report(.created, of: file, invocation)
-    }
-    let origin = JournalEntry.Origin(
-      .replacement, source: invocation.command.rawValue, author: invocation.command.title, time: Dates.now)
-    let settings = try JournalSettings.ofUser()
-    let records = present.revision == nil && settings.isEnabled && !settings.secrets.contains(path)
-    if records { try store?.record(Rope(present.text), becoming: nil, of: path, origin: origin) }
-    let outcome = try file.replace(
-      with: text.bytes[...], madeFrom: base.map { LiveFile.Reading(text: $0.bytes[...]) } ?? present,
-      saving: invocation.has(.save))
-    if records && outcome.revision == nil && outcome.isSaved {
-      try store?.record(Rope(present.text), becoming: Rope(file.read().text), of: path, origin: origin)
-    }
-    return try FileCommands.report(outcome, of: file, invocation)
-  }
-
   private static let workingFolder = FilePath(".").canonical.appending("")
-
-  private func create(with text: Rope) throws {
-    let form = try store?.form(of: path) ?? (.utf8, 0o666)
-    let bytes = try form.encoding.bytes(of: text)
-    try FileSystem.makeFolders(path.folder, permissions: 0o777)
-    let file = try Descriptor(opening: path, for: .creating(permissions: form.permissions), orFailTo: "create \(name)")
-    defer { file.close() }
-    do {
-      try file.writeAll(bytes)
-      try file.sync()
-    } catch {
-      FileSystem.removeFile(path)
-      throw error.reworded(as: "write \(name)")
-    }
-  }
 
   private func unknown(_ word: Argument) -> Failure {
     Failure("\(name) has no entry \(RPCError.quoted(word.description)); caretd log lists its entries")

@@ -1,6 +1,7 @@
 import CaretClient
 import CaretRPC
 import CaretRebase
+import CaretServer
 import CaretStorage
 import CaretSystem
 import CaretText
@@ -14,7 +15,8 @@ enum RecoverCommand {
     guard let path = invocation.operands.first else { return try list(invocation) }
     let file = try JournalFile(path, invocation)
     var live = try file.live()
-    let present = try file.readIfPresent(&live).map { Rope($0.text) }
+    let reading = try file.readIfPresent(&live)
+    let present = reading.map { Rope($0.text) }
     let left = try choose(from: file.store?.unsavedTexts(of: file.path, missingFrom: present) ?? [], of: file)
     if invocation.has(.discard) {
       try file.store?.dropUnsavedText(left.id)
@@ -22,8 +24,7 @@ enum RecoverCommand {
       return ExitStatus.success
     }
 
-    // An empty file says nothing: the shell has just emptied it, if this command's output goes there.
-    let merge = left.merged(with: present.flatMap { $0.isEmpty ? nil : $0 } ?? left.base)
+    let merge = left.recovered(over: present)
     let text = merge.change.after
     for conflict in merge.conflicts {
       let place = LineAndColumn(at: conflict.range.lowerBound, in: text)
@@ -32,8 +33,13 @@ enum RecoverCommand {
     }
     var status = merge.conflicts.isEmpty ? ExitStatus.success : ExitStatus.mismatch
     if invocation.has(.save) {
-      status = max(status, try file.write(text, madeFrom: present))
+      let inEditor = reading?.revision == nil ? nil : try saveThroughEditor(left, to: file)
+      let outcome = try inEditor ?? save(merge, over: present, to: file)
       try file.store?.dropUnsavedText(left.id)
+      // The merge's own conflicts have been named already.
+      if invocation.has(.json) || outcome.conflicts.count > merge.conflicts.count {
+        status = max(status, try FileCommands.report(outcome, of: live, invocation))
+      }
     } else if invocation.has(.json) {
       let details: JSON = ["text": .text(text.bytes[...]), "conflicts": .int(merge.conflicts.count)]
       try Console.print(json: json(of: left).adding(details))
@@ -41,6 +47,27 @@ enum RecoverCommand {
       try Console.print(text: text.bytes)
     }
     return status
+  }
+
+  private static func save(_ merge: Merge, over present: Rope?, to file: JournalFile) throws -> LiveFile.Outcome {
+    var outcome = try file.write(merge.change.after, madeFrom: present).outcome
+    try file.keepConflicts(of: merge)
+    let own = JSON.conflicts(merge.conflicts, in: merge.change.after, .utf32, lineEnding: nil)
+    outcome.conflicts += try Field(own).elements().compactMap(\.value)
+    return outcome
+  }
+
+  /// Has the daemon recover it, so that the conflicts become hunks of the document. Nil if that daemon does not have
+  /// the file in this journal.
+  private static func saveThroughEditor(_ left: UnsavedText, to file: JournalFile) throws -> LiveFile.Outcome? {
+    guard let daemon = try DaemonClient.shared(at: file.invocation[.socket]) else { return nil }
+    try daemon.initialize(name: file.invocation.command.title, positionEncodings: ["utf-32"])
+    let document = JournalFile.identity(of: file.path)
+    guard case .success(let merged) = try daemon.exchange("caret/recover", document.adding(["id": .int(left.id)]))
+    else { return nil }
+    let saved = try Failure.naming("recovered, but not saved") { try daemon.request("caret/save", document) }
+    let conflicts = try Field(merged)["conflicts"].elements().compactMap(\.value)
+    return LiveFile.Outcome(revision: try saved["revision"].integer(), conflicts: conflicts, isSaved: true)
   }
 
   /// The one that the command names, or else the newest.

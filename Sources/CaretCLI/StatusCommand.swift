@@ -1,6 +1,9 @@
 import CaretClient
 import CaretRPC
 import CaretServer
+import CaretStorage
+import CaretText
+import CaretWorkspace
 
 /// `caretd status`. It starts no daemon.
 enum StatusCommand {
@@ -12,6 +15,9 @@ enum StatusCommand {
     }
     let documents = try status?["documents"].elements() ?? []
     let clients = try status?["clients"].elements().filter { $0["name"].value != .string(invocation.command.title) }
+    let closed = try closedFiles(knownTo: daemon)
+    let closedTable =
+      closed.isEmpty ? [] : [""] + table(of: closed, "closed file", columns: ["hunks", "conflicts", "uri"])
     let isOutdated = daemon?.daemonVersion.map {
       numbers(in: $0).lexicographicallyPrecedes(numbers(in: Daemon.version))
     }
@@ -20,7 +26,7 @@ enum StatusCommand {
     if invocation.has(.json) {
       let json: JSON = [
         "running": .bool(status != nil), "documents": .array(documents.compactMap(\.value)),
-        "clients": .array(clients?.compactMap(\.value) ?? []),
+        "clients": .array(clients?.compactMap(\.value) ?? []), "closedFiles": .array(closed.compactMap(\.value)),
       ]
       let identity: JSON = ["pid": process, "version": version, "outdated": .bool(isOutdated == true)]
       try Console.print(json: status == nil ? json : json.adding(identity))
@@ -34,13 +40,30 @@ enum StatusCommand {
         heading + [""]
         + table(
           of: documents, "document", columns: ["revision", "bytes", "clients", "hunks", "conflicts", "unsaved", "uri"])
-        + [""]
+        + closedTable + [""]
         + table(of: clients, "client", columns: ["id", "documents", "name"])
       try Console.print(lines.joined(separator: "\n"))
     } else {
-      try Console.print("No shared daemon is running.")
+      try Console.print((["No shared daemon is running."] + closedTable).joined(separator: "\n"))
     }
     return ExitStatus.success
+  }
+
+  /// Those that have hunks. With no daemon they come from the journal, if that can be read.
+  private static func closedFiles(knownTo daemon: DaemonClient?) throws -> [Field] {
+    let listed: [Field]?
+    if let daemon {
+      listed = try? daemon.request("caret/allHunks", ["kinds": ["conflict", "undone"]])["documents"].elements()
+    } else {
+      listed = try? JournalStore(in: JournalSettings.usersFolder()).map { try ClosedFile.listings(in: $0) }?.map {
+        Field($0)
+      }
+    }
+    return try (listed ?? []).filter { $0["open"].value == false }.map { file in
+      let hunks = try file["hunks"].elements()
+      let conflicts = hunks.count { $0["kind"].value == "conflict" }
+      return Field(["uri": file["uri"].value ?? .null, "hunks": .int(hunks.count), "conflicts": .int(conflicts)])
+    }
   }
 
   private static func numbers(in version: String) -> [Int] { version.split(separator: ".").compactMap { Int($0) } }

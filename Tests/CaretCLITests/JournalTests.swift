@@ -58,7 +58,7 @@ import Testing
     #expect(try sandbox.caretd("revert", "f", "2").status == 0)
     #expect(try sandbox.data(of: "f") == form.data("thé\nmoon\nlater\n"))
     #expect(try sources() == ["revert", "open", "command", "open"])
-    #expect(try sandbox.shell("rm f; caretd restore f 3 && stat -c %a f").output == "600\n")
+    #expect(try sandbox.shell("rm f; caretd restore f 3 && stat -c %a f").output == "Changed f.\n600\n")
     #expect(try sandbox.data(of: "f") == form.data("a thé\nmoon\nlater\n"))
     for id in ["77", "x", "99999999999999999999"] {
       #expect(try sandbox.caretd("restore", "f", id).errors.contains("f has no entry \"\(id)\""))
@@ -135,6 +135,60 @@ import Testing
     try #require(sandbox.shell("mv f g").status == 0)
     try withExtendedLifetime(peer) { try eventually { try sources("g") == ["command", "open"] } }
     #expect(try sources() == [])
+  }
+
+  @Test func aSaveUnderTheOldNameBringsHistoryAndRecoveryBack() throws {
+    let daemon = try RunningDaemon(in: sandbox)
+    let peer = try type("sky\n", in: daemon)
+    try #require(sandbox.shell("mv f g").status == 0)
+    try peer.wait(for: "caret/didRenameFile")
+    try peer.request("caret/save", file)
+    try peer.request("caret/command", file.adding(["command": "insertText", "text": "sea\n"]))
+    #expect(try sources() == ["command", "command", "open"] && sources("g") == ["command", "open"])
+    try withExtendedLifetime(peer) { _ = try daemon.wait(sending: SIGKILL) }
+    #expect(try sandbox.caretd("recover", "f").output == "sky\nsea\nsun\nmoon\nstar\n")
+    #expect(try sandbox.caretd("recover", "g").status == 2)
+  }
+
+  /// The buffer has changed its words at each crash. One that had not seen them says nothing about them.
+  @Test(arguments: [true, false]) func aBufferThatOutlivedItsDaemonOutdatesItsText(hadSeenIt: Bool) throws {
+    let now = { JSON.int(Int(Date().timeIntervalSince1970 * 1000)) }
+    var start = now()
+    var daemon = try RunningDaemon(in: sandbox)
+    var peer = try type("sky\n", in: daemon)
+    for word in ["sky", "sea"] {
+      try peer.request("caret/flushJournal", [:])
+      try withExtendedLifetime(peer) { _ = try daemon.wait(sending: SIGKILL) }
+      let times: JSON = hadSeenIt ? ["from": start, "to": now()] : ["from": 0, "to": 1]
+      daemon = try RunningDaemon(in: sandbox)
+      peer = try Peer(of: daemon)
+      start = now()
+      try peer.request("caret/open", file.adding(["text": .string("\(word)\nsun\nmoon\nstar\n"), "resumes": times]))
+    }
+    try peer.request("caret/discard", file)
+    try peer.request("textDocument/didClose", file)
+    try peer.request("caret/open", file)
+    #expect(try offers(to: peer).map { $0["text"].value } == (hadSeenIt ? [] : ["sky\nsun\nmoon\nstar\n"]))
+  }
+
+  @Test(arguments: [true, false]) func stoppingWarnsOfUnsavedTextThatIsLeftOut(isWanted: Bool) throws {
+    let daemon = try RunningDaemon(in: sandbox)
+    let peer = try type("sky\n", in: daemon, opening: ["journal": .bool(isWanted)])
+    let outcome = try withExtendedLifetime(peer) { try sandbox.caretd("stop") }
+    let warning = "caretd: f has unsaved text that is not in the journal, so only its editor has it now\n"
+    #expect(outcome.status == 0 && outcome.errors == (isWanted ? "" : warning))
+  }
+
+  @Test func revertSaysWhatItChanged() throws {
+    let daemon = try RunningDaemon(in: sandbox)
+    let peer = try type("sky\n", in: daemon)
+    let revert = { try sandbox.caretd("revert", "f", "2").output }
+    try peer.request("caret/save", file)
+    #expect(try revert() == "Changed f in its editor only: the file on disk is as it was.\n")
+    #expect(try revert() == "Nothing changed in f.\n")
+    try peer.request("textDocument/didClose", file)
+    #expect(try revert() == "Changed f.\n")
+    #expect(try revert() == "Nothing changed in f.\n")
   }
 
   /// Format 1, as the first version with a journal wrote it. Every later version must read it.

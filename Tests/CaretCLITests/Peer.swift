@@ -29,15 +29,23 @@ final class Peer {
   /// The result or the error of the next response.
   func answer() throws -> JSON {
     while true {
-      guard let end = unread.firstIndex(of: 0x0A) else {
-        let more = output.availableData
-        try #require(!more.isEmpty, "the daemon hung up")
-        unread += more
-        continue
-      }
-      let message = try JSON(parsing: Array(unread[..<end]))
-      unread = Data(unread[(end + 1)...])
+      let message = try next()
       if let outcome = message["result"] ?? message["error"] { return outcome }
+    }
+  }
+
+  /// Reads on until such a notification has come.
+  func wait(for method: String) throws { while try next()["method"] != .string(method) {} }
+
+  private func next() throws -> JSON {
+    while true {
+      if let end = unread.firstIndex(of: 0x0A) {
+        defer { unread = Data(unread[(end + 1)...]) }
+        return try JSON(parsing: Array(unread[..<end]))
+      }
+      let more = output.availableData
+      try #require(!more.isEmpty, "the daemon hung up")
+      unread += more
     }
   }
 

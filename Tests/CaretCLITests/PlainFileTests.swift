@@ -88,7 +88,7 @@ import Testing
   @Test func statusStartsNoDaemon() throws {
     let outcome = try Sandbox().shell("caretd status --json && test ! -e socket")
     #expect(outcome.status == 0)
-    #expect(try outcome.messages == [["running": false, "documents": [], "clients": []]])
+    #expect(try outcome.messages == [["running": false, "documents": [], "clients": [], "closedFiles": []]])
   }
 
   @Test func aNameThatIsNotUTF8IsItsOwnFile() throws {

@@ -83,6 +83,7 @@ import Testing
       try editor.request("caret/resolveAllHunks", ["uri": file, "use": "other"])
       let text = try editor.request("caret/text", ["uri": file])["text"]
       #expect(text == "top\nw = 7\n")
+      try editor.request("caret/save", ["uri": file])
     }
     try session { editor in
       let hunks = try editor.request("caret/hunks", ["uri": file])["hunks"]

@@ -42,6 +42,35 @@ import Testing
     _ = try desk.document.resolve(using: .other, by: ann.author, where: isChosen)
   }
 
+  @Test(arguments: ["undo", "discard", "close"]) func savedTypingThatWasTakenBackInComesBackAsAHunk(way: String) throws
+  {
+    try type(" and tide", after: "moon")
+    desk.document.fileHolds(desk.document.text)
+    for _ in 1...4 { _ = desk.document.clock() }
+    try desk.write(Self.poem)
+    let before = hunks
+    try #require(before == ["undone: moon is out\n|moon and tide is out\n"])
+    try type("x", after: "root")
+    try takeBack()
+    #expect(hunks == [])
+    if way == "close" {
+      let returned = KeptHunks(joining: desk.document.hunksToKeep).carried(onto: Rope(Self.poem)).hunks
+      return #expect(returned.map { String(utf8: $0.other(in: Rope(Self.poem))) } == ["moon and tide is out\n"])
+    } else if way == "undo" {
+      try type("", after: "moon", erasing: " and tide")
+    } else {
+      _ = try desk.document.commitDiscarding(desk.document.discarding(for: ann.client.id).prepared(), by: ann.author)
+    }
+    #expect(hunks == before)
+  }
+
+  @Test func aKeptConflictEndsInATextThatHasItsOtherSide() {
+    let kept = KeptHunks(
+      [.init(kind: .conflict, source: "disk", range: 4..<7, other: ArraySlice("big cat".utf8))], in: Rope("the cat\n"))
+    #expect(kept.carried(onto: Rope("the big cat\n")).hunks.isEmpty)
+    #expect(kept.carried(onto: Rope("the red cat\n")).hunks.count == 1)
+  }
+
   @Test func eachPlaceIsAHunkOfWholeLines() throws {
     try desk.replace(with: "sun up\ncomet is out\nstar\nrain\nroot\nleaf\nseed\n")
     #expect(hunks == ["change: comet is out\n|moon is out\n", "change: |wind\n", "change: leaf\n|"])

@@ -22,6 +22,12 @@ package struct LiveFile {
     package var conflicts: [JSON]
     package var isSaved: Bool
 
+    package init(revision: Int? = nil, conflicts: [JSON], isSaved: Bool) {
+      self.revision = revision
+      self.conflicts = conflicts
+      self.isSaved = isSaved
+    }
+
     /// That of making a file that was not there.
     package static var created: Outcome { Outcome(conflicts: [], isSaved: true) }
   }

@@ -28,12 +28,18 @@ final class JournalLink {
     flushSoon()
   }
 
+  /// The journal, told of all that has happened; nil if there is none.
+  func journalToRead() -> Journal? {
+    guard enabledSettings() != nil else { return nil }
+    server.journaling.catchUp()
+    return journal
+  }
+
   /// Runs `work` off the loop, once all records so far are stored. `finish` gets nil if there is no journal.
   func read<Value: Sendable>(
     _ work: @escaping @Sendable (JournalStore) throws -> Value, then finish: @escaping (Value?) throws -> Reply
   ) throws -> Reply {
-    guard enabledSettings() != nil, let journal else { return try finish(nil) }
-    server.journaling.noticeSaves()
+    guard let journal = journalToRead() else { return try finish(nil) }
     return .after(cost: nil, { try journal.read(work) }, then: finish)
   }
 

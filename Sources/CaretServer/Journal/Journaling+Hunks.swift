@@ -6,8 +6,8 @@ extension Journaling {
   /// Takes the place of all that the file had; an empty list removes them. It may be called on `documentClosed` too.
   ///
   /// Each call stores the whole text, so call when the list changes and on saving or closing, not for every key.
-  func store(_ hunks: StoredHunks, of document: Document) {
-    if path(of: document) != nil { link.add(.hunks(hunks), of: document) }
+  func store(_ parts: [KeptHunks], of document: Document) {
+    if path(of: document) != nil { link.add(.hunks { StoredHunks(KeptHunks(joining: parts)) }, of: document) }
   }
 
   /// Gives `finish` what was last stored for the file of a document that has been opened. Their text may differ from

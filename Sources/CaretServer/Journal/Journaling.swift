@@ -14,6 +14,8 @@ final class Journaling: Listener {
     var base: Rope?
     /// Whether a client has died on it with unsaved changes, since it was last saved.
     var wasAbandoned = false
+    /// Set once the file is renamed: the name that the document still has, and would be saved under.
+    var formerPath: FilePath?
   }
 
   /// How long it rests after a fault, in milliseconds.
@@ -46,6 +48,14 @@ final class Journaling: Listener {
   /// What the journal knows the document's file as; nil if it is not being recorded.
   func path(of document: Document) -> FilePath? { tracks[document.id]?.path }
 
+  /// False during a fault too.
+  func isRecording(_ document: Document) -> Bool { tracks[document.id] != nil && !link.isInterrupted }
+
+  /// An editor has opened the document with a buffer that had every change of those times, and has gone on from there.
+  func resume(_ document: Document, after times: ClosedRange<Int>) {
+    if tracks[document.id] != nil { link.add(.resumed(times), of: document) }
+  }
+
   func hear(_ events: [Event]) {
     for event in events {
       switch event {
@@ -72,13 +82,21 @@ final class Journaling: Listener {
   /// Saving is no event, so the loop has this look for it after each turn.
   func noticeSaves() { unsettled.forEach(noticeSaving) }
 
+  /// Before the journal is read. It also finds a save that changed nothing but made a renamed file anew.
+  func catchUp() {
+    unsettled.formUnion(tracks.filter { $0.value.formerPath != nil }.keys)
+    noticeSaves()
+  }
+
   private func noticeSaving(_ id: DocumentID) {
+    returnToFormerName(id)
     guard let track = tracks[id] else { return }
     let document = track.document
     let base = document.saved?.text ?? track.base ?? Rope()
     if track.base?.isIdentical(to: base) != true {
       tracks[id]?.base = base
       link.add(.fileHolds(base, server.files[document]?.file.encoding), of: document)
+      server.hunkKeeper.noticeSave(of: document)
     }
     guard base.isIdentical(to: document.text) else { return }
     tracks[id]?.wasAbandoned = false
@@ -88,15 +106,30 @@ final class Journaling: Listener {
   private func follow(_ document: Document, to location: Location) {
     guard tracks[document.id] != nil, let path = FileURI.path(of: location.uri)?.canonical else { return }
     tracks[document.id]?.path = path
+    tracks[document.id]?.formerPath = FileURI.path(of: document.location.uri)
     link.add(.renamed(to: path), of: document)
     admit(document, as: location.uri, isWanted: true)
+  }
+
+  /// A document that has not followed a rename is recorded under its own name again, once that names a file.
+  func returnToFormerName(_ id: DocumentID) {
+    guard let track = tracks[id], let former = track.formerPath, Disk.Stamp(former) != nil else { return }
+    let document = track.document
+    if former != track.path {
+      link.add(Disk.Stamp(track.path) == nil ? .renamed(to: former) : .copied(to: former), of: document)
+    }
+    begin(document, by: nil)
+    server.hunkKeeper.store(document, ifSame: true)
   }
 
   private func begin(_ document: Document, by author: String?, at renamed: FilePath? = nil) {
     guard link.journal != nil, !leftOut.contains(document.id) else { return }
     guard let path = renamed ?? FileURI.path(of: document.location.uri), fits(document)
     else { return }
-    tracks[document.id] = Track(document: document, path: path)
+    let earlier = tracks[document.id]
+    tracks[document.id] = Track(
+      document: document, path: path, wasAbandoned: earlier?.wasAbandoned == true,
+      formerPath: renamed == nil ? nil : earlier?.formerPath)
     unsettled.insert(document.id)
     link.add(.opened(path, text: document.text, .opening(by: author, time: server.scheduler.date())), of: document)
   }
@@ -131,17 +164,5 @@ final class Journaling: Listener {
       server.connection(of: buffer)?.warn("\(buffer.uri) is over \(longest >> 10) KiB, so the journal leaves it out")
     }
     return false
-  }
-}
-
-extension JournalEntry.Origin {
-  fileprivate init(_ commit: Commit) {
-    let kind: JournalEntry.Kind =
-      switch commit.cause {
-      case .typing, .command: .typing
-      case .disk: .disk
-      default: .replacement
-      }
-    self.init(kind, source: commit.cause.label, author: commit.author?.name, time: commit.time)
   }
 }

@@ -28,13 +28,17 @@ extension Method {
 
   private static func open(_ call: Call) throws -> Reply {
     let params = call.params
+    let resumed = try params["resumes"].given?.times()
     return try Opening(
       call: call, uri: call.uri(), text: params["text"].given?.documentText(),
       baseText: params["baseText"].given?.documentText(),
       version: params["version"].given?.version() ?? 0, lineEnding: params["eol"].given?.lineEnding(),
       charset: params["encoding"].given?.charset(), watches: true,
       allowsJournal: params["journal"].given?.bool() ?? true
-    ).perform { call.text(of: $0.document).adding(["file": call.server.files[$0.document]?.form.json ?? .null]) }
+    ).perform { buffer in
+      if let resumed { call.server.journaling.resume(buffer.document, after: resumed) }
+      return call.text(of: buffer.document).adding(["file": call.server.files[buffer.document]?.form.json ?? .null])
+    }
   }
 
   private static func didChange(_ call: Call) throws -> Reply {

@@ -55,6 +55,7 @@ extension Method {
             "clients": .int(Set($0.buffers.map(\.client.id)).count),
             "unsaved": .bool($0.hasUnsavedChanges), "hunks": .int($0.review.hunks.count),
             "conflicts": .int($0.review.hunks.count(where: { $0.kind == .conflict })),
+            "journaled": .bool(call.server.journaling.isRecording($0)),
           ]
         }),
       "clients": .array(

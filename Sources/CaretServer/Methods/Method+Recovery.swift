@@ -1,6 +1,7 @@
 import CaretRPC
 import CaretRebase
 import CaretStorage
+import CaretText
 import CaretWorkspace
 
 extension Method {
@@ -25,7 +26,7 @@ extension Method {
         [
           "id": .int(left.id), "time": .int(left.entry.origin.time),
           "author": left.entry.origin.author.map(JSON.string) ?? .null,
-          "text": .document(left.merged(into: present).change.after, lineEnding: lineEnding),
+          "text": .document(left.recovered(over: present).change.after, lineEnding: lineEnding),
         ]
       }
     } then: {
@@ -35,17 +36,44 @@ extension Method {
 
   private static func recover(_ call: Call) throws -> Reply {
     let document = try call.acknowledgedDocument()
+    let present = document.snapshot
     return try call.readJournal { store, path, id in
-      try store.unsavedText(id, of: path)
-    } then: { left in
-      call.replace(document, with: left.text.bytes[...], from: Snapshot(text: left.base), source: "recover") { answer in
+      let left = try store.unsavedText(id, of: path)
+      return (id: left.id, merge: left.recovered(over: present.text))
+    } then: { found in
+      call.replace(document, with: found.merge.change.after.bytes[...], from: present, source: "recover") { answer in
+        let whole = try call.report(conflictsOf: found.merge, in: document, addingTo: answer)
         // The recovered text is stored as the document's before the old record of it goes.
-        try call.server.journaling.link.read {
-          try? $0.dropUnsavedText(left.id)
+        return try call.server.journaling.link.read {
+          try? $0.dropUnsavedText(found.id)
         } then: { _ in
-          .now(answer)
+          .now(whole)
         }
       }
     }
+  }
+}
+
+extension Call {
+  /// Makes hunks of the file's words that a recovery has left out. Others may have typed since the merge.
+  fileprivate func report(conflictsOf merge: Merge, in document: Document, addingTo answer: JSON) throws -> JSON {
+    var conflicts = merge.conflicts
+    if !conflicts.isEmpty && merge.change.after != document.text {
+      let since = TextChange(from: merge.change.after, to: document.text.bytes[...])
+      for index in conflicts.indices { conflicts[index].range = since.carry(Selection(conflicts[index].range)).range }
+    }
+    server.publish(document.report(conflicts, cause: .replacement(label: "recover")))
+    let own = JSON.conflicts(conflicts, in: document.text, connection.encoding, lineEnding: ownLineEnding)
+    let all = try Field(own).elements() + Field(answer)["conflicts"].elements()
+    return ["revision": .int(document.revision(for: connection.id)), "conflicts": .array(all.compactMap(\.value))]
+  }
+}
+
+extension Field {
+  /// From one time to another; nil if the clock was set back between them.
+  func times() throws -> ClosedRange<Int>? {
+    let start = try object()["from"].integer()
+    let end = try self["to"].integer()
+    return start <= end ? start...end : nil
   }
 }

@@ -1,4 +1,6 @@
 import CaretRPC
+import CaretStorage
+import CaretSystem
 import CaretText
 import CaretWorkspace
 
@@ -7,7 +9,7 @@ extension Method {
     .request("caret/hunks", hunks),
     .request("caret/resolveHunk", resolveHunk),
     .request("caret/resolveAllHunks", resolveAllHunks),
-    .request("caret/allHunks", allHunks),
+    Method(name: "caret/allHunks", isRequest: true, handler: allHunks),
   ]
 
   private static func hunks(_ call: Call) throws -> JSON {
@@ -43,18 +45,30 @@ extension Method {
     return try call.resolve(in: document, using: choice) { kinds.contains($0.kind) }.adding(["resolved": .int(count)])
   }
 
-  private static func allHunks(_ call: Call) throws -> JSON {
+  /// Open documents come first. A journal that cannot be read has no closed files.
+  private static func allHunks(_ call: Call) throws -> Reply {
     let kinds = try call.hunkKinds()
-    let documents = call.server.workspace.documents.values.sorted { $0.location.uri < $1.location.uri }
-    let listed = documents.compactMap { document -> JSON? in
-      let hunks = document.review.hunks.filter { kinds.contains($0.kind) }.map {
-        JSON($0, in: document.text, call.connection.encoding).adding(["preview": .string($0.preview(in: document.text))]
-        )
-      }
+    let server = call.server
+    let encoding = call.connection.encoding
+    let journal = server.journaling.link.journalToRead()
+    let documents = server.workspace.documents.values.sorted { $0.location.uri < $1.location.uri }
+    let open = documents.compactMap { document in
       let uri = document.buffers.first { $0.client.id == call.connection.id }?.uri ?? document.location.uri
-      return hunks.isEmpty ? nil : ["uri": .string(uri), "hunks": .array(hunks)]
+      let hunks = document.review.hunks.filter { kinds.contains($0.kind) }
+      return JSON(listing: hunks, in: document.text, uri: uri, isOpen: true, encoding)
     }
-    return ["documents": .array(listed)]
+    let recorded = documents.compactMap(server.journaling.path).map { Location(FileURI.uri(forPath: $0)) }
+    let inUse = Set(documents.map(\.location) + recorded)
+    let shelved = server.hunkKeeper.shelf.filter { !inUse.contains($0.location) }
+    guard journal != nil || !shelved.isEmpty else { return .now(["documents": .array(open)]) }
+    return .after(cost: nil) { () -> [JSON] in
+      let skipped = inUse.union(shelved.map(\.location))
+      let stored = try? journal?.read { try ClosedFile.listings(in: $0, except: skipped, of: kinds, encoding) }
+      let closed = shelved.compactMap { $0.listing(of: kinds, encoding) } + (stored ?? [])
+      return closed.sorted { $0["uri"]?.stringValue ?? "" < $1["uri"]?.stringValue ?? "" }
+    } then: {
+      .now(["documents": .array(open + $0)])
+    }
   }
 }
 
@@ -69,26 +83,5 @@ extension Call {
     let author = buffer(of: document)?.author ?? Author(connection.client)
     server.publish(try document.resolve(using: choice, by: author, where: isChosen))
     return ["revision": .int(document.revision(for: connection.id))]
-  }
-}
-
-extension JSON {
-  /// A hunk without its other text.
-  init(_ hunk: Hunk, in text: Rope, _ encoding: PositionEncoding) {
-    self = [
-      "id": .int(hunk.id), "kind": .string(hunk.kind.rawValue), "source": .string(hunk.source ?? ""),
-      "range": .range(hunk.range(in: text), in: text, encoding),
-    ]
-  }
-}
-
-extension Hunk {
-  /// The first line that is not blank, of its text or else of its other text.
-  fileprivate func preview(in text: Rope) -> String {
-    let head = text.bytes(in: range(in: text).prefix(4096))[...].drop(while: \.isWhitespace)
-    let line = (head.isEmpty ? other(in: text).drop(while: \.isWhitespace) : head).prefix(4096).prefix {
-      !$0.isLineBreak
-    }
-    return String(String(utf8: line).prefix(120))
   }
 }

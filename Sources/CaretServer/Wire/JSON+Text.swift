@@ -72,7 +72,7 @@ extension JSON {
     return .written(size: 2 * bytes.count) { $0.write(.text(lineEnding.applied(to: bytes))) }
   }
 
-  static func conflicts(
+  package static func conflicts(
     _ conflicts: [Merge.Conflict], in text: Rope, _ encoding: PositionEncoding, lineEnding: LineEnding?
   ) -> JSON {
     .array(

@@ -53,10 +53,11 @@ package struct UnsavedText: Sendable {
   package let base: Rope
 
   /// This text with all that changed in the file since. Where the two disagree, this one stays.
-  package func merged(with present: Rope) -> Merge { merge(present, into: text) }
-
-  /// The other way round: where the two disagree, `present` stays.
-  package func merged(into present: Rope) -> Merge { merge(text, into: present) }
+  ///
+  /// An empty file says nothing: it may be half of a write, or a shell has just emptied it to put this text there.
+  package func recovered(over present: Rope?) -> Merge {
+    Merge(present.flatMap { $0.isEmpty ? nil : $0 } ?? base, into: text, from: base)
+  }
 
   /// Whether `present` has all that was unsaved, so that there is nothing to recover.
   package func isHeld(by present: Rope) -> Bool {
@@ -64,11 +65,7 @@ package struct UnsavedText: Sendable {
     // An empty file may be half of a write.
     guard base != present && !present.isEmpty else { return false }
     let isPresent = { (merge: Merge) in merge.conflicts.isEmpty && merge.change.after == present }
-    return isPresent(merged(with: present)) || isPresent(merged(into: present))
-  }
-
-  private func merge(_ incoming: Rope, into live: Rope) -> Merge {
-    Merge(TextChange(from: base, to: incoming.bytes[...]), into: live, editedBy: EditList(from: base, to: live))
+    return isPresent(recovered(over: present)) || isPresent(Merge(text, into: present, from: base))
   }
 }
 
@@ -95,6 +92,13 @@ package struct StoredHunks: Equatable, Sendable {
   package init(_ hunks: [Hunk], in text: Rope) {
     self.hunks = hunks
     self.text = text
+  }
+}
+
+extension Merge {
+  /// Of two texts that were both made from `base`. Where they disagree, `live` stays.
+  package init(_ incoming: Rope, into live: Rope, from base: Rope) {
+    self.init(TextChange(from: base, to: incoming.bytes[...]), into: live, editedBy: EditList(from: base, to: live))
   }
 }
 

@@ -18,6 +18,7 @@ package final class Document {
       lastSaved = newValue
       unsavedAuthors.fileHolds(revision: saved?.revision, opener: buffers.first?.client.id)
       savedThrough = saved?.revision ?? savedThrough
+      if let revision = saved?.revision { endings.removeAll { $0.revision <= revision } }
       if saved?.revision != nil { departures = FileDepartures() }
       // An editor that is behind may reload what another has saved.
       if saved?.revision == revision { for buffer in buffers { buffer.backlog.noteDiskChange(to: text) } }
@@ -29,6 +30,8 @@ package final class Document {
   private(set) var history = History()
   var unsavedAuthors = UnsavedAuthors() { didSet { noteChange() } }
   var departures = FileDepartures()
+  /// Oldest first.
+  var endings: [Ending] = [] { didSet { noteChange() } }
   /// The last revision that the file is known to have held.
   private(set) var savedThrough = 0
   var readers: [ClientID: Reader] = [:]
@@ -69,6 +72,7 @@ package final class Document {
     history = other.history
     unsavedAuthors = other.unsavedAuthors
     departures = other.departures
+    endings = other.endings
     savedThrough = other.savedThrough
     savedAt = other.savedAt
     filePast = other.filePast
@@ -98,6 +102,7 @@ package final class Document {
     precondition(change.before.count == text.count, "a change of another text")
     try checkRoom(forGrowth: change.after.count - text.count)
     guard !change.changesNothing else { return [] }
+    let earlierReview = review
     review = transaction.review ?? review.following(change)
     text = change.after
     revision += 1
@@ -106,6 +111,7 @@ package final class Document {
     let forgotten = history.record(commit)
     unsavedAuthors.record(commit)
     unsavedAuthors.forget(forgotten) { History.text(before: history.commits[...], endingIn: text) }
+    settleEndings(after: transaction, earlier: earlierReview)
 
     var events: [Event] = []
     let addressable = transaction.addressable ?? change.addressableEdits

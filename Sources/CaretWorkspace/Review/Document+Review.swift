@@ -70,12 +70,9 @@ extension Document {
   package func restore(_ kept: KeptHunks.Carried, from then: Snapshot) -> [Event] {
     var restored = kept.review
     if then.revision != revision { restored = restored.following(TextChange(from: then.text, to: text.bytes[...])) }
-    // An editor that outlived the daemon has made the same conflicts again.
-    let known = Dictionary(grouping: review.hunks, by: \.span)
-    restored.remove { hunk in known[hunk.span]?.contains { $0.pieces == hunk.pieces } == true }
-    guard !restored.hunks.isEmpty else { return [] }
-    review.replaceAll(with: review.hunks + restored.hunks)
-    return [.reviewed(self)]
+    // An editor that outlived the daemon may have taken their other side, and not saved yet.
+    if hasUnsavedChanges { noteEnding(of: kept.ended, by: nil) }
+    return review.adopt(restored.hunks) ? [.reviewed(self)] : []
   }
 }
 

@@ -2,7 +2,7 @@ import CaretRebase
 
 /// A document's conflicts and `undone` hunks, in a form that outlasts it.
 package struct KeptHunks: Sendable {
-  package struct Item: Sendable {
+  package struct Item: Equatable, Sendable {
     package var kind: Hunk.Kind
     package var source: String
     package var range: Range<Int>
@@ -19,6 +19,11 @@ package struct KeptHunks: Sendable {
   /// Hand it to `Document.restore`.
   package struct Carried: Sendable {
     let review: Review
+    /// Those whose other side the new text has already.
+    let ended: KeptHunks
+
+    /// They have no ids yet.
+    package var hunks: [Hunk] { review.hunks }
   }
 
   package let items: [Item]
@@ -30,27 +35,68 @@ package struct KeptHunks: Sendable {
     self.text = text
   }
 
-  package init(of document: Document) {
-    text = document.text
-    items = document.review.hunks.filter(\.kind.isLasting).map {
-      Item(
-        kind: $0.kind, source: $0.source ?? "", range: $0.range(in: document.text), other: $0.other(in: document.text))
+  /// Those of `hunks` that last.
+  package init(keeping hunks: [Hunk], in text: Rope) {
+    self.text = text
+    items = hunks.filter(\.kind.isLasting).map {
+      Item(kind: $0.kind, source: $0.source ?? "", range: $0.range(in: text), other: $0.other(in: text))
     }
+  }
+
+  /// Puts the hunks of several texts, oldest first, into one. That is the last text, but where an earlier one has a
+  /// hunk. Any thread may do it.
+  package init(joining parts: [KeptHunks]) {
+    self = parts.dropLast().reversed().reduce(parts.last ?? KeptHunks([], in: Rope())) { later, earlier in
+      let edits = TextChange(from: earlier.text, to: later.text.bytes[...]).edits
+      let elsewhere = edits.filter { edit in !earlier.items.contains { $0.range.touches(edit.range) } }
+      return earlier.joined(with: later, in: earlier.text.applying(EditList(elsewhere)))
+    }
+  }
+
+  /// The hunks of both, carried onto `text`.
+  package func joined(with other: KeptHunks, in text: Rope) -> KeptHunks {
+    let own = KeptHunks(keeping: carried(onto: text).hunks, in: text).items
+    let others = KeptHunks(keeping: other.carried(onto: text).hunks, in: text).items
+    return KeptHunks(own + others.filter { !own.contains($0) }, in: text)
   }
 
   /// Finds their places in another text. Any thread may do it.
   package func carried(onto new: Rope) -> Carried {
     var review = Review()
-    review.hunks = items.sorted { $0.range.lowerBound < $1.range.lowerBound }.compactMap { item in
-      let pieces =
-        item.kind == .conflict
-        ? [Edit(item.range, text: item.other)]
-        : TextChange(from: Rope(text.bytes(in: item.range)[...]), to: item.other).edits.map {
-          $0.shifted(by: item.range.lowerBound)
-        }
-      return pieces.isEmpty ? nil : Hunk(kind: item.kind, source: item.source, pieces: pieces)
+    // Until they have arrived, each one's id is the index of its item.
+    review.hunks = items.indices.compactMap(hunk).sorted { $0.start < $1.start }
+    if text != new {
+      let repeats = Set(review.hunks.filter { $0.isSpelledOut(in: text) }.map(\.id))
+      review = review.following(TextChange(from: text, to: new.bytes[...]))
+      review.hunks.removeAll { $0.isSpelledOut(in: new) && !repeats.contains($0.id) }
     }
-    review.hunks.sort { $0.start < $1.start }
-    return Carried(review: text == new ? review : review.following(TextChange(from: text, to: new.bytes[...])))
+    let arrived = Set(review.hunks.map(\.id))
+    for index in review.hunks.indices { review.hunks[index].id = 0 }
+    let ended = items.indices.filter { !arrived.contains($0) }.map { items[$0] }
+    return Carried(review: review, ended: KeptHunks(ended, in: text))
+  }
+
+  private func hunk(at index: Int) -> Hunk? {
+    let item = items[index]
+    let pieces =
+      item.kind == .conflict
+      ? [Edit(item.range, text: item.other)]
+      : TextChange(from: Rope(text.bytes(in: item.range)[...]), to: item.other).edits.map {
+        $0.shifted(by: item.range.lowerBound)
+      }
+    guard !pieces.isEmpty else { return nil }
+    var hunk = Hunk(kind: item.kind, source: item.source, pieces: pieces)
+    hunk.id = index
+    return hunk
+  }
+}
+
+extension Hunk {
+  /// Whether it is a conflict whose text makes its other text, together with what stands beside it.
+  fileprivate func isSpelledOut(in text: Rope) -> Bool {
+    guard kind == .conflict, case let other = other(in: text), other.count > span.count else { return false }
+    return [span.lowerBound, span.upperBound - other.count].contains { start in
+      start >= 0 && start + other.count <= text.count && text.bytes(in: start..<start + other.count)[...] == other
+    }
   }
 }

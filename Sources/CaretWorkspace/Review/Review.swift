@@ -55,6 +55,14 @@ package struct Review: Sendable {
     self.hunks.removeAll { !kept.contains($0.id) }
   }
 
+  /// Adds those that it does not have, and says whether there were any.
+  @discardableResult mutating func adopt(_ returning: [Hunk]) -> Bool {
+    let known = Dictionary(grouping: hunks, by: \.span)
+    let new = returning.filter { hunk in known[hunk.span]?.contains { $0.pieces == hunk.pieces } != true }
+    if !new.isEmpty { replaceAll(with: hunks + new) }
+    return !new.isEmpty
+  }
+
   mutating func remove(where isResolved: (Hunk) -> Bool) {
     if hunks.contains(where: isResolved) { replaceAll(with: hunks.filter { !isResolved($0) }) }
   }

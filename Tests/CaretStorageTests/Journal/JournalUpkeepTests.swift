@@ -17,7 +17,8 @@ import Testing
     let desk = try TestJournal()
     for document in 1...2 { desk.open("old", as: document) }
     desk.change(2, to: "unsaved")
-    desk.journal.add(.hunks(StoredHunks([.init(kind: "k", source: "s", range: 0..<0, other: [])], in: Rope())), of: 1)
+    let hunks = StoredHunks([.init(kind: "k", source: "s", range: 0..<0, other: [])], in: Rope())
+    desk.journal.add(.hunks { hunks }, of: 1)
     desk.restart()
     for (days, left) in [(29, ["old"]), (2, [])] {
       desk.wait(days * Dates.day)

@@ -61,7 +61,7 @@ import Testing
     let hunks = StoredHunks([.init(kind: "conflict", source: "disk", range: 0..<2, other: [0x37])], in: Rope("é"))
     desk.open("a")
     desk.change(to: "é")
-    desk.journal.add(.hunks(hunks), of: 1)
+    desk.journal.add(.hunks { hunks }, of: 1)
     desk.journal.flush()
     desk.journal.add(.renamed(to: "/new"), of: 1)
     desk.restart()

@@ -32,6 +32,13 @@ extension JournalStore {
     }.first
   }
 
+  /// The encoding that the file's last opener named, if that was one that needs naming.
+  package func namedCharset(of path: FilePath) throws -> Charset? {
+    let recognized: [FileEncoding?] = [.utf8, .utf8WithMark, .utf16LittleEndian, .utf16BigEndian, .windows1252]
+    let encoding = try form(of: path)?.encoding
+    return recognized.contains(encoding) ? nil : encoding?.charset
+  }
+
   func entries(where condition: String, _ values: [Database.Value]) throws -> [JournalEntry] {
     try database.rows(
       """

@@ -3,6 +3,10 @@ import CaretText
 
 /// Each file's lasting hunks.
 extension JournalStore {
+  package func pathsWithHunks() throws -> [FilePath] {
+    try database.rows("SELECT path FROM reviews ORDER BY path") { $0.path(0) }
+  }
+
   /// Nil if it has none. Every range lies in the text, between scalars.
   package func hunks(of path: FilePath) throws -> StoredHunks? {
     try database.transaction(writing: false) {
@@ -15,6 +19,11 @@ extension JournalStore {
         return StoredHunks(hunks, in: text)
       }.first
     }
+  }
+
+  /// For a file that no daemon has open.
+  package func replaceHunks(of path: FilePath, with stored: StoredHunks) throws {
+    try database.transaction(writing: true) { try store(stored, of: path, time: Dates.now) }
   }
 
   /// Takes the place of what was stored.

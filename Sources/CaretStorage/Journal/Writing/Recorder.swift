@@ -8,7 +8,12 @@ package enum JournalRecord: Sendable {
   case changed(EditList, to: Rope, JournalEntry.Origin)
   case fileHolds(Rope, FileEncoding?)
   case renamed(to: FilePath)
-  case hunks(StoredHunks)
+  /// The file has its earlier name again, besides its new one. An `opened` record with that name follows.
+  case copied(to: FilePath)
+  /// An editor has come back with a buffer that had every change of these times.
+  case resumed(ClosedRange<Int>)
+  /// They are worked out by the thread that writes.
+  case hunks(@Sendable () -> StoredHunks)
   case closed(keepingUnsaved: Bool)
 }
 
@@ -31,7 +36,7 @@ final class Recorder {
   func write(_ records: [(document: Int, record: JournalRecord)], now: Int) throws {
     try store.database.transaction(writing: true) {
       // Each takes the place of those before it.
-      var hunks: [Int: (recording: Recording, stored: StoredHunks)] = [:]
+      var hunks: [Int: (recording: Recording, stored: () -> StoredHunks)] = [:]
       for (document, record) in records {
         let recording = recordings[document]
         switch record {
@@ -41,6 +46,8 @@ final class Recorder {
         case .changed(let edits, let after, let origin): try recording?.change(by: edits, to: after, origin: origin)
         case .fileHolds(let contents, let encoding): try recording?.fileHolds(contents, encoding: encoding)
         case .renamed(let path): try recording?.rename(to: path)
+        case .copied(let path): try recording?.copyHistory(to: path)
+        case .resumed(let times): try recording?.dropOffers { times.contains($0.entry.origin.time) }
         case .hunks(let stored): hunks[document] = recording.map { ($0, stored) }
         case .closed(let keepingUnsaved):
           try recordings.removeValue(forKey: document)?.close(keepingUnsaved: keepingUnsaved)
@@ -48,7 +55,7 @@ final class Recorder {
       }
       for document in Set(records.map(\.document)).sorted() {
         try recordings[document]?.flush()
-        if let (recording, stored) = hunks[document] { try store.store(stored, of: recording.path, time: now) }
+        if let (recording, stored) = hunks[document] { try store.store(stored(), of: recording.path, time: now) }
       }
     }
     guard now >= nextPruning.time || store.bytesWritten >= nextPruning.bytesWritten else { return }

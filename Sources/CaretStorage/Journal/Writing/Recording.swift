@@ -13,6 +13,8 @@ final class Recording {
   private var opening: JournalEntry.Origin?
   private var chain: Chain?
   private var run: TypingRun?
+  /// The chains that its new name had before it was renamed.
+  private var foreignChains: Set<Int> = []
 
   /// What the file holds.
   private var base: Rope?
@@ -29,8 +31,15 @@ final class Recording {
     self.text = text
     opening = origin
     nearBase = (0, text)
-    if text.count <= Self.longestStoredAtOnce { try storeOpening() }
-    for left in try store.unsavedTexts(of: path) where left.isHeld(by: text) { try store.dropUnsavedText(left.id) }
+    let hasTakenOver = try dropOffers { $0.isHeld(by: text) }
+    if text.count <= Self.longestStoredAtOnce || hasTakenOver { try storeOpening(evenIfSame: hasTakenOver) }
+  }
+
+  /// Ends the offers of the unsaved texts that this document has outdated, and says whether there were any.
+  @discardableResult func dropOffers(where isOutdated: (UnsavedText) -> Bool) throws -> Bool {
+    let outdated = try store.unsavedTexts(of: path).filter { $0.id != unsaved?.id && isOutdated($0) }
+    for left in outdated { try store.dropUnsavedText(left.id) }
+    return !outdated.isEmpty
   }
 
   func change(by edits: EditList, to after: Rope, origin: JournalEntry.Origin) throws {
@@ -47,15 +56,21 @@ final class Recording {
     try endRun()
     self.encoding = encoding ?? self.encoding
     base = contents
+    try dropOffers { $0.isHeld(by: contents) }
     setNearBase(entry: chain?.head ?? 0, text: text)
   }
 
   /// Takes the file's history along, to join any that the new name has.
   func rename(to newPath: FilePath) throws {
-    for table in ["chains", "forms", "reviews"] {
-      try store.database.run("UPDATE OR REPLACE \(table) SET path = ? WHERE path = ?", .path(newPath), .path(path))
-    }
+    foreignChains.formUnion(try store.chains(of: newPath))
+    try store.rename(path, to: newPath)
     path = newPath
+  }
+
+  /// Gives another name all the history that the file has brought to this one.
+  func copyHistory(to other: FilePath) throws {
+    try endRun()
+    for chain in try store.chains(of: path) where !foreignChains.contains(chain) { try store.copy(chain, to: other) }
   }
 
   /// Stores all that it has been told.
@@ -78,11 +93,13 @@ final class Recording {
   }
 
   /// Goes on from the file's last entry. A text that is still the same needs no new one.
-  fileprivate func storeOpening() throws {
+  ///
+  /// - Parameter evenIfSame: for unsaved text that it takes over, which must bear a time of this opening.
+  fileprivate func storeOpening(evenIfSame: Bool = false) throws {
     guard let origin = exchange(&opening, with: nil) else { return }
     chain = try Chain.latest(of: path, in: store)
     let last = try chain.map { try store.text(in: $0.id, after: $0.head) } ?? text
-    if last != text || chain?.hasRoom(for: text, at: origin.time) != true {
+    if evenIfSame || last != text || chain?.hasRoom(for: text, at: origin.time) != true {
       try write(Chain.Draft(origin: origin, before: last, edits: EditList(from: last, to: text), after: text))
     }
     setNearBase(entry: chain?.head ?? 0, text: text)

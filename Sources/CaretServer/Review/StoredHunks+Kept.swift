@@ -1,0 +1,36 @@
+import CaretRebase
+import CaretStorage
+import CaretSystem
+import CaretText
+import CaretWorkspace
+
+extension KeptHunks {
+  /// A kind that only a later version knows is left out.
+  init(_ stored: StoredHunks) {
+    let items = stored.hunks.compactMap { hunk in
+      Hunk.Kind(rawValue: hunk.kind).map { Item(kind: $0, source: hunk.source, range: hunk.range, other: hunk.other) }
+    }
+    self.init(items, in: stored.text)
+  }
+}
+
+extension StoredHunks {
+  init(_ kept: KeptHunks) {
+    let hunks = kept.items.map { Hunk(kind: $0.kind.rawValue, source: $0.source, range: $0.range, other: $0.other) }
+    self.init(hunks, in: kept.text)
+  }
+}
+
+extension JournalStore {
+  /// Adds to the hunks of a file that nobody has open the conflicts of a merge, whose result the file now holds.
+  package func keepConflicts(of merge: Merge, source: String, in path: FilePath) throws {
+    guard !merge.conflicts.isEmpty else { return }
+    let text = merge.change.after
+    let items = merge.conflicts.suffix(Review.hunkLimit).map {
+      KeptHunks.Item(kind: .conflict, source: source, range: $0.range, other: $0.incoming)
+    }
+    let new = KeptHunks(items, in: text)
+    let all = try hunks(of: path).map { KeptHunks($0).joined(with: new, in: text) } ?? new
+    try replaceHunks(of: path, with: StoredHunks(all))
+  }
+}

@@ -64,6 +64,8 @@ def test_conflict_outlasts_saving_and_quitting(stage: Stage, name: str) -> None:
     again.until("the conflict", lambda state: state.conflicts == 1)
     again.take_conflict()
     again.until_text("colour = turquoise\n")
+    again.revert()
+    again.until("the conflict again", lambda state: state.conflicts == 1 and state.text == "colour = darkred\n")
 
 
 def test_saved_typing_that_a_stale_write_took_back_is_told_of(stage: Stage, name: str) -> None:
@@ -103,3 +105,18 @@ def test_unsaved_text_is_recovered_after_editor_and_daemon_are_killed(stage: Sta
     expected = AFTER.replace(";", "never saved;")
     assert again.until_text(expected).modified
     until_saved(again, expected)
+
+
+def test_buffer_that_outlives_its_daemon_leaves_nothing_to_recover(stage: Stage, name: str) -> None:
+    file = stage.file(BEFORE)
+    editor = stage.open(name, file)
+    type_before(editor, ";", "mine")
+    stage.until_journaled(file, "mine")
+    stage.remove_caretd()
+    stage.kill_daemon()
+    editor.until("the loss to be noticed", lambda state: not state.attached)
+    type_before(editor, "ne;", "gh")
+    stage.install_caretd()
+    editor.reconnect()
+    stage.until_journaled(file, "mighne")
+    wait_for(lambda: stage.run(stage.caretd, "recover"), lambda listed: "notes.txt" not in listed, "the offer to end")

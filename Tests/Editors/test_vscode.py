@@ -128,3 +128,18 @@ def test_emacs_keymap_kills_yanks_and_reveals(stage: Stage) -> None:
     editor.until("the cursor after the yank", lambda state: state.cursor == (0, 10))
     editor.press(*["Control+n"] * 50)
     editor.until("the cursor in sight", lambda state: state.cursor == (50, 4) and 20 < state.top_line < 50)
+
+
+def test_file_that_local_history_leaves_out_is_not_journaled(stage: Stage) -> None:
+    editor = opened(stage, "plain\n")
+    secrets = {"exclude": ("secret.txt", {"**/secret.*": True}), "enabled": ("other.txt", False)}
+    for setting, (name, value) in secrets.items():
+        file = stage.file("text\n", name)
+        editor.configure({f"workbench.localHistory.{setting}": value})
+        try:
+            type_before(stage.open(Driver, file), "text", "hush ")
+            stage.until_live(file, "hush text\n")
+        finally:
+            editor.configure({f"workbench.localHistory.{setting}": None})
+        assert stage.history(file) == []
+    assert stage.history(editor.setup.file) == ["plain\n"]

@@ -25,12 +25,17 @@
 (defconst caretd--highlight-limit 2000
   "A change of more edits than this is not highlighted.")
 
+(defun caretd--now ()
+  "Return the milliseconds since 1970."
+  (car (time-convert nil 1000)))
+
 (cl-defstruct (caretd--doc (:constructor caretd--make-doc) (:copier nil))
   "An attached buffer."
   buffer uri version
   (applied 0 :documentation "How many of the daemon's changes were applied since the opening.")
   (hunks nil :documentation "The daemon's last list of them.")
   (tick nil :documentation "`buffer-chars-modified-tick' of the text that the daemon knows.")
+  (since (caretd--now) :documentation "When it was attached.")
   (open nil :documentation "Whether the daemon has answered the opening.")
   (doomed nil :documentation "Where the change under way starts, the text there, and the buffer's size.")
   (undone nil :documentation "Whether this command has undone something.")
@@ -38,6 +43,8 @@
   (views nil :documentation "Views by window; nil stands for the buffer's marks."))
 
 (defvar caretd--docs (make-hash-table :test #'equal) "The attached buffers, by URI.")
+(defvar caretd--outlived (make-hash-table :test #'equal)
+  "By URI, when a buffer was open in a daemon that it has lost.")
 (defvar caretd--last-version 0 "Shared by all buffers, so that no URI sees a version twice.")
 (defvar caretd--applying nil "The document that is taking the daemon's edits.")
 (defvar caretd--commanding nil "The document for which the running command awaits the daemon.")
@@ -124,12 +131,14 @@
    "caret/open"
    `( :uri ,(caretd--doc-uri doc) :text ,(caretd--text) :baseText ,base :eol "\n"
       :version ,(caretd--doc-version doc) :journal ,(if buffer-auto-save-file-name t :false)
+      ,@(when-let* ((times (gethash (caretd--doc-uri doc) caretd--outlived))) (list :resumes times))
       ,@(and caretd--encoding (list :encoding caretd--encoding)))
    (lambda (_result failure)
      (when (caretd--live-p doc)
        (if failure
            (caretd--give-up doc failure)
          (setf (caretd--doc-open doc) t)
+         (remhash (caretd--doc-uri doc) caretd--outlived)
          (force-mode-line-update t)
          (unless caretd--was-shared (caretd--offer-recovery doc))
          (setq caretd--was-shared t)

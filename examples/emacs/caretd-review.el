@@ -128,7 +128,7 @@ With KIND, pass over hunks of other kinds."
 ;;;; Across files
 
 (defun caretd--hunk-rows ()
-  "Return the hunks of every open file, for `tabulated-list-entries'."
+  "Return the hunks of every file, for `tabulated-list-entries'."
   (cl-loop for document across (plist-get (caretd--ask-daemon "caret/allHunks" nil) :documents)
            for uri = (plist-get document :uri)
            when (string-prefix-p "file://" uri)
@@ -158,7 +158,7 @@ With KIND, pass over hunks of other kinds."
 
 ;;;###autoload
 (defun caretd-list-hunks ()
-  "List the hunks of every file that is open, in any editor."
+  "List the hunks of every file, open in any editor or closed."
   (interactive)
   (let ((directory default-directory))
     (with-current-buffer (get-buffer-create "*caretd hunks*")

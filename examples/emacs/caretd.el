@@ -94,7 +94,10 @@
 
 (defun caretd--lost (reason)
   "Leave every buffer to Emacs.  With a REASON, say it once and keep trying."
-  (mapc #'caretd--detach (hash-table-values caretd--docs))
+  (dolist (doc (hash-table-values caretd--docs))
+    (when (caretd--doc-open doc)
+      (puthash (caretd--doc-uri doc) (list :from (caretd--doc-since doc) :to (caretd--now)) caretd--outlived))
+    (caretd--detach doc))
   (remove-hook 'post-command-hook #'caretd--after-command)
   (dolist (timer (list caretd--idle-timer caretd--reconnect-timer))
     (when timer (cancel-timer timer)))

@@ -2,7 +2,7 @@
 const vscode = require("vscode");
 const { applyEdits, edited, fromRange, landings, pinned } = require("./edits");
 const { hasCRLF, unnamedEncoding } = require("./encoding");
-const { isJournaled, offerRecovery } = require("./history");
+const { isJournaled, offerRecovery, outlived } = require("./history");
 const { Hunks } = require("./hunks");
 const { Inbox } = require("./inbox");
 const { Link } = require("./link");
@@ -27,6 +27,8 @@ class Buffer {
   #refusals = 0;
   /** A buffer that has outlived its daemon is newer than what that left in the journal. */
   #wasShared = false;
+  /** When it got its connection, in milliseconds since 1970. */
+  connectedAt = 0;
   /** @type {(() => void)[]} */
   #onSettled = [];
 
@@ -57,6 +59,7 @@ class Buffer {
   /** @param {import("./connection").Connection | undefined} connection */
   connect(connection) {
     this.link.connect(connection, this.baseText);
+    this.connectedAt = Date.now();
     this.isAttached = false;
     this.leftBecause = undefined;
     this.hunks.told([]);
@@ -224,6 +227,7 @@ class Buffer {
       eol: this.eol === vscode.EndOfLine.CRLF ? "crlf" : "lf",
       encoding: this.namedEncoding,
       journal: isJournaled(this.document),
+      resumes: outlived.get(this.uri),
     });
     for (const view of this.views) view.introduce(isFirst);
     if (isFirst) this.marks.reportBreakpoints();
@@ -232,6 +236,7 @@ class Buffer {
     if (error) return this.leave(error.message);
     this.isAttached = result !== undefined;
     this.hunks.isStale = this.hunks.list.length > 0;
+    if (this.isAttached) outlived.delete(this.uri);
     if (!this.#wasShared) offerRecovery(this);
     this.#wasShared ||= this.isAttached;
     this.host.changed();

@@ -8,6 +8,12 @@ const { compare } = require("./comparing");
 const moment = (milliseconds) => new Date(milliseconds).toLocaleString();
 
 /**
+ * By URI: when a buffer was open in a daemon that it has lost, until it is opened again.
+ * @type {Map<string, { from: number, to: number }>}
+ */
+const outlived = new Map();
+
+/**
  * Whether VS Code would keep a history of the file itself.
  * @param {vscode.TextDocument} document
  */
@@ -59,4 +65,4 @@ async function offerRecovery(buffer) {
   return true;
 }
 
-module.exports = { isJournaled, offerRecovery, showHistory };
+module.exports = { isJournaled, offerRecovery, outlived, showHistory };

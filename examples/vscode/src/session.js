@@ -3,6 +3,7 @@ const vscode = require("vscode");
 const { Buffer } = require("./buffer");
 const { Connection } = require("./connection");
 const { encodingName, isMisread, matchesFile } = require("./encoding");
+const { outlived } = require("./history");
 const { followRename } = require("./renaming");
 
 /** The wait before reconnecting doubles from the first of these to the second. */
@@ -146,7 +147,10 @@ class Session {
     this.#connection?.close();
     this.#connection = this.#timer = undefined;
     this.#isReady = false;
-    for (const buffer of this.buffers.values()) buffer.connect(undefined);
+    for (const buffer of this.buffers.values()) {
+      if (buffer.isAttached) outlived.set(buffer.uri, { from: buffer.connectedAt, to: Date.now() });
+      buffer.connect(undefined);
+    }
   }
 
   async #connect() {

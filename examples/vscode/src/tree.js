@@ -4,7 +4,7 @@ const { toPosition } = require("./edits");
 
 /** @typedef {{ uri: vscode.Uri, hunks: Caret.HunkSummary[] } | { uri: vscode.Uri, hunk: Caret.HunkSummary }} Row */
 
-/** The view that lists the hunks of every open file, in any editor. */
+/** The view that lists the hunks of every file, open in any editor or closed. */
 class HunkTree {
   #session;
   #changes = new vscode.EventEmitter();

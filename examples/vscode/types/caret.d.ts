@@ -7,7 +7,7 @@ declare namespace Caret {
   type HunkHead = { id: number; kind: string; source: string; range: Range };
   type Hunk = HunkHead & { other: string };
   type HunkNews = HunkHead & { isNew: boolean };
-  type HunkSummary = HunkHead & { preview: string };
+  type HunkSummary = Omit<HunkHead, "id"> & { preview: string };
   type Entry = { id: number; time: number; source: string; author: string | null; added: number; removed: number };
   type View = { revision: number; selections: Selection[]; primary: number; marks: Record<string, Range> };
 

@@ -1,6 +1,7 @@
 --- :Caretd and its subcommands.
 local api = vim.api
 local config = require("caretd.config")
+local daemon = require("caretd.daemon")
 local history = require("caretd.history")
 local review = require("caretd.review")
 local requests = require("caretd.requests")
@@ -43,7 +44,7 @@ end
 local subcommands = {
   status = function()
     local status = require("caretd").status()
-    local line = status.attached and ("attached to caretd %s"):format(session.daemon_version)
+    local line = status.attached and ("attached to caretd %s"):format(daemon.version)
       or "not attached: " .. status.reason
     local last = messages.last_warning and "\nLast warning: " .. messages.last_warning or ""
     vim.notify(("caretd: %s; hunks: %d; conflicts: %d%s"):format(line, status.hunks, status.conflicts, last))
@@ -123,7 +124,7 @@ function M.complete(lead, line)
     recover = { "diff", "decline" },
     take = { "all" },
     dismiss = { "all" },
-    command = session.command_names,
+    command = daemon.command_names,
   }
   local found = vim.tbl_filter(function(word)
     return vim.startswith(word, lead)

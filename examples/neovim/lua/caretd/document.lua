@@ -1,15 +1,11 @@
 --- One buffer's opening on one connection. It follows "Typing while changes arrive" in the protocol's manual.
 local api = vim.api
-local config = require("caretd.config")
+local flash = require("caretd.flash")
 local hunks = require("caretd.hunks")
-local messages = require("caretd.messages")
+local recovery = require("caretd.recovery")
 local text = require("caretd.text")
 local Tracker = require("caretd.tracker")
 local Views = require("caretd.views")
-
-local flashes = api.nvim_create_namespace("caretd.changes")
---- Later edits of one change are not highlighted.
-local FLASH_LIMIT = 1000
 
 --- One counter for all buffers, so that no reopening repeats a version.
 local last_version = 0
@@ -21,6 +17,7 @@ local last_version = 0
 ---@field views caretd.Views
 ---@field is_open boolean not yet closed
 ---@field is_confirmed boolean the daemon has answered the opening
+---@field opened_at integer milliseconds since 1970
 ---@field hunks caretd.Hunk[] as last told
 ---@field refreshes integer how many are unanswered
 ---@field private connection caretd.Connection
@@ -44,6 +41,7 @@ function Document.open(file, connection, give_up)
   local self = setmetatable({ buf = buf, file = file, connection = connection, give_up = give_up }, Document)
   self.uri = vim.uri_from_bufnr(buf)
   self.is_open = true
+  self.opened_at = recovery.now()
   self.refreshes = 0
   self.hunks = {}
   self.views = Views.new(self)
@@ -74,42 +72,26 @@ function Document:introduce()
     eol = "\n",
     encoding = self.file.encoding,
     journal = vim.bo[self.buf].swapfile,
+    resumes = recovery.outlived[self.uri],
   }
   self.connection:request("caret/open", params, function(_, fault)
     if self.is_open and fault then
       self.give_up(fault.message)
     elseif self.is_open then
       self.is_confirmed = true
+      recovery.outlived[self.uri] = nil
       self.file.document = self
       self:refresh_if_changed()
       -- A buffer that has outlived its daemon is newer than what that left in the journal.
       if not self.file.was_shared then
         self.file.was_shared = true
-        self:offer_recovery()
+        recovery.offer(self)
       end
       api.nvim_exec_autocmds("User", { pattern = "CaretdAttach", data = { buf = self.buf }, modeline = false })
     end
   end)
   self.views:invalidate()
   self.views:report(true)
-end
-
---- Neovim's own question about a swap file has come before this, and what it recovered is not offered again.
-function Document:offer_recovery()
-  self:request("caret/recoverable", {}, function(result)
-    if self.is_open and result and result.texts[1] then
-      local time = messages.time(result.texts[1].time)
-      messages.warn((":Caretd recover brings back unsaved text of %s from %s"):format(messages.name(self.buf), time))
-    end
-  end)
-end
-
---- What to tell someone who saves or leaves this buffer, if anything.
----@return string?
-function Document:conflict_warning()
-  local count = hunks.count(self.hunks, "conflict")
-  local name = vim.fs.basename(self.file.path)
-  return count > 0 and ("%s has %d open conflict%s"):format(name, count, count > 1 and "s" or "") or nil
 end
 
 ---@private
@@ -249,22 +231,6 @@ function Document:saved(file)
   self.connection:notify("textDocument/didSave", { textDocument = { uri = self.uri }, applied = self.applied })
 end
 
----@param buf integer
----@param edits lsp.TextEdit[]
-local function flash(buf, edits)
-  local milliseconds, ids = config.get().highlight_ms, {}
-  for _, range in ipairs(milliseconds > 0 and text.landed(vim.list_slice(edits, 1, FLASH_LIMIT)) or {}) do
-    local start, stop = text.clamp(buf, range.start), text.clamp(buf, range["end"])
-    local options = { end_row = stop.line, end_col = stop.character, hl_group = "CaretdChange" }
-    table.insert(ids, api.nvim_buf_set_extmark(buf, flashes, start.line, start.character, options))
-  end
-  vim.defer_fn(function()
-    for _, id in ipairs(api.nvim_buf_is_valid(buf) and ids or {}) do
-      api.nvim_buf_del_extmark(buf, flashes, id)
-    end
-  end, milliseconds --[[@as integer]])
-end
-
 ---@private
 ---@param change {edits: lsp.TextEdit[], source: string}
 function Document:apply(change)
@@ -283,7 +249,7 @@ function Document:apply(change)
     self:refresh_if_changed()
   end
   if change.source ~= "command" then
-    flash(self.buf, change.edits)
+    flash.show(self.buf, change.edits)
   end
 end
 

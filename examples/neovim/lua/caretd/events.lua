@@ -1,5 +1,7 @@
 --- From Neovim's autocommands to the session.
 local api = vim.api
+local daemon = require("caretd.daemon")
+local hunks = require("caretd.hunks")
 local messages = require("caretd.messages")
 local requests = require("caretd.requests")
 local session = require("caretd.session")
@@ -26,7 +28,7 @@ end
 ---@param buf integer
 local function warn_of_conflicts(buf)
   local doc = session.document(buf)
-  local warning = doc and doc:conflict_warning()
+  local warning = doc and hunks.conflict_warning(doc)
   if warning then
     -- After Neovim's own message, which would cover it.
     vim.schedule(function()
@@ -136,7 +138,7 @@ function M.listen()
   vim.on_key(function(key)
     local mode = api.nvim_get_mode().mode
     if mode == "\22" or mode == "n" then
-      session.is_block_insert = mode == "\22" and BLOCK_INSERTS[key] == true
+      daemon.is_block_insert = mode == "\22" and BLOCK_INSERTS[key] == true
     end
     idle:start(MARKS_MS, 0, report_marks)
   end)

@@ -1,6 +1,6 @@
 --- :checkhealth caretd
 local config = require("caretd.config")
-local session = require("caretd.session")
+local daemon = require("caretd.daemon")
 local M = {}
 
 local VERSION_MS = 3000
@@ -15,8 +15,8 @@ local function check_program()
   else
     vim.health.error("cannot run " .. command[1], "Put caretd on the PATH, or set `command`: :help caretd-options")
   end
-  if session.daemon_version then
-    vim.health.ok("connected to a daemon of version " .. session.daemon_version)
+  if daemon.version then
+    vim.health.ok("connected to a daemon of version " .. daemon.version)
   else
     vim.health.info("not connected; opening a file or :Caretd reconnect connects")
   end

@@ -1,6 +1,7 @@
 --- A file's entries in the journal, and unsaved text that a crash left there.
 local api = vim.api
 local messages = require("caretd.messages")
+local recovery = require("caretd.recovery")
 local scratch = require("caretd.scratch")
 local requests = require("caretd.requests")
 local session = require("caretd.session")
@@ -81,7 +82,7 @@ function M.recover(argument)
   end
   local doc = session.document(buf)
   if doc and #answer.texts > 1 then
-    doc:offer_recovery()
+    recovery.offer(doc)
   end
 end
 

@@ -139,4 +139,13 @@ function M.show_other(buf, hunk)
   })
 end
 
+--- What to tell someone who saves or leaves that buffer, if anything.
+---@param doc caretd.Document
+---@return string?
+function M.conflict_warning(doc)
+  local count = M.count(doc.hunks, "conflict")
+  local name = vim.fs.basename(doc.file.path)
+  return count > 0 and ("%s has %d open conflict%s"):format(name, count, count > 1 and "s" or "") or nil
+end
+
 return M

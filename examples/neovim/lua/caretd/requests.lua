@@ -1,5 +1,7 @@
 --- Requests that the user has made. Most hold the keys until they are answered.
 local api = vim.api
+local daemon = require("caretd.daemon")
+local hunks = require("caretd.hunks")
 local messages = require("caretd.messages")
 local session = require("caretd.session")
 local M = {}
@@ -23,7 +25,7 @@ function M.await(send, milliseconds)
     fault = error and error.message
     reason = error and error.data and error.data.reason
   end)
-  local connection = session.connection()
+  local connection = daemon.connection()
   if connection then
     connection:wait(milliseconds or ANSWER_MS, function()
       return is_done and session.is_settled()
@@ -38,11 +40,11 @@ end
 ---@param params table
 ---@return any
 function M.ask(buf, method, params)
-  local connection = session.connection()
+  local connection = daemon.connection()
   local doc = buf and session.document(buf)
   if buf and not doc then
     return messages.warn("this buffer is not attached: " .. session.why_detached(buf))
-  elseif not connection or session.is_daemon_old() then
+  elseif not connection or daemon.is_old() then
     return messages.warn(connection and "the daemon is too old for that" or "not connected; see :Caretd reconnect")
   end
   local result, fault = M.await(function(answer)
@@ -60,7 +62,7 @@ end
 ---@param buf integer
 function M.discard(buf)
   local doc = session.documents()[buf]
-  if not doc or not vim.bo[buf].modified or session.is_daemon_old() then
+  if not doc or not vim.bo[buf].modified or daemon.is_old() then
     return
   end
   doc:flush()
@@ -73,7 +75,7 @@ end
 
 --- Closes every document before Neovim exits, so that none counts as crashed, and tells of open conflicts.
 function M.finish()
-  local connection = session.connection()
+  local connection = daemon.connection()
   if not connection then
     return
   end
@@ -84,7 +86,7 @@ function M.finish()
   M.await(ping, EXIT_MS)
   local warnings = {}
   for buf, doc in pairs(session.documents()) do
-    warnings[#warnings + 1] = doc:conflict_warning()
+    warnings[#warnings + 1] = hunks.conflict_warning(doc)
     session.forget(buf)
   end
   M.await(ping, EXIT_MS)

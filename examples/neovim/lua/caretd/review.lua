@@ -122,7 +122,7 @@ function M.diff()
   scratch.compare("other", table.concat(pieces) .. content:sub(done + 1))
 end
 
---- Puts the hunks of every open file, in any editor, in the quickfix list.
+--- Puts the hunks of every file, open in any editor or closed, in the quickfix list.
 function M.list()
   local answer = requests.ask(nil, "caret/allHunks", {})
   local items = {}

@@ -3,6 +3,7 @@
 --- The daemon does it where it can. It waits for a program that is writing the file, loses nothing that is written
 --- meanwhile, and keeps each line's end. Neovim writes by itself whatever the daemon would write otherwise.
 local api = vim.api
+local daemon = require("caretd.daemon")
 local File = require("caretd.file")
 local messages = require("caretd.messages")
 local requests = require("caretd.requests")
@@ -57,7 +58,7 @@ end
 ---@return boolean
 local function suits_daemon(doc)
   local stat = vim.uv.fs_stat(doc.file.path)
-  return not session.is_daemon_old()
+  return not daemon.is_old()
     and vim.v.cmdarg == ""
     and not vim.o.backup
     and vim.o.patchmode == ""

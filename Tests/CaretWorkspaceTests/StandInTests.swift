@@ -39,8 +39,8 @@ import Testing
     let advice: Comment = "add the new property to `assume` or `init(copying:)`, and then here"
     #expect(
       names(desk.document) == """
-        id location text revision buffers review lastSaved history unsavedAuthors departures savedThrough readers \
-        savedAt filePast bufferCount viewCount formerLineEnding clock usage changeCount
+        id location text revision buffers review lastSaved history unsavedAuthors departures endings savedThrough \
+        readers savedAt filePast bufferCount viewCount formerLineEnding clock usage changeCount
         """, advice)
     #expect(
       names(buffer) == "uri client document serial lineEnding views state backlog offerCount recentConflicts joinedAt",

@@ -4,7 +4,8 @@ import CaretSystem
 
 /// `caretd hook`, for an agent that reads and writes files with its own tools.
 package enum Hook {
-  /// The agent waits for this process.
+  /// The agent waits for this process, so a daemon that hangs is soon given up. One that greets may wait for a writer.
+  private static let greetingPatience = Duration.seconds(3)
   private static let patience = Duration.seconds(10)
   /// Agents cut a longer note.
   private static let longestDiff = 6000
@@ -16,8 +17,9 @@ package enum Hook {
       guard let event = try HookEvent(parsing: input), let daemon = try DaemonClient.shared(at: socket) else {
         return ExitStatus.success
       }
-      daemon.patience = patience
+      daemon.patience = greetingPatience
       try daemon.initialize(name: event.agent, positionEncodings: ["utf-8"])
+      daemon.patience = patience
       if let note = try note(on: daemon.request(event.method, event.params), event) {
         let answer: JSON = [
           "hookSpecificOutput": ["hookEventName": .string(event.name), "additionalContext": .string(note)]

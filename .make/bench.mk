@@ -1,5 +1,5 @@
 # The benchmark in Tests/Bench, which docs/performance.md describes.
-BENCH ?= merges carets speed stalls journal hooks scale soak limits
+BENCH ?= merges carets speed stalls journal rows hooks scale soak limits
 
 .PHONY: bench
 

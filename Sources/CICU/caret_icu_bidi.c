@@ -44,7 +44,9 @@ CaretDirection caret_bidi_direction(const uint8_t *text, int32_t length) {
     UChar32 c;
     U8_NEXT_OR_FFFD(text, index, length, c);
     UCharDirection type = u_charDirection(c);
-    if (type == U_LEFT_TO_RIGHT_ISOLATE || type == U_RIGHT_TO_LEFT_ISOLATE || type == U_FIRST_STRONG_ISOLATE) isolates++;
+    if (type == U_LEFT_TO_RIGHT_ISOLATE || type == U_RIGHT_TO_LEFT_ISOLATE || type == U_FIRST_STRONG_ISOLATE) {
+      isolates++;
+    }
     if (type == U_POP_DIRECTIONAL_ISOLATE && isolates > 0) isolates--;
     if (isolates > 0) continue;
     if (type == U_LEFT_TO_RIGHT) return CaretDirectionLeftToRight;

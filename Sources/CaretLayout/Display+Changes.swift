@@ -27,6 +27,7 @@ extension Display {
     postponed?.savedPin?.carry(through: change, newCaret: newCaret)
     guard !isOwn else {
       followRows(change)
+      if isBehind && postponed == nil { postponed = Postponed() }
       measured?.caret = nil
       if scroller != nil && cell == nil { awaited = .reveal(.selection) }
       return []
@@ -104,16 +105,17 @@ extension Display {
   }
 
   /// For a viewport that was reported of an earlier text, to which `inverse` leads back: the offset that shows the
-  /// same picture in the present one.
+  /// same picture in the present one. If that text's rows are too many to count on the spot, the present offset stays.
   package func scrollTop(of viewport: Viewport, before inverse: EditList, caret: Int, in text: Rope) -> Double {
     let back = TextChange(inverse, in: text)
     var earlier = self
     earlier.cell = viewport.cell
     earlier.pinch = nil
-    earlier.countsInSlices = false
     earlier.postponed = nil
     earlier.rows.own = nil
     earlier.followRows(back)
+    guard !earlier.isBehind else { return scroller?.offset.y ?? viewport.scrollTop }
+    earlier.countsInSlices = false
     earlier.scroller = Scroller(frame: viewport.frame, offset: Point(y: viewport.scrollTop))
     earlier.scroller?.ownInsets = viewport.insets
     if let obstruction { earlier.scroller?.obstruct(with: obstruction) }

@@ -1,3 +1,5 @@
+import CaretText
+
 /// Several fields in one scroll container, of which at most one has the focus.
 package struct Form<Name: Equatable & Sendable>: Sendable {
   package struct Field: Sendable {
@@ -6,6 +8,8 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
     package var frame: Rect
     /// Whether Enter and Tab leave the field.
     package var isSingleLine = false
+    /// The row of its caret, in the same space, if that is known.
+    package var caret: Rect?
 
     package init(name: Name, frame: Rect) {
       self.name = name
@@ -24,14 +28,23 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
 
   /// The focus stays with its field, which is brought into sight again if it or the container has a new frame.
   /// The content is at least as tall as its fields, with room below the last to clear a keyboard.
-  package mutating func update(frame: Rect, scrollTop: Double, contentHeight: Double?, fields: [Field]) {
-    let (oldFrame, focused) = (scroller.frame, focus.map { self.fields[$0] })
+  package mutating func update(
+    frame: Rect, scrollTop: Double, contentHeight: Double?, insets: Insets = Insets(), fields: [Field]
+  ) {
+    let isNewShape = scroller.frame != frame || scroller.ownInsets != insets
+    let focused = focus.map { self.fields[$0] }
     scroller.frame = frame
+    scroller.ownInsets = insets
     scroller.scroll(to: Point(y: scrollTop))
     self.fields = fields
     content = Size(width: frame.width, height: fields.reduce(contentHeight ?? 0) { max($0, $1.frame.maxY) })
     focus = fields.firstIndex { $0.name == focused?.name }
-    if oldFrame != frame || focus.map({ fields[$0].frame }) != focused?.frame { revealFocus() }
+    if isNewShape || focus.map({ fields[$0].frame }) != focused?.frame { revealFocus() }
+  }
+
+  /// Takes note of where each field's caret now is, and scrolls nothing.
+  package mutating func findCarets(_ caret: (Field) -> Rect?) {
+    for index in fields.indices { fields[index].caret = caret(fields[index]) }
   }
 
   /// Nil ends editing. `index` must be a field's.
@@ -61,14 +74,32 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
       scroller.obstruct(with: frame)
       revealFocus()
     } else if scroller.obstruction != nil {
-      scroller.dismiss(keeping: focus.map { fields[$0].frame }, in: content)
+      scroller.dismiss(keeping: focus.map { part(of: fields[$0], fitting: scroller.frame.height) }, in: content)
     }
   }
 
+  /// What to keep in sight of a field: all of it, or if it is too tall, the row of its caret.
+  private func part(of field: Field, fitting room: Double) -> Rect {
+    guard field.frame.height > room, var row = field.caret else { return field.frame }
+    row.y = row.y.clamped(field.frame.y, field.frame.maxY - row.height)
+    return row
+  }
+
   private mutating func revealFocus() {
-    guard let field = focus.map({ fields[$0].frame }) else { return }
+    guard let focus else { return }
     let clearance = scroller.isObstructed ? Scroller.clearance : 0
+    let field = part(of: fields[focus], fitting: scroller.visibleHeight - clearance)
     let reach = Size(width: content.width, height: max(content.height, field.maxY + clearance))
     scroller.offset = scroller.offset(showing: Scroller.Target(rect: field, clearance: clearance), in: reach)
+  }
+}
+
+extension Display {
+  /// Where the caret lies in a form's content, for a view that is shown in `field` of a form with this `frame`. Its
+  /// viewport is the field's own, or the form's if it grows with its text. Nil if the caret has not been laid out.
+  package mutating func caretRect(_ caret: Int, in text: Rope, field: Rect, ofForm frame: Rect) -> Rect? {
+    guard !hasRowsToCount, let scroller, let rect = caretRect(caret, in: text) else { return nil }
+    let isFormsViewport = cell == nil && scroller.frame == frame
+    return isFormsViewport ? rect : rect.moved(x: field.x - scroller.offset.x, y: field.y - scroller.offset.y)
   }
 }

@@ -67,6 +67,17 @@ extension Display {
     return ranges.enumerated().map { (first + $0, $1) }
   }
 
+  /// At most how many bytes a scene at `scrollTop` reads.
+  package mutating func bytesInScene(of text: Rope, scrollTop: Double?) -> Int {
+    guard let scroller, let cell else { return 0 }
+    index.use(text, rows)
+    let first = ((scrollTop ?? scroller.offset.y) / cell.height).wholeCount
+    let count = min((scroller.frame.height / cell.height).wholeCount + 2, Scene.mostRects)
+    let (top, bottom) = (index.row(numbered: first), index.row(numbered: first + count))
+    let span = bottom.range.upperBound - top.range.lowerBound
+    return min(span, (bottom.number - top.number + 1) * RowLayout.sectionLength)
+  }
+
   /// The height of all rows; nil unless the daemon lays them out.
   package mutating func contentHeight(of text: Rope) -> Double? {
     guard let cell else { return nil }

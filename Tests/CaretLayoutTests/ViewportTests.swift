@@ -3,6 +3,15 @@ import CaretText
 import Testing
 
 @Suite struct ViewportTests {
+  @Test func aClientsOwnRewrapRevealsTheCaretOnceItIsMeasured() {
+    var window = Window()
+    window.show(lineHeight: nil, top: 0)
+    window.measure(rect(0, 80, 2, 10), content: 600)
+    let narrow = Viewport(frame: rect(0, 0, 100, 100), lineHeight: nil, scrollTop: 0)
+    #expect(window.display.setViewport(narrow, caret: 0, in: window.text).isEmpty)
+    #expect(window.measure(rect(0, 160, 2, 10), content: 1200) == ["layout to 80.0"])
+  }
+
   @Test func scrollsTheLeastThatShowsThePaddedCaret() {
     var window = Window()
     #expect(window.go(line: 8) == ["selection"])

@@ -147,6 +147,19 @@ struct RowsWireTests {
     #expect(try caretY() == 70)
   }
 
+  @Test func aTallFieldKeepsItsCaretsRowClear() throws {
+    try client.open(String(repeating: "row\n", count: 12) + "‸end")
+    try call("setViewport", ["frame": frame(y: 50, height: 300), "lineHeight": 20, "scrollTop": 0])
+    let field: JSON = ["uri": "untitled:a", "frame": frame(y: 50, height: 300)]
+    try call(
+      "setForm", ["frame": frame(height: 400), "scrollTop": -64, "contentInset": ["top": 64], "fields": [field]])
+    try call("focusField", ["field": 0])
+    let covered = try call("setFormObstruction", ["frame": frame(y: 200, height: 200)])
+    #expect(try Field(covered)["scrollTop"].integer() == 50 + 13 * 20 + 10 - 200)
+    _ = try key("cmd+up")
+    #expect(try Field(call("focusField", ["field": 0]))["scrollTop"].integer(in: -99...0) == 50 - 64)
+  }
+
   @Test func aSharedDaemonCountsRowsBetweenOtherMessages() throws {
     let (lines, other) = (String(repeating: "a few words that wrap\n", count: 8_000), TestClient(client.daemon))
     try show(lines + "‸end", top: .int(20 * 7_997))

@@ -92,11 +92,19 @@ extension Editor {
   package mutating func geometry() -> SelectionGeometry? { display.geometry(of: selections, in: text) }
 
   /// What the frame shows at `scrollTop`, by default the present one. Nil unless the daemon lays out the rows.
-  package mutating func scene(scrollTop: Double? = nil) -> (scene: Scene, geometry: SelectionGeometry, height: Double)?
-  {
-    guard let scene = display.scene(of: text, scrollTop: scrollTop), let height = display.contentHeight(of: text) else {
-      return nil
-    }
-    return (scene, display.geometry(of: selections, in: scene), height)
+  package mutating func scene(scrollTop: Double?) -> (scene: Scene, geometry: SelectionGeometry)? {
+    guard let scene = display.scene(of: text, scrollTop: scrollTop) else { return nil }
+    return (scene, display.geometry(of: selections, in: scene))
+  }
+
+  /// At most how many bytes `scene` or `geometry` reads.
+  package mutating func bytesInScene(scrollTop: Double?) -> Int { display.bytesInScene(of: text, scrollTop: scrollTop) }
+
+  /// The height of all rows; nil unless the daemon lays them out.
+  package mutating func contentHeight() -> Double? { display.contentHeight(of: text) }
+
+  /// Where the caret lies in the content of a form with this `frame`, which shows the editor in `field`.
+  package mutating func caretRect(inField field: Rect, ofForm frame: Rect) -> Rect? {
+    display.caretRect(caret, in: text, field: field, ofForm: frame)
   }
 }

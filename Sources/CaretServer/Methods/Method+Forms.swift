@@ -30,6 +30,7 @@ extension Method {
     let (params, name) = (call.params, try call.formName())
     let (frame, scrollTop) = try (params["frame"].rect(), params["scrollTop"].scrollOffset())
     let contentHeight = try params["contentHeight"].given?.number(in: 0...Viewport.farthestOffset)
+    let insets = try params["contentInset"].given?.insets() ?? Insets()
     var fields: [Form<FieldName>.Field] = []
     for field in try params["fields"].elements(atMost: fieldLimit) {
       let entry = call.with(try field.object())
@@ -39,6 +40,7 @@ extension Method {
       }
       fields.append(Form.Field(name: view, frame: try field["frame"].rect(reach: Viewport.farthestOffset)))
       fields[fields.count - 1].isSingleLine = try field["singleLine"].given?.bool() ?? false
+      fields[fields.count - 1].caret = call.caret(in: fields[fields.count - 1], ofForm: frame)
     }
     if call.connection.forms[name] == nil {
       guard call.connection.forms.count < formLimit else {
@@ -47,7 +49,7 @@ extension Method {
       call.connection.forms[name] = Form()
     }
     return try call.updateForm {
-      $0.update(frame: frame, scrollTop: scrollTop, contentHeight: contentHeight, fields: fields)
+      $0.update(frame: frame, scrollTop: scrollTop, contentHeight: contentHeight, insets: insets, fields: fields)
     }
   }
 
@@ -72,6 +74,11 @@ extension Method {
 extension Call {
   fileprivate func formName() throws -> String { try params["form"].given?.string() ?? "main" }
 
+  fileprivate func caret(in field: Form<FieldName>.Field, ofForm frame: Rect) -> Rect? {
+    let view = connection.buffers[Location(field.name.uri)]?.views.first { $0.name == field.name.view }
+    return view?.editor.caretRect(inField: field.frame, ofForm: frame)
+  }
+
   /// Answers with the form as `change` leaves it.
   func updateForm(named name: String? = nil, _ change: (inout Form<FieldName>) throws -> Void) throws -> JSON {
     let name = try name ?? formName()
@@ -79,6 +86,7 @@ extension Call {
       throw RPCError.requestFailed(
         "there is no form \(RPCError.quoted(name)): send caret/setForm first", reason: "unknownForm")
     }
+    form.findCarets { [frame = form.scroller.frame] in caret(in: $0, ofForm: frame) }
     try change(&form)
     connection.forms[name] = form
     let focus = form.focus.map { index -> JSON in

@@ -13,8 +13,8 @@ extension Method {
     },
     .request("caret/setLayout", setLayout),
     .request("caret/autoscroll", autoscroll),
-    .request("caret/zoom", zoom),
-    .request("caret/geometry") { geometry(of: try $0.viewWithViewport()) },
+    Method(name: "caret/zoom", isRequest: true, handler: zoom),
+    Method(name: "caret/geometry", isRequest: true) { Drawing(of: try $0.viewWithViewport()).geometry },
     .request("caret/setTint", setTint),
     .request("caret/subscribeViews") { call in
       let (subscribes, view) = try (call.params["subscribe"].given?.bool() ?? true, call.view())
@@ -56,7 +56,7 @@ extension Method {
     return view.json.adding(["scrolled": .bool(!events.isEmpty)])
   }
 
-  private static func zoom(_ call: Call) throws -> JSON {
+  private static func zoom(_ call: Call) throws -> Reply {
     let phase = try call.params["phase"].choice(of: ZoomEvent.Phase.self)
     let (scale, center) = try (
       call.params["scale"].given?.number(in: Display.zoomScales), call.params["center"].given?.point()
@@ -66,7 +66,7 @@ extension Method {
       throw RPCError.requestFailed("no zoom has begun in this view", reason: "notZooming")
     }
     try call.update(view) { $0.handle(ZoomEvent(phase, scale: scale, center: center)) }
-    return geometry(of: view)
+    return Drawing(of: view).geometry
   }
 
   private static func setTint(_ call: Call) throws -> JSON {
@@ -97,26 +97,5 @@ extension Call {
       throw RPCError.requestFailed("\(subject) needs a viewport that has a lineHeight", reason: "noViewport")
     }
     return view
-  }
-}
-
-extension Method {
-  fileprivate static func geometry(of view: View) -> JSON { json(view.editor.geometry(), of: view) }
-
-  /// The result of `caret/geometry`, as measured at `scrollTop`, by default the present one.
-  static func json(_ geometry: SelectionGeometry?, of view: View, scrollTop: Double? = nil) -> JSON {
-    let display = view.editor.display
-    let handles = geometry?.handles ?? []
-    let result: JSON = [
-      "caret": geometry.map { JSON($0.caret) } ?? .null,
-      "otherCarets": JSON(geometry?.otherCarets ?? []),
-      "highlights": JSON(geometry?.highlights ?? []),
-      "handles": handles.isEmpty ? .null : .object(zip(["start", "end"], handles).map { ($0, JSON($1)) }),
-      "controlsHidden": .bool(display.isZooming), "colors": JSON(view.tint),
-      "lineHeight": display.cell.map { .double($0.height) } ?? .null,
-      "columnWidth": display.cell.map { .double($0.width) } ?? .null,
-    ]
-    let position = display.scroller?.position
-    return result.adding(.offsets(top: scrollTop ?? position?.top, left: position?.left))
   }
 }

@@ -1,0 +1,52 @@
+"""The phone-sized form and its on-screen keyboard."""
+
+
+def strike(play, *keys):
+    for key in keys:
+        play.press(f'#keyboard [data-key="{key}"]')
+
+
+def scroll_top(play):
+    return play.page.evaluate("document.getElementById('scroller').scrollTop")
+
+
+def test_the_keyboard_rises_and_return_goes_from_field_to_field(play):
+    play.press("#name canvas")
+    assert play.page.is_visible("#keyboard")
+    strike(play, "a", "d", "x", "backspace", "a")
+    for field in ["street", "town", "note"]:
+        strike(play, "enter")
+        assert play.shows_caret(field)
+    assert [play.text(field) for field in ["name", "street", "town"]] == ["Ada", "", ""]
+    assert scroll_top(play) > 0
+    strike(play, "done")
+    assert not play.page.is_visible("#keyboard")
+    assert scroll_top(play) == 0
+
+
+def test_a_caret_that_the_keyboard_would_cover_comes_clear(play):
+    play.tap(play.find("note", "pilot"))
+    assert play.shows_caret("note")
+    assert "the ‸pilot" in play.marked_up("note")
+    assert scroll_top(play) > 0
+
+
+def test_rotating_keeps_the_caret_clear_in_a_field_taller_than_the_room(play):
+    play.tap(play.find("note", "pilot"))
+    play.press("#rotate")
+    assert play.shows_caret("note")
+    strike(play, "enter", "enter", "enter", "enter", "x")
+    assert play.shows_caret("note")
+    play.page.keyboard.press("Control+Home")
+    assert play.shows_caret("note")
+    play.press("#rotate")
+    assert play.shows_caret("note")
+
+
+def test_a_long_line_scrolls_sideways_and_tab_leaves_it(play):
+    play.press("#street canvas")
+    play.commit("The long way round\nby the old harbor wall, number 12")
+    assert play.shows_caret("street")
+    assert play.text("street") == "The long way round by the old harbor wall, number 12"
+    play.page.keyboard.press("Tab")
+    assert play.shows_caret("town")

@@ -1,0 +1,56 @@
+/** One press, from `down` to `up`: it drags, and autoscrolls while it lies beyond an edge. */
+export class Hold {
+  #isOver = false;
+  #point;
+  #view;
+
+  /**
+   * @param {import("./text-view.js").TextView} view
+   * @param {Caret.Point} point
+   * @param {{ gesture?: string, clicks?: number }} press
+   */
+  constructor(view, point, press) {
+    this.#view = view;
+    this.#point = point;
+    this.#send({ phase: "down", point, ...press });
+    this.#autoscroll();
+  }
+
+  /** @param {Caret.Point} point */
+  moveTo(point) {
+    this.#point = point;
+    if (!this.#isOutside) this.#send({ phase: "drag", point });
+  }
+
+  /** @param {"up" | "cancel"} phase */
+  async end(phase) {
+    this.#isOver = true;
+    await this.#send({ phase });
+    this.#view.onInput({});
+  }
+
+  get #isOutside() {
+    const { x, y } = this.#point;
+    const { width, height } = this.#view.viewport;
+    return this.#view.isSingleLine ? x < 0 || x > width : y < 0 || y > height;
+  }
+
+  async #autoscroll() {
+    let last = performance.now();
+    while (!this.#isOver) {
+      await new Promise(requestAnimationFrame);
+      const elapsedMs = Math.min(performance.now() - last, 100);
+      last = performance.now();
+      if (this.#isOver || !this.#isOutside) continue;
+      const point = this.#point;
+      const { scrolled } = await this.#view.send("caret/autoscroll", { point, elapsedMs });
+      // At the end of the text there is nothing left to scroll, but maybe more to select.
+      if (!scrolled && !this.#isOver) await this.#send({ phase: "drag", point: this.#point });
+    }
+  }
+
+  /** @param {object} params */
+  async #send(params) {
+    this.#view.showsLoupe = "loupe" in (await this.#view.send("caret/pointer", params));
+  }
+}

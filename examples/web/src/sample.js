@@ -1,0 +1,41 @@
+export const SAMPLE = `Notes from the night ferry
+
+We left the harbor at nine, with the bicycles lashed to the rail and more sandwiches than sense. The purser said we would recieve our cabin keys "presently", which turned out to mean midnight.
+
+- a flask of tea
+- two maps that disagree
+- one dry pair of socks
+
+A man at the bar wrote שלום עולם on a napkin, and his daughter answered with こんにちは and a drawing of a whale.
+
+הספינה יצאה בשעה 9 בערב, והים היה שקט.
+
+Nobody slept. The engine kept up a low note somewhere under the floor, and the cups walked slowly to the edge of the table, where we caught them and sent them back.
+
+At four the cook came up for air and named the lights for us, one by one, from north to south. He was wrong about at least two, but he had the better voice.
+
+By six there was a gray line that could have been land or weather. We finished the tea and bet a breakfast on it.
+
+It was weather. The land came an hour later, smelling of diesel and wet rope, and the first hill began at the end of the ramp.
+
+We rode up it very slowly, and told everyone afterward that we had not walked.
+`;
+
+export const NOTE = `Two bicycles, one with a bent mudguard.
+
+We would like a cabin far from the engine, with a window if there is one left.
+
+Please wake us before the pilot comes aboard.`;
+
+/**
+ * Stands in for a formatter or an agent, which knows nothing of carets. It moves the last paragraph to below the title,
+ * and switches the bullets and quotes.
+ * @param {string} text
+ */
+export function rewritten(text) {
+  const [title, ...paragraphs] = text.trimEnd().split("\n\n");
+  const moved = `${[title, ...paragraphs.slice(-1), ...paragraphs.slice(0, -1)].join("\n\n")}\n`;
+  return /^• /m.test(moved)
+    ? moved.replace(/^• /gm, "- ").replace(/[“”]/g, '"')
+    : moved.replace(/^- /gm, "• ").replace(/"([^"\n]*)"/g, "“$1”");
+}

@@ -1,6 +1,6 @@
 FUZZ_SECONDS ?= 600
 FUZZ_JOBS ?= 2
-FUZZ_TARGETS ?= framing json script key file journal rebase merge lines session mcp hook
+FUZZ_TARGETS ?= framing json script key file journal rebase merge lines session standins mcp hook
 
 .PHONY: fuzz sanitize
 

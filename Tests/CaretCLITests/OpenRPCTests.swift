@@ -51,7 +51,7 @@ import Testing
       let codes = try method.list("errors").map { $0.json["code"]?.description }
       #expect(method.json["errors"] != nil, "\(method.name) needs a list of errors, even if it is empty")
       #expect(Set(codes).count == codes.count, "\(method.name): OpenRPC allows each code once")
-      let takesParams = try !method.isDaemons && !method.list("params").isEmpty
+      let takesParams = try !method.isDaemons && !method.name.hasPrefix("$/") && !method.list("params").isEmpty
       #expect(codes.contains("-32602") == takesParams, "\(method.name)")
     }
   }

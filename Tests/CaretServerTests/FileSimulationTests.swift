@@ -4,6 +4,8 @@ import Foundation
 import TestSupport
 import Testing
 
+@testable import CaretServer
+
 /// Two editors, autosave, saves, a slow writer and branch switches, in a seeded order, on a real file.
 @Suite struct FileSimulationTests {
   @Test(arguments: 0..<24) func everyTypedTokenIsThereOnce(seed: Int) throws {
@@ -30,6 +32,9 @@ private final class WorkingDay {
 
   init(seed: Int) throws {
     site = try Site()
+    // Every other day, all work is done on stand-ins.
+    site.daemon.server.scheduler.isShared = seed.isMultiple(of: 2)
+    site.daemon.server.scheduler.leastOffLoop = 0
     random = SeededRandom(seed: seed)
     let text = (0..<6).map { "def job\($0)():\n    value\($0) = load(\($0))\n    return value\($0)\n\n" }.joined()
     editors = [try site.open("f", holding: text), try site.open("f")]

@@ -11,8 +11,8 @@ import Testing
     let (ann, bob) = (desk.open("ann"), desk.open("bob"))
     try ann.type("1", at: 0)
     _ = try bob.view(named: "main").update { try $0.paste(ArraySlice("2".utf8)) }
-    _ = try desk.document.commitFile(
-      desk.document.change(ofFileTo: ArraySlice("21ab c".utf8), from: desk.document.snapshot).prepared())
+    _ = try desk.document.commit(
+      desk.document.change(ofFileTo: ArraySlice("21ab c".utf8), from: desk.document.snapshot).prepared(), by: nil)
     try desk.replace(with: "21ab c")
 
     let commits = try #require(desk.document.commits(since: 0))

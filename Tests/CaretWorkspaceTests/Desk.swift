@@ -31,7 +31,7 @@ struct Desk {
 
   /// Another program writes the file.
   @discardableResult func write(_ text: String) throws -> [Event] {
-    try document.fileChanged(to: ArraySlice(text.utf8)).map { try document.commitFile($0.prepared()) } ?? []
+    try document.fileChanged(to: ArraySlice(text.utf8)).map { try document.commit($0.prepared(), by: nil).events } ?? []
   }
 }
 

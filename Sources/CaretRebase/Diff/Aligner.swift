@@ -12,8 +12,8 @@ struct Aligner {
   private static var impossible: Int32 { -1_000_000 }
 
   private var table: [Cell] = []
-  /// The loose ids of the new tokens.
-  private var columns: [UInt32] = []
+  /// The ids of the new tokens.
+  private var columns: [(loose: UInt32, exact: UInt32)] = []
   /// The last result, going away from its start.
   private(set) var pairs: [Matching.Pair] = []
 
@@ -26,30 +26,51 @@ struct Aligner {
     let cells = (size.old + 1) * width
     if table.count < cells { table = Array(repeating: Cell(best: 0, matched: 0), count: cells) }
     columns.removeAll(keepingCapacity: true)
-    for column in 0..<size.new { columns.append(matching.new.looseID(start.new + column * step)) }
+    for column in 0..<size.new {
+      let token = start.new + column * step
+      columns.append((matching.new.looseID(token), matching.new.ids[token]))
+    }
+    // Most of a hard diff's time is spent here, so only a debug build checks the indices.
+    let peak = table.withUnsafeMutableBufferPointer { [columns] table in
+      columns.withUnsafeBufferPointer { columns in
+        Self.fill(table, columns: columns, rows: size.old, skipCost: skipCost) { row in
+          let token = start.old + row * step
+          return (matching.old.looseID(token), matching.old.ids[token], Int32(matching.old.extents[token].weight))
+        }
+      }
+    }
+    traceBack(from: peak, width: width, start: start, step: step)
+  }
+
+  /// Gives the cell of the best match.
+  @inline(__always) private static func fill(
+    _ table: UnsafeMutableBufferPointer<Cell>, columns: UnsafeBufferPointer<(loose: UInt32, exact: UInt32)>, rows: Int,
+    skipCost: Int32, token: (Int) -> (loose: UInt32, exact: UInt32, weight: Int32)
+  ) -> Int {
+    let width = columns.count + 1
     var (peak, peakScore) = (0, Int32(0))
     for column in 0..<width {
-      table[column] = Cell(best: -skipCost * Int32(column), matched: column == 0 ? 0 : Self.impossible)
+      table[column] = Cell(best: -skipCost * Int32(column), matched: column == 0 ? 0 : impossible)
     }
-    for row in 1...size.old {
-      let token = start.old + (row - 1) * step
-      let (id, weight) = (matching.old.looseID(token), Int32(matching.old.extents[token].weight))
+    for row in 1...rows {
+      let (loose, exact, weight) = token(row - 1)
       var left = -skipCost * Int32(row)
-      table[row * width] = Cell(best: left, matched: Self.impossible)
-      for column in 1..<width {
-        let cell = row &* width &+ column
-        var matched = Self.impossible
-        if columns[column &- 1] == id {
+      var cell = row * width
+      table[cell] = Cell(best: left, matched: impossible)
+      for column in columns {
+        cell &+= 1
+        var matched = impossible
+        if column.loose == loose {
           let diagonal = table[cell &- width &- 1]
-          let isExact = matching.new.ids[start.new &+ (column &- 1) &* step] == matching.old.ids[token]
-          matched = (isExact ? weight : weight / 2) &+ max(diagonal.best, diagonal.matched &+ Self.continuation)
+          matched =
+            (column.exact == exact ? weight : weight / 2) &+ max(diagonal.best, diagonal.matched &+ continuation)
           if matched > peakScore { (peak, peakScore) = (cell, matched) }
         }
         left = max(matched, max(left, table[cell &- width].best) &- skipCost)
         table[cell] = Cell(best: left, matched: matched)
       }
     }
-    traceBack(from: peak, width: width, start: start, step: step)
+    return peak
   }
 
   private mutating func traceBack(from peak: Int, width: Int, start: Matching.Pair, step: Int) {

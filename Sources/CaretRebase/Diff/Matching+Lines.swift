@@ -22,6 +22,7 @@ extension Matching {
   /// Matches each loose line to a loose line much like it, if that holds more than their present partners do.
   /// Returns whether it found any.
   mutating func matchEditedLines() -> Bool {
+    guard hasBudget else { return false }
     let oldLines = Self.looseLines(of: old, partners: forward)
     let newLines = oldLines.isEmpty ? [] : Self.looseLines(of: new, partners: backward)
     guard !newLines.isEmpty else { return false }

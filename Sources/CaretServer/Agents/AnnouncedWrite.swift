@@ -6,7 +6,7 @@ import CaretWorkspace
 /// what it leaves in the file and not by when.
 final class AnnouncedWrite {
   /// Its texts have LF line ends.
-  enum Content {
+  enum Content: Sendable {
     /// A whole text, and the file as the agent knew it.
     case whole(ArraySlice<UInt8>, base: Rope?)
     /// A replacement in whatever the file holds by then.
@@ -25,7 +25,7 @@ final class AnnouncedWrite {
 
   let session: String
   let content: Content
-  private let author: Author
+  let author: Author
   private(set) var landing: Landing?
 
   init(_ content: Content, by author: Author, session: String) {
@@ -34,23 +34,31 @@ final class AnnouncedWrite {
     self.session = session
   }
 
-  /// What to merge it from; nil if that is the file as it was.
-  func base(in document: Document) -> Snapshot? {
-    guard case .whole(_, let base?) = content, base != document.saved?.text else { return nil }
-    return document.base(base.bytes[...])
-  }
-
-  func commit(_ prepared: FileChange.Prepared, to document: Document) throws -> [Event] {
-    let before = document.saved?.text ?? Rope()
-    let (conflicts, events) = try document.commit(prepared, by: author)
+  /// It took the file from `before` to what the document now knows it to hold.
+  func land(from before: Rope?, in document: Document, conflicts: [Merge.Conflict]) {
     landing = Landing(
-      before: before, after: document.saved?.text ?? Rope(), result: document.text, conflicts: conflicts)
-    return events
+      before: before ?? Rope(), after: document.saved?.text ?? Rope(), result: document.text, conflicts: conflicts)
+  }
+}
+
+extension Document {
+  /// What to do about the file now holding `text`, and which of the `announced` writes left that there, if any did.
+  func fileChanged(to text: ArraySlice<UInt8>, announced: [AnnouncedWrite.Content]) -> (FileChange?, writer: Int?) {
+    let writer = announced.lastIndex { $0.gives(text, from: saved?.text ?? Rope()) }
+    return (fileChanged(to: text, from: writer.flatMap { announced[$0].base(in: self) }), writer)
+  }
+}
+
+extension AnnouncedWrite.Content {
+  /// What to merge it from; nil if that is the file as it was.
+  fileprivate func base(in document: Document) -> Snapshot? {
+    guard case .whole(_, let base?) = self, base != document.saved?.text else { return nil }
+    return document.base(base.bytes[...])
   }
 
   /// Whether it is what took the file from `saved` to `text`.
   fileprivate func gives(_ text: ArraySlice<UInt8>, from saved: Rope) -> Bool {
-    switch content {
+    switch self {
     case .whole(let whole, _): return LineEnding.lf.applied(to: text) == whole
     case .part(let old, let new):
       let before = saved.bytes[...]
@@ -83,8 +91,6 @@ struct AnnouncedWrites {
     writes.firstIndex { $0.session == session }.map { writes.remove(at: $0) }
   }
 
-  /// The one that has left `text` in the document's file, if any has.
-  func write(giving text: ArraySlice<UInt8>, in document: Document) -> AnnouncedWrite? {
-    writes.last { $0.landing == nil && $0.gives(text, from: document.saved?.text ?? Rope()) }
-  }
+  /// Those that have yet to be seen in the file, oldest first.
+  var pending: [AnnouncedWrite] { writes.filter { $0.landing == nil } }
 }

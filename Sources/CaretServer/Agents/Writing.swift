@@ -15,6 +15,8 @@ struct Writing {
     case noFile
   }
 
+  private typealias Committed = (conflicts: [Merge.Conflict], edits: EditList)
+
   /// The answer lists no more changed ranges.
   private static let mostRanges = 100
 
@@ -92,20 +94,32 @@ struct Writing {
     _ text: Rope, of prepared: WriteThrough.Prepared, after check: FileCheck, orElse again: @escaping () throws -> Reply
   ) -> Reply {
     let write = file.file.beginSaving(text, revision: document.revision, after: check)
-    var result: Result<JSON, any Error> = .failure(RPCError.unknownDocument(request.uri))
+    let commit: @Sendable (Document) throws -> (value: Committed, events: [Event]) = { [author] document in
+      let (conflicts, events) = try document.commit(prepared.fileChange(to: text), by: author)
+      return ((conflicts, events.committedEdits), events)
+    }
+    let conclude = { (made: Committed) in Reply.now(answer(.written, edits: made.edits, conflicts: made.conflicts)) }
+    var early: Result<Reply, any Error>?
     // Whoever next looks at the file finishes the save, which may be before this call goes on.
     file.afterWriting = {
       guard document.isOpen else { return }
-      result = Result {
-        let (conflicts, events) = try document.commit(prepared.fileChange(to: text), by: author)
+      early = Result {
+        let (made, events) = try commit(document)
         call.server.publish(events)
-        return answer(.written, edits: events.committedEdits, conflicts: conflicts)
+        return conclude(made)
       }
     }
     let perform: @Sendable () -> Result = { Result { try write.perform() } }
     return .after(cost: .max, perform) { isWritten in
-      file.finishSaving()
-      return try isWritten.get() ? .now(result.get()) : again()
+      if case .saving(write, _) = file.file.state {
+        file.afterWriting = {}
+        file.finishSaving()
+      }
+      guard try isWritten.get() else { return try again() }
+      if let early { return try early.get() }
+      guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
+      return call.server.change(
+        document, cost: document.cost(ofCommitting: prepared.replacement), commit, then: conclude)
     }
   }
 

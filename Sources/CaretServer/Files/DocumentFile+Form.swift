@@ -37,21 +37,24 @@ extension DocumentFile {
 
   /// Takes the encoding that a client names as it opens a document that is open already. Nobody changes the text of
   /// others that way, and among names that give the same text the first stays.
-  func name(_ charset: Charset, isShared: Bool) throws {
-    guard charset != file.encoding.charset || (file.namedCharset == nil && form.fault != nil) else { return }
-    if Disk.Stamp(file.place.path) != nil {
-      let found = try TextFile(reading: file.place.path, as: Decoding(named: charset))
-      if isShared {
-        refreshReportingFaults()
-        guard form.fault != nil || document.saved?.text.equals(found.text) == true else {
+  func name(_ charset: Charset, isShared: Bool, then next: @escaping () throws -> Reply) throws -> Reply {
+    guard charset != file.encoding.charset || (file.namedCharset == nil && form.fault != nil) else { return try next() }
+    let adopt = { [self] () -> Reply in
+      guard !isShared || file.namedCharset == nil || form.fault != nil else { return try next() }
+      file.name(charset)
+      return try server.catchUp(withFileOf: document, then: next)
+    }
+    let path = file.place.path
+    guard let size = Disk.Stamp(path)?.size else { return try adopt() }
+    return .after(cost: size, { try TextFile(reading: path, as: Decoding(named: charset)).text }) { [self] found in
+      try server.catchUp(withFileOf: isShared ? document : nil) { [self] in
+        guard !isShared || form.fault != nil || document.saved?.text.equals(found) == true else {
           throw RPCError.requestFailed(
-            "\(file.place.path) is open as \(file.encoding.charset.name), and is another text in \(charset.name)",
+            "\(path) is open as \(file.encoding.charset.name), and is another text in \(charset.name)",
             reason: "notText")
         }
+        return try adopt()
       }
     }
-    guard !isShared || file.namedCharset == nil || form.fault != nil else { return }
-    file.name(charset)
-    refreshReportingFaults()
   }
 }

@@ -37,8 +37,8 @@ extension DocumentFile {
   func beginGuarding(for buffer: Buffer) {
     guard guarding == nil && document.text.count <= Guarding.sizeLimit else { return }
     let timer = server.scheduler.after(milliseconds: Guarding.patience) { [unowned self] in
-      reportingFaults { _ = try endGuarding(for: buffer, holding: nil) }
-      refreshReportingFaults()
+      do { _ = try endGuarding(for: buffer, holding: nil) } catch { report(error) }
+      checkUnasked(for: .change)
     }
     guarding = Guarding(buffer: buffer, revision: document.revision, timer: timer)
     file.place.onClose { [weak self] in self?.takeReading() }
@@ -63,10 +63,13 @@ extension DocumentFile {
     }
     let revision = document.revision
     if let other = asEditors[..<index].lastIndex(where: { $0 == nil }), ended.readings[other] != flattened,
-      case let writer = announced.write(giving: ended.readings[other], in: document),
-      let prepared = document.fileChanged(to: ended.readings[other], from: writer?.base(in: document))?.prepared()
+      case let writes = announced.pending,
+      case (let change?, let writer) = document.fileChanged(to: ended.readings[other], announced: writes.map(\.content))
     {
-      server.publish(try writer?.commit(prepared, to: document) ?? document.commitFile(prepared))
+      let (write, before) = (writer.map { writes[$0] }, document.saved?.text)
+      let (conflicts, events) = try document.commit(change.prepared(), by: write?.author)
+      server.publish(events)
+      write?.land(from: before, in: document, conflicts: conflicts)
     }
     document.fileHolds(written: written)
     flattened = written.text.isFlattened(in: ended.readings[index]) ? ended.readings[index] : nil

@@ -25,13 +25,13 @@ extension DocumentFile {
   /// Waits for any writer, and merges what is new on disk, with the long work off the loop.
   func refresh(_ request: Request, then next: @escaping (FileCheck) throws -> Reply) throws -> Reply {
     guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
+    guard !file.isWriting else { return try whenWritten { [self] in try refresh(request, then: next) } }
     finishSaving()
     followLinks(andThatOf: request.uri)
     let waits = request.isSaving || (!isGrowing && guarding == nil && server.scheduler.now < request.deadline)
     let again = { [self] in try retry(request) { try self.refresh(request, then: next) } }
     if waits && (guarding != nil || file.hasWriter(evenIfQuiet: request.isSaving)) { return try again() }
-    let check = beginCheck(for: .request)
-    return .after(cost: document.text.count, check.perform) { [self] _ in
+    return read(for: .request) { [self] check in
       if check.isTorn && request.isSaving {
         _ = file.endStep(of: check)
         return try again()

@@ -43,6 +43,19 @@ final class EditOffers: Listener {
     }
   }
 
+  /// The same when the time is up. It may take two diffs, so it keeps off the loop.
+  private func settleUnasked(_ buffer: Buffer) {
+    stopWaiting(for: buffer)
+    let number = buffer.openOffer
+    server.runChore(about: buffer.document) { [self] in
+      server.update(buffer, cost: 0) {
+        $0.isOpen && $0.openOffer == number ? try $0.settleOffer() : []
+      }
+    } report: { [self] error in
+      server.connection(of: buffer)?.logError(error.asRPCError.message)
+    }
+  }
+
   private func offer(_ edits: EditList, of text: Rope, to buffer: Buffer, number: Int) {
     stopWaiting(for: buffer)
     repeats[ObjectIdentifier(buffer)] = nil
@@ -81,7 +94,7 @@ final class EditOffers: Listener {
   private func awaitReport(of buffer: Buffer, answeredAt: Int) {
     waits[ObjectIdentifier(buffer)] = server.scheduler.after(milliseconds: Self.settleTime) { [unowned self] in
       let isSilent = buffer.openOffer != nil && !buffer.isHoldingReport
-      guard isSilent, server.scheduler.now - answeredAt < Self.silenceLimit else { return settle(buffer) }
+      guard isSilent, server.scheduler.now - answeredAt < Self.silenceLimit else { return settleUnasked(buffer) }
       awaitReport(of: buffer, answeredAt: answeredAt)
     }
   }

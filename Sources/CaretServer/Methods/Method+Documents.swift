@@ -44,15 +44,19 @@ extension Method {
   private static func didChange(_ call: Call) throws -> Reply {
     let buffer = try call.buffer()
     let entries = call.params["contentChanges"]
-    return Reply.after(cost: entries.count * JSON.rangeSize) {
+    let read: @Sendable () throws -> [ContentChange] = {
       try entries.elements().map { entry in
         ContentChange(range: try entry.object()["range"].given?.range(), text: try entry["text"].documentText())
       }
-    } then: { changes in
-      try receive(changes, in: buffer, by: call)
-    }.onFailure { error in
+    }
+    return try .attempt {
+      .after(cost: entries.count * JSON.rangeSize, read) { try receive($0, in: buffer, by: call) }
+    } then: { result in
       // A client that is out of sync has been told so.
-      if error as? WorkspaceError != .outOfSync(uri: buffer.uri) { call.server.publish(buffer.loseSync()) }
+      if case .failure(let error) = result, error as? WorkspaceError != .outOfSync(uri: buffer.uri) {
+        call.server.publish(buffer.loseSync())
+      }
+      return .now(try result.get())
     }
   }
 
@@ -60,12 +64,14 @@ extension Method {
     let version = try call.params["textDocument"]["version"].given?.version() ?? buffer.version
     try buffer.admit(changes)
     guard !buffer.client.takesOffers else {
+      let document = buffer.document
       // Only the file can tell a reload, which must spare the others' typing, from an edit.
-      if buffer.document.hasTyping(ofOthersThan: buffer.client.id) {
-        call.server.files[buffer.document]?.refreshIfChanged()
-      }
-      return call.server.update(buffer, cost: changes.cost(in: buffer.document.text)) {
-        try $0.receiveAmidOffers(changes, version: version)
+      let isInDoubt =
+        document.hasTyping(ofOthersThan: buffer.client.id) && call.server.files[document]?.looksNew() == true
+      return try call.server.catchUp(withFileOf: isInDoubt ? document : nil) {
+        call.server.update(buffer, cost: changes.cost(in: document.text)) {
+          try $0.receiveAmidOffers(changes, version: version)
+        }
       }
     }
     let report = try buffer.report(changes, applied: call.applied())
@@ -84,12 +90,11 @@ extension Method {
     let outcome = try file.endGuarding(for: buffer, holding: text)
     charset.map(file.file.name)
     switch outcome {
-    case .unwritten: try file.editorSaved(text)
-    case .written: file.refreshReportingFaults()
+    case .unwritten: return file.editorSaved(text)
+    case .written: return try call.server.catchUp(withFileOf: buffer.document) { .now(.null) }
     case .needsSaving:
       return try file.save(file.request(through: buffer.uri, isSaving: true), for: call.connection.id) { _ in .null }
     }
-    return .now(.null)
   }
 
   private static func refresh(_ call: Call) throws -> Reply {

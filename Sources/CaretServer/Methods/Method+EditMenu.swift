@@ -7,7 +7,7 @@ import CaretWorkspace
 extension Method {
   static let editMenu: [Method] = [
     Method(name: "caret/editMenu", isRequest: true, handler: listActions),
-    .request("caret/performAction", performAction),
+    .cancellable("caret/performAction", performAction),
     .request("caret/configureMenu", configureMenu),
   ]
 
@@ -36,7 +36,7 @@ extension Method {
       then: answer)
   }
 
-  private static func performAction(_ call: Call) throws -> JSON {
+  private static func performAction(_ call: Call) throws -> Reply {
     let name = try call.params["action"].string()
     let action = EditMenu.Standard(rawValue: name)
     let given = action == .paste || action == .replace ? try call.params["text"].documentText() : []
@@ -49,23 +49,23 @@ extension Method {
         "action \(RPCError.quoted(name)) is not in the menu for this selection", reason: "unavailableAction")
     }
     let subject = situation.subject ?? view.selections.primary.range
-    func handed(_ bytes: [UInt8]) -> JSON { .text(view.buffer.lineEnding?.applied(to: bytes[...]) ?? bytes[...]) }
-    var result: JSON = [:]
-    switch action {
-    case nil, .copy, .lookUp, .share: result = ["text": handed(view.editor.selectedText)]
-    case .define:
-      result = ["text": handed(situation.text.bytes(in: subject)), "definitions": .array(definitions.map(\.json))]
-    case .select: try call.update(view) { $0.select(subject) }
-    case .selectAll: try call.update(view) { $0.select(0..<$0.text.count) }
-    case .paste:
-      let pasted = SingleLineField(view, in: call)?.flattened(given) ?? given
-      try call.update(view) { try $0.paste(pasted) }
-    case .replace: try call.update(view) { try $0.replace([subject], with: given) }
-    case .cut:
-      result = ["text": handed(view.editor.selectedText)]
-      try call.update(view) { try $0.cut() }
+    let (editor, lineEnding) = (view.editor, view.buffer.lineEnding)
+    let pasted = action == .paste ? SingleLineField(view, in: call)?.flattened(given) ?? given : given
+    let cost = editor.cost(ofInserting: pasted.count)
+    let text = JSON.written(size: 2 * cost) { writer in
+      let bytes = action == .define ? editor.text.bytes(in: subject) : editor.selectedText
+      writer.write(.text(bytes[...], lineEnding: lineEnding))
     }
-    return view.json.adding(result)
+    let handed: JSON = ["text": text]
+    switch action {
+    case nil, .copy, .lookUp, .share: return .now(view.json.adding(handed))
+    case .define: return .now(view.json.adding(handed).adding(["definitions": .array(definitions.map(\.json))]))
+    case .select: return call.act(on: view, cost: 0) { $0.select(subject) }
+    case .selectAll: return call.act(on: view, cost: 0) { $0.select(0..<$0.text.count) }
+    case .paste: return call.act(on: view, cost: cost) { try $0.paste(pasted) }
+    case .replace: return call.act(on: view, cost: cost) { try $0.replace([subject], with: pasted) }
+    case .cut: return call.act(on: view, cost: cost, { try $0.cut() }, adding: { handed })
+    }
   }
 
   private static func configureMenu(_ call: Call) throws -> JSON {

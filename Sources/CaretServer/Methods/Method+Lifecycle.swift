@@ -18,7 +18,7 @@ extension Method {
       call.connection.phase = .ended
     },
     // By its turn the request is answered. `Server.lookAhead` has seen it sooner.
-    .notification("$/cancelRequest") { if $0.params["id"].given == nil { throw $0.params["id"].error("is missing") } },
+    .notification("$/cancelRequest") { _ in },
     .request("caret/status", status),
   ]
 

@@ -36,12 +36,16 @@ extension Method {
     let document = try call.acknowledgedDocument()
     let author = call.buffer(of: document)?.author ?? Author(call.connection.client)
     // A file that cannot be read must not keep abandoned typing alive.
-    call.server.files[document]?.refreshReportingFaults()
-    let discarding = try document.discarding(for: author.client)
-    return .after(cost: discarding.cost, discarding.prepared) { prepared in
-      guard document.isOpen else { throw RPCError.unknownDocument(uri) }
-      call.server.publish(try document.commitDiscarding(prepared, by: author))
-      return .now(["revision": .int(document.revision(for: author.client))])
+    return try call.server.catchUp(withFileOf: document) {
+      let discarding = try document.discarding(for: author.client)
+      return .after(cost: discarding.cost, discarding.prepared) { prepared in
+        guard document.isOpen else { throw RPCError.unknownDocument(uri) }
+        return call.server.update(document, cost: document.cost(ofCommitting: prepared)) {
+          try $0.commitDiscarding(prepared, by: author)
+        } then: {
+          .now(["revision": .int(document.revision(for: author.client))])
+        }
+      }
     }
   }
 

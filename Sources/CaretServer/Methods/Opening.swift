@@ -1,7 +1,7 @@
 import CaretRPC
-import CaretRebase
 import CaretStorage
 import CaretSystem
+import CaretText
 import CaretWorkspace
 
 /// One client's opening of a document. It never overwrites: a text that differs from the document's is merged in.
@@ -23,9 +23,9 @@ struct Opening {
   var watches: Bool
   var allowsJournal = true
 
-  private var server: Server { call.server }
+  var server: Server { call.server }
   /// Set if the client has the document open under this spelling already.
-  private var existing: Buffer? { call.connection.buffers[Location(uri)] }
+  var existing: Buffer? { call.connection.buffers[Location(uri)] }
 
   /// Opens the document, and gives what `answer` makes of that.
   func perform(answer: @escaping (Buffer) -> JSON) throws -> Reply {
@@ -44,20 +44,24 @@ struct Opening {
     }
     let present = existing?.document ?? server.workspace.document(at: location)
     if server.scheduler.now < begun + patience && hasWriter(at: path, of: present) { return again(patience) }
-    let opened = { (buffer: Buffer) in Reply.now(answer(buffer)) }
-    if let present { return try opened(join(present)) }
+    let restart = { try attempt(begun: begun, patience: patience, answer: answer) }
+    if let present { return try join(present, orElse: restart, answer: answer) }
     let load: @Sendable () throws -> FirstText = { [uri, charset, text, baseText, lineEnding] in
       try FirstText(
         uri: uri, path: path, charset: charset, text: text, baseText: baseText, adoptsLineEnds: lineEnding != nil)
     }
     return .after(cost: max(text?.count ?? 0, path.flatMap(Disk.Stamp.init)?.size ?? 0), load) { first in
       // Another client may have been quicker.
-      if let document = server.workspace.document(at: location) { return try opened(join(document)) }
+      if let document = server.workspace.document(at: location) {
+        return try join(document, orElse: restart, answer: answer)
+      }
       let longest = text != nil && baseText == nil ? Self.patienceWithoutBase : Self.patience
       if first.mayBeHalf && server.scheduler.now < begun + longest { return again(longest) }
       try server.workspace.checkRoom(forDocumentOf: first.text.count)
-      let buffer = create(at: location, path: path, from: first)
-      return try server.hunkKeeper.restore(buffer.document) { opened(buffer) }
+      let (buffer, isBehind) = create(at: location, path: path, from: first)
+      return try server.catchUp(withFileOf: isBehind ? buffer.document : nil) {
+        try server.hunkKeeper.restore(buffer.document) { .now(answer(buffer)) }
+      }
     }
   }
 
@@ -67,75 +71,37 @@ struct Opening {
     return file.file.hasWriter(evenIfQuiet: false)
   }
 
-  private func create(at location: Location, path: FilePath?, from first: FirstText) -> Buffer {
+  /// Also says whether the file holds more than the document knows of.
+  private func create(at location: Location, path: FilePath?, from first: FirstText) -> (Buffer, isBehind: Bool) {
     let document = server.workspace.create(at: location, text: first.text)
     admitToJournal(document)
-    let buffer = enter(document, text: document.text)
-    guard let path else { return buffer }
+    let buffer = enter(document)
+    guard let path else { return (buffer, false) }
     let file = DocumentFile(document, path: path, named: charset, contents: first.file, server: server)
     server.files[document] = file
     if watches { file.startWatching(through: path) }
     // The buffer is the live side here: it holds typing from before a daemon died, and the file has moved on.
     let isBehind = text != nil && ((first.base != nil && first.file != nil) || first.isUnread)
     if isBehind { document.fileHolds(first.base ?? first.text) }
-    if isBehind || (watches && first.stamp != Disk.Stamp(path)) { file.refreshReportingFaults() }
-    return buffer
+    return (buffer, isBehind || (watches && first.stamp != Disk.Stamp(path)))
   }
 
-  private func join(_ document: Document) throws -> Buffer {
-    admitToJournal(document)
-    existing.map(server.offers.settle)
-    // The watcher must hear the end of a write that is passed over.
-    if watches, let path = FileURI.path(of: uri) { server.files[document]?.startWatching(through: path) }
-    if text == nil { try nameCharset(of: document) }
-    guard let text = try text.map({ try adopted($0, for: document) }) else {
-      return enter(document, text: document.text)
-    }
-    existing?.beginReopening()
-    do { return try merge(text, into: document) } catch {
-      server.publish(existing?.abandonReopening() ?? [])
-      throw error
-    }
-  }
-
-  /// With no base to merge from, a text that differs is one conflict.
-  private func merge(_ text: ArraySlice<UInt8>, into document: Document) throws -> Buffer {
-    try nameCharset(of: document)
-    server.files[document]?.refreshReportingFaults()
-    let base = try baseText.map { Snapshot(text: Rope(try adopted($0, for: document))) } ?? document.saved
-    if document.text.equals(text) { return enter(document, text: document.text) }
-    guard let base else {
-      let buffer = enter(document, text: Rope(text))
-      server.publish(document.report(document.conflicts(with: text), cause: .opening))
-      return buffer
-    }
-    let (conflicts, events) = try document.commit(
-      document.replacement(with: text, from: base).prepared(),
-      by: existing?.author ?? Author(call.connection.client), cause: .opening)
-    server.publish(events)
-    let buffer = enter(document, text: Rope(text))
-    server.publish(buffer.report(conflicts))
-    return buffer
-  }
-
-  private func nameCharset(of document: Document) throws {
-    guard let charset else { return }
-    try server.files[document]?.name(charset, isShared: document.buffers.contains { $0 !== existing })
-  }
-
-  private func enter(_ document: Document, text: Rope) -> Buffer {
+  /// The client's buffer, which is made if it has none.
+  func buffer(of document: Document) -> Buffer {
     let buffer = existing ?? Buffer(of: document, uri: uri, client: call.connection.client)
     call.connection.buffers[Location(uri)] = buffer
-    server.publish(buffer.open(text: text, version: version, lineEnding: lineEnding))
     return buffer
   }
 
-  private func admitToJournal(_ document: Document) {
-    server.journaling.admit(document, as: uri, isWanted: allowsJournal && call.connection.options.allowsJournal)
-    if !allowsJournal { server.agentNotes.unlisted.insert(document.id) }
+  /// Starts the client's buffer from the document's text.
+  func enter(_ document: Document) -> Buffer {
+    let buffer = buffer(of: document)
+    server.publish(buffer.open(text: document.text, version: version, lineEnding: lineEnding))
+    return buffer
   }
 
-  private func adopted(_ text: ArraySlice<UInt8>, for document: Document) throws -> ArraySlice<UInt8> {
-    try converted(text, to: lineEnding == nil ? nil : document.lineEnding, madeFrom: document.text)
+  func admitToJournal(_ document: Document) {
+    server.journaling.admit(document, as: uri, isWanted: allowsJournal && call.connection.options.allowsJournal)
+    if !allowsJournal { server.agentNotes.unlisted.insert(document.id) }
   }
 }

@@ -32,29 +32,28 @@ enum Reply {
     .later(Work(cost: cost, inPlace: { try finish(work()) }, offLoop: { Job(work, then: finish) }))
   }
 
-  /// Takes all its steps here and now, but for a pause and what follows that.
-  func runInPlace() throws {
-    if case .later(let work) = self { try work.inPlace().runInPlace() }
-  }
-
-  /// These steps, with `handler` told of the fault if one of them fails.
-  func onFailure(_ handler: @escaping (any Error) -> Void) -> Reply {
-    func watched(_ step: () throws -> Reply) throws -> Reply {
-      do { return try step().onFailure(handler) } catch {
-        handler(error)
-        throw error
-      }
-    }
-    switch self {
-    case .now: return self
-    case .pause(let milliseconds, let next): return .pause(milliseconds: milliseconds) { try watched(next) }
-    case .later(let work):
+  /// Takes `steps`, and goes on with their answer, or with the fault that ended them.
+  static func attempt(
+    _ steps: () throws -> Reply, then next: @escaping (Result<JSON, any Error>) throws -> Reply
+  ) throws -> Reply {
+    switch Result(catching: steps) {
+    case .failure(let error): return try next(.failure(error))
+    case .success(.now(let answer)): return try next(.success(answer))
+    case .success(.pause(let milliseconds, let rest)):
+      return .pause(milliseconds: milliseconds) { try attempt(rest, then: next) }
+    case .success(.later(let work)):
       let offLoop = {
         let job = work.offLoop()
-        return Job(borrows: job.borrows, work: job.work) { value in try watched { try job.finish(value) } }
+        return Job(borrows: job.borrows, work: job.work) { value in try attempt({ try job.finish(value) }, then: next) }
       }
-      return .later(Work(cost: work.cost, inPlace: { try watched(work.inPlace) }, offLoop: offLoop))
+      return .later(Work(cost: work.cost, inPlace: { try attempt(work.inPlace, then: next) }, offLoop: offLoop))
     }
+  }
+
+  /// The same steps, which stay off the other threads whatever they cost.
+  var inPlace: Reply {
+    guard case .later(let work) = self else { return self }
+    return .later(Work(cost: 0, inPlace: { try work.inPlace().inPlace }, offLoop: work.offLoop))
   }
 }
 

@@ -68,7 +68,7 @@ package enum FileState: Equatable {
     return self == .closed ? .fail : .checkAgain
   }
 
-  private var currentCheck: FileCheck? {
+  var currentCheck: FileCheck? {
     switch self {
     case .reading(let check, _), .merging(let check, _): check
     case .idle, .beingWritten, .saving, .closed: nil

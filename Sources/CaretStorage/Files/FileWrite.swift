@@ -17,6 +17,8 @@ package final class FileWrite: Sendable, Equatable {
     }
   }
 
+  var isDone: Bool { outcome.isDone }
+
   /// Writes the file, on any thread, or waits for the thread that does. False means that another writer came between,
   /// and nothing was written.
   package func perform() throws(FileError) -> Bool { try outcome.value.mapError(FileError.io).get() }

@@ -19,6 +19,12 @@ package final class TrackedFile {
     found.map(adopt)
   }
 
+  /// Whether a save is still on its way to the disk, so that `finishSaving` would have to wait.
+  package var isWriting: Bool { if case .saving(let write, _) = state { !write.isDone } else { false } }
+
+  /// Whether a check that a client waits for is under way.
+  package var isServingRequest: Bool { state.currentCheck?.reason == .request }
+
   /// Takes what the watcher says of the file.
   package func hear(_ report: FileWatcher.Report) {
     switch report {

@@ -2,13 +2,18 @@
 package final class Once<Value: Sendable>: Sendable {
   private let work: @Sendable () -> Value
   private let outcome = Locked<Value?>(nil)
+  private let hasEnded = Locked(false)
 
   package init(_ work: @escaping @Sendable () -> Value) { self.work = work }
+
+  /// Asking never waits for the work.
+  package var isDone: Bool { hasEnded.withLock { $0 } }
 
   package var value: Value {
     outcome.withLock { outcome in
       let value = outcome ?? work()
       outcome = value
+      hasEnded.withLock { $0 = true }
       return value
     }
   }

@@ -16,7 +16,7 @@ extension Document {
     filePast.begin(FilePast.Stay(disk: written, arrival: written), after: written, savedThrough: savedAt)
   }
 
-  /// What to do about the file now holding `contents`: nothing, or a change to prepare and hand to `commitFile`.
+  /// What to do about the file now holding `contents`: nothing, or a change to prepare and hand to `commit`.
   ///
   /// - Parameter base: the text that the writer made it from, if that is known.
   package func fileChanged(to contents: ArraySlice<UInt8>, from base: Snapshot? = nil) -> FileChange? {
@@ -37,11 +37,6 @@ extension Document {
   }
 
   /// `author` is the writer, if that is known.
-  package func commitFile(_ prepared: FileChange.Prepared, by author: Author? = nil) throws(WorkspaceError) -> [Event] {
-    try commit(prepared, by: author).events
-  }
-
-  /// The same, for a writer that is to be told of its conflicts.
   package func commit(_ prepared: FileChange.Prepared, by author: Author?)
     throws(WorkspaceError) -> (conflicts: [Merge.Conflict], events: [Event])
   {

@@ -53,6 +53,7 @@ package final class Buffer {
     recentConflicts = other.recentConflicts
   }
 
+  package var isOpen: Bool { document.buffers.contains { $0 === self } }
   package var encoding: PositionEncoding { client.encoding }
   /// The last that the client sent.
   package var version: Int { backlog.version }

@@ -7,11 +7,11 @@ import CaretWorkspace
 
 extension Method {
   static let history: [Method] = [
-    Method(name: "caret/history", isRequest: true, handler: entries),
-    Method(name: "caret/entryText", isRequest: true, handler: entryText),
-    Method(name: "caret/entryDiff", isRequest: true, handler: entryDiff),
-    Method(name: "caret/restore", isRequest: true, handler: restore),
-    Method(name: "caret/revert", isRequest: true, handler: revert),
+    .cancellable("caret/history", entries),
+    .cancellable("caret/entryText", entryText),
+    .cancellable("caret/entryDiff", entryDiff),
+    .cancellable("caret/restore", restore),
+    .cancellable("caret/revert", revert),
     Method(name: "caret/forget", isRequest: true, handler: forget),
     Method(name: "caret/flushJournal", isRequest: true) { call in
       guard let journal = call.server.journaling.link.journal else { return .now(.null) }

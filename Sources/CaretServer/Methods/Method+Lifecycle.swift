@@ -45,19 +45,14 @@ extension Method {
   }
 
   private static func status(_ call: Call) -> JSON {
-    let documents = call.server.workspace.documents.values.sorted { $0.location.uri < $1.location.uri }
+    let documents = call.server.workspace.documents.values.map {
+      DocumentStatus($0, isJournaled: call.server.journaling.isRecording($0))
+    }
     let connections = call.server.connections.values.filter { $0.phase == .running }.sorted { $0.id < $1.id }
     return [
-      "documents": .array(
-        documents.map {
-          [
-            "uri": .string($0.location.uri), "revision": .int($0.revision), "bytes": .int($0.text.count),
-            "clients": .int(Set($0.buffers.map(\.client.id)).count),
-            "unsaved": .bool($0.hasUnsavedChanges), "hunks": .int($0.review.hunks.count),
-            "conflicts": .int($0.review.hunks.count(where: { $0.kind == .conflict })),
-            "journaled": .bool(call.server.journaling.isRecording($0)),
-          ]
-        }),
+      "documents": .written(size: documents.reduce(0) { $0 + $1.cost }) {
+        $0.write(.array(documents.sorted { $0.uri < $1.uri }.map(\.json)))
+      },
       "clients": .array(
         connections.map {
           [
@@ -65,6 +60,35 @@ extension Method {
             "documents": .int($0.buffers.count),
           ]
         }),
+    ]
+  }
+}
+
+/// What `caret/status` says of one document, as values for any thread.
+private struct DocumentStatus: Sendable {
+  let uri: String
+  private let live: Snapshot
+  private let saved: Rope
+  private let hunks: [Hunk]
+  private let clients: [ClientID]
+  private let isJournaled: Bool
+
+  init(_ document: Document, isJournaled: Bool) {
+    uri = document.location.uri
+    live = document.snapshot
+    saved = document.saved?.text ?? Rope()
+    hunks = document.review.hunks
+    clients = document.buffers.map(\.client.id)
+    self.isJournaled = isJournaled
+  }
+
+  var cost: Int { 2 * JSON.rangeSize + (saved.isIdentical(to: live.text) ? 0 : min(saved.count, live.text.count) / 8) }
+
+  var json: JSON {
+    [
+      "uri": .string(uri), "revision": .int(live.revision ?? 0), "bytes": .int(live.text.count),
+      "clients": .int(Set(clients).count), "unsaved": .bool(saved != live.text), "hunks": .int(hunks.count),
+      "conflicts": .int(hunks.count { $0.kind == .conflict }), "journaled": .bool(isJournaled),
     ]
   }
 }

@@ -46,7 +46,10 @@ package struct Hunk: Sendable {
   }
 
   /// Of following a change that touches it.
-  var cost: Int { 32 * relativePieces.count }
+  var followingCost: Int { 32 * relativePieces.count }
+
+  /// Of making its other text, or putting that in place.
+  package var swappingCost: Int { relativePieces.reduce(span.count) { $0 + 256 + $1.text.count } }
 
   /// From the first piece to the last.
   var span: Range<Int> { start..<start + relativePieces[relativePieces.count - 1].range.upperBound }

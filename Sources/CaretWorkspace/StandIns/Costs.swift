@@ -6,7 +6,7 @@ import CaretText
 extension Document {
   /// What any change costs, however small: every selection, mark and hunk must follow it.
   package var followingCost: Int {
-    buffers.reduce(review.hunks.reduce(0) { $0 + $1.cost }) { cost, buffer in
+    buffers.reduce(review.hunks.reduce(0) { $0 + $1.followingCost }) { cost, buffer in
       buffer.views.reduce(cost + (buffer.client.takesOffers ? buffer.lagCost : 0)) { $0 + $1.editor.followingCost }
     }
   }

@@ -48,7 +48,9 @@ extension Server {
     // The other thread takes the only reference, so that the message is parsed in place.
     let parcel = Locked(body)
     connection.isBusy = true
-    scheduler.background({ Self.parse(parcel.withLock { exchange(&$0, with: []) }) }) { [self] parsed in
+    scheduler.background {
+      Self.parse(parcel.withLock { exchange(&$0, with: []) })
+    } then: { [self] parsed in
       connection.isBusy = false
       guard connection.phase != .ended else { return }
       handle(parsed, from: connection) { [self] in sweeper.release(parsed) }

@@ -46,7 +46,9 @@ extension DocumentFile {
     }
     let path = file.place.path
     guard let size = Disk.Stamp(path)?.size else { return try adopt() }
-    return .after(cost: size, { try TextFile(reading: path, as: Decoding(named: charset)).text }) { [self] found in
+    return .after(cost: size) {
+      try TextFile(reading: path, as: Decoding(named: charset)).text
+    } then: { [self] found in
       try server.catchUp(withFileOf: isShared ? document : nil) { [self] in
         guard !isShared || form.fault != nil || document.saved?.text.equals(found) == true else {
           throw RPCError.requestFailed(

@@ -59,7 +59,9 @@ final class DocumentFile {
     followLinks()
     return read(for: .request) { [self] check in
       let saved = document.saved?.text
-      return .after(cost: text.count / 8, { (try? check.perform().get()).map { saved?.equals($0.text) != true } }) {
+      return .after(cost: text.count / 8) {
+        (try? check.perform().get()).map { saved?.equals($0.text) != true }
+      } then: {
         [self] isNew in
         // If another check has come between, the document knows more than this one does.
         if isNew == true && document.saved?.text.identity == saved?.identity { document.fileHolds(text) }

@@ -75,7 +75,9 @@ extension Method {
       }
     }
     let report = try buffer.report(changes, applied: call.applied())
-    return .after(cost: report.cost, { try report.prepared() }) { prepared in
+    return .after(cost: report.cost) {
+      try report.prepared()
+    } then: { prepared in
       call.server.update(buffer, cost: prepared.cost + buffer.lagCost) { try $0.commit(prepared, version: version) }
     }
   }

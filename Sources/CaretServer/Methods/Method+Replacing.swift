@@ -87,7 +87,9 @@ extension Call {
   ) -> Reply {
     let buffer = buffer(of: document)
     let author = buffer?.author ?? Author(connection.client)
-    return server.study(document, cost: cost, { try make($0).prepared() }) { prepared in
+    return server.study(document, cost: cost) {
+      try make($0).prepared()
+    } then: { prepared in
       guard document.isOpen else { throw RPCError.unknownDocument(try uri()) }
       return server.change(document, cost: document.cost(ofCommitting: prepared)) {
         let (conflicts, events) = try $0.commit(prepared, by: author, cause: .replacement(label: source))

@@ -67,7 +67,9 @@ final class HunkKeeper: Listener {
     let carry: @Sendable () -> KeptHunks.Carried = { kept.carried(onto: then.text) }
     return .after(cost: kept.text.count + then.text.count, carry) { [self] carried in
       let cost = document.revision == then.revision ? 0 : document.text.count
-      return server.update(document, cost: cost, { $0.restore(carried, from: then) }) { [self] in
+      return server.update(document, cost: cost) {
+        $0.restore(carried, from: then)
+      } then: { [self] in
         stored[document.id] = [0]
         store(document, ifSame: true)
         return try next()

@@ -74,7 +74,9 @@ struct Call {
     on view: View, cost: Int, _ action: @escaping @Sendable (inout Editor) throws -> Editor.Update,
     adding more: @escaping () -> JSON = { [:] }
   ) -> Reply {
-    server.update(view, cost: cost, again: again, { try $0.update(action) }) {
+    server.update(view, cost: cost, again: again) {
+      try $0.update(action)
+    } then: {
       .now(view.json.adding(more()))
     }
   }

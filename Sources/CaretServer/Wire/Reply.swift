@@ -62,7 +62,9 @@ extension Reply.Job {
     borrowing document: Document? = nil, _ work: @escaping @Sendable () throws -> Value,
     then finish: @escaping (Value) throws -> Reply
   ) {
-    self.init(borrows: document, work: { Result(catching: work) }) { outcome in
+    self.init(borrows: document) {
+      Result(catching: work)
+    } finish: { outcome in
       guard let result = outcome as? Result<Value, any Error> else {
         throw RPCError.internalError("a job's result was lost")
       }

@@ -50,3 +50,28 @@ def test_a_long_line_scrolls_sideways_and_tab_leaves_it(play):
     assert play.text("street") == "The long way round by the old harbor wall, number 12"
     play.page.keyboard.press("Tab")
     assert play.shows_caret("town")
+
+
+def test_keys_typed_ahead_of_the_answers_follow_the_focus(play):
+    play.press("#name canvas")
+    play.page.keyboard.type("ada\nmill lane\nyork\nhi")
+    play.settle()
+    assert [play.text(field) for field in ["name", "street", "town"]] == ["Ada", "Mill Lane", "York"]
+    assert play.marked_up("note").startswith("Hi‸")
+
+
+def test_keys_and_changes_of_focus_keep_their_order_with_no_answer_between_them(play):
+    play.press("#name canvas")
+    play.run("""
+      const strike = (...keys) => keys.forEach((key) => document.querySelector(`[data-key="${key}"]`).click());
+      strike("a", "enter", "b");
+      views.town.keys.focus();
+      strike("c");
+      views.name.keys.focus();
+      strike("d", "enter");
+      views.left.keys.focus();
+    """)
+    play.settle()
+    assert [play.text(field) for field in ["name", "street", "town"]] == ["Ad", "B", "C"]
+    assert play.run("return views.left.keys.hasFocus")
+    assert not play.page.is_visible("#keyboard")

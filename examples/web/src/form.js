@@ -1,9 +1,20 @@
 import { buildKeyboard } from "./keyboard.js";
 
-/** Fields in a scroll container, under an on-screen keyboard. The daemon moves the focus and works out the scrolling. */
+/** @typedef {import("./text-view.js").TextView} TextView */
+
+/**
+ * Fields in a scroll container, under an on-screen keyboard. The daemon moves the focus and works out the scrolling.
+ * Any key may move the focus, so each key and touch waits for the answer to the one before.
+ */
 export class Form {
-  /** @type {import("./text-view.js").TextView | null} */
+  /** @type {TextView | null} The field that has the daemon's focus. */
   #focused = null;
+  /** @type {TextView | null} The field that has the browser's. */
+  #active = null;
+  /** How many of the user's own moves of the focus the daemon has yet to answer. */
+  #unanswered = 0;
+  /** @type {Promise<unknown>} */
+  #lastTurn = Promise.resolve();
   /** The container's offset as the daemon knows it. */
   #scrollTop = 0;
   #daemon;
@@ -12,21 +23,24 @@ export class Form {
 
   /**
    * @param {import("./daemon.js").Daemon} daemon
-   * @param {import("./text-view.js").TextView[]} fields
+   * @param {TextView[]} fields
    * @param {{ scroller: HTMLElement, content: HTMLElement, keyboard: HTMLElement }} parts
    */
   constructor(daemon, fields, parts) {
     this.#daemon = daemon;
     this.#fields = fields;
     this.#parts = parts;
-    for (const [index, field] of fields.entries()) {
+    for (const field of fields) {
       // The page's own keyboard stands in for the device's.
       field.keys.field.inputMode = "none";
-      field.keys.field.addEventListener("focus", () => field === this.#focused || this.#focus(index));
-      field.onInput = (answer) => (answer.form ? this.#apply(answer.form) : this.#focus("current"));
+      field.inTurn = (task) => this.#inTurn(() => task(this.#focused ?? field));
+      field.onInput = (answer) => (answer.form ? this.#apply(answer.form) : this.#followCaret());
     }
     document.addEventListener("focusin", () => {
-      if (this.#focused && !fields.some((field) => field.keys.hasFocus)) this.#focus(null);
+      const field = fields.find(({ keys }) => keys.hasFocus) ?? null;
+      if (field === this.#active) return;
+      this.#active = field;
+      this.#focus(field && fields.indexOf(field));
     });
     buildKeyboard(parts.keyboard, {
       type: (text) => this.#input("caret/command", { command: "insertText", text }),
@@ -45,13 +59,33 @@ export class Form {
    * @param {object} params
    */
   #input(method, params) {
-    this.#focused?.keys.interrupt();
-    this.#focused?.input(method, params);
+    this.#active?.keys.interrupt();
+    this.#active?.input(method, params);
   }
 
-  /** @param {number | "current" | null} field */
-  async #focus(field) {
-    this.#apply(await this.#daemon.request("caret/focusField", { field }));
+  /**
+   * @template Result
+   * @param {() => Promise<Result>} task
+   */
+  #inTurn(task) {
+    const result = this.#lastTurn.then(task);
+    this.#lastTurn = Promise.allSettled([result]);
+    // A new promise, so that a failure which no caller handles still reaches the page.
+    return result.then();
+  }
+
+  /** @param {number | null} field */
+  #focus(field) {
+    this.#unanswered += 1;
+    this.#inTurn(async () => {
+      const form = await this.#daemon.request("caret/focusField", { field });
+      this.#unanswered -= 1;
+      this.#apply(form);
+    });
+  }
+
+  async #followCaret() {
+    this.#apply(await this.#daemon.request("caret/focusField", { field: "current" }));
   }
 
   #resize() {
@@ -88,11 +122,19 @@ export class Form {
     this.#scrollTop = scroller.scrollTop;
     const earlier = this.#focused;
     this.#focused = focus && this.#fields[focus.index];
+    if (this.#unanswered === 0) this.#activate(this.#focused);
     if (this.#focused === earlier) return;
-    if (this.#focused) this.#focused.keys.focus();
-    else earlier?.keys.field.blur();
     keyboard.hidden = !this.#focused;
     this.#placeKeyboard();
+  }
+
+  /** @param {TextView | null} field */
+  #activate(field) {
+    const earlier = this.#active;
+    if (field === earlier) return;
+    this.#active = field;
+    if (field) field.keys.focus();
+    else earlier?.keys.field.blur();
   }
 }
 

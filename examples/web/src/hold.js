@@ -51,6 +51,7 @@ export class Hold {
 
   /** @param {object} params */
   async #send(params) {
-    this.#view.showsLoupe = "loupe" in (await this.#view.send("caret/pointer", params));
+    const answer = await this.#view.inTurn(() => this.#view.send("caret/pointer", params));
+    this.#view.showsLoupe = "loupe" in answer;
   }
 }

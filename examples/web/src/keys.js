@@ -123,7 +123,7 @@ export class Keys {
   async #copy(event) {
     event.preventDefault();
     try {
-      const { text } = await this.#view.send("caret/performAction", { action: event.type });
+      const { text } = await this.#view.inTurn((view) => view.send("caret/performAction", { action: event.type }));
       await navigator.clipboard.writeText(text ?? "");
     } catch (error) {
       // Nothing is selected.

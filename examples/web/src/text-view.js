@@ -17,6 +17,11 @@ export class TextView {
   isDrawing = false;
   /** @type {(answer: Caret.View) => void} */
   onInput = () => {};
+  /**
+   * Runs a task of the user's after all earlier ones, and hands it the view that has the keys by then. A form sets it.
+   * @type {<Result>(task: (focused: TextView) => Promise<Result>) => Promise<Result>}
+   */
+  inTurn = (task) => task(this);
   canvas = document.createElement("canvas");
   viewport = new Viewport(this);
   #isStale = false;
@@ -57,8 +62,8 @@ export class TextView {
    * @param {"caret/key" | "caret/command" | "caret/performAction" | `caret/${"set" | "commit" | "cancel"}MarkedText`} method
    * @param {object} [params]
    */
-  async input(method, params) {
-    this.onInput(await this.send(method, params));
+  input(method, params) {
+    return this.inTurn(async (focused) => focused.onInput(await focused.send(method, params)));
   }
 
   /** Fetches and draws the picture, at most once for each frame of the display. */

@@ -52,6 +52,20 @@ struct EditorTests {
     #expect(tested.editor.text.string == after)
   }
 
+  @Test(arguments: [
+    ("revertReplacement", "A\n-\none BBx two"),
+    ("revertReplacement revertReplacement", "a\n-\none BBx two"),
+    ("revertReplacement undo revertReplacement", "A\n-\none b two"),
+    ("revertReplacement backspace revertReplacement", "A\n-\none b two"),
+    ("revertReplacement*2 backspace revertReplacement", "a\n-\none b two"),
+  ])
+  func aRevertThatTypingBlockedWorksOnceThatIsGone(script: String, after: String) throws {
+    var tested = TestEditor("a\n-\none b‸ two")
+    for text in ["A\n-\none b two", "A\n-\none BB two"] { _ = tested.editor.take(text) }
+    try tested.run("\"x " + script)
+    #expect(tested.editor.text.string == after)
+  }
+
   @Test func aCaretAndAMarkReturnWithTheirText() throws {
     var editor = editor("red f‸ox ran")
     try editor.setMarks([("word", 4..<7)])

@@ -12,6 +12,8 @@ struct Replacements: Sendable {
     let before: Rope
     let after: Rope
     var isReverted = false
+    /// Whether a revert has found nothing of it to take back, as when later typing lay on it.
+    var wasInVain = false
   }
 
   private var entries: [Entry] = []
@@ -26,17 +28,24 @@ struct Replacements: Sendable {
   }
 
   /// The change of `text` that takes back the newest `count` that still stand, and keeps every other edit since.
-  func reversal(count: Int, in text: Rope) -> (change: TextChange, ids: [Int])? {
-    let chosen = entries.reversed().filter { !$0.isReverted }.prefix(count)
+  ///
+  /// One with nothing to take back counts the first time. After that it is passed over, until it has something again.
+  mutating func reversal(count: Int, in text: Rope) -> (change: TextChange, ids: [Int])? {
     var total: TextChange?
-    for entry in chosen {
+    var ids: [Int] = []
+    var remaining = count
+    for (index, entry) in entries.enumerated().reversed() where remaining > 0 && !entry.isReverted {
       let live = total?.after ?? text
       let since = TextChange(from: entry.after, to: live.bytes[...]).edits
       let back = TextChange(from: since.isEmpty ? live : entry.after, to: entry.before.bytes[...])
       let change = Merge(back, into: live, editedBy: since).change
+      entries[index].wasInVain = change.changesNothing
+      if !(change.changesNothing && entry.wasInVain) { remaining -= 1 }
+      if change.changesNothing { continue }
       total = total?.composed(with: change) ?? change
+      ids.append(entry.id)
     }
-    return total.map { ($0, chosen.map(\.id)) }
+    return total.map { ($0, ids) }
   }
 
   /// Each id is that of a replacement which was just reverted, or whose revert was just undone or redone.
@@ -49,10 +58,13 @@ struct Replacements: Sendable {
 
 extension EditingState {
   mutating func revertReplacements(count: Int, in context: EditingContext) throws(EditingError) -> Outcome {
-    guard let (change, ids) = replacements.reversal(count: count, in: context.text) else {
+    var tried = replacements
+    guard let (change, ids) = tried.reversal(count: count, in: context.text) else {
+      replacements = tried
       return conclude(draft(context))
     }
     let outcome = try perform(change, in: context)
+    replacements = tried
     replacements.toggle(ids)
     if outcome.change != nil { undoHistory.markNewest(asReverting: ids) }
     return outcome

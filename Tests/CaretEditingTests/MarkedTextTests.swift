@@ -29,6 +29,15 @@ struct MarkedTextTests {
     editor.expect("xabc‸")
   }
 
+  @Test(arguments: [("enter", "xabc\n‸y"), ("tab", "xabc\t‸y"), ("ctrl+o", "xabc‸\ny"), ("paste", "xabcP‸y")])
+  func whatIsInsertedSparesTheClauseBeingConverted(action: String, after: String) throws {
+    var editor = TestEditor("x‸y")
+    try editor.act { try $0.setMarkedText(ArraySlice("abc".utf8), selection: Selection(0..<2), in: $1) }
+    if action == "paste" { _ = try editor.editor.paste(ArraySlice("P".utf8)) } else { try editor.run(action) }
+    editor.expect(after)
+    #expect(editor.state.markedRanges.isEmpty)
+  }
+
   @Test func cancellingBringsBackWhatItReplacedAndNoMore() throws {
     var editor = TestEditor("‸")
     try editor.run("\"old shift+left")

@@ -9,6 +9,10 @@ extension EditingState {
     var draft = draft(context)
     var next = Sequel()
     switch command.action {
+    case .insert, .insertLineBreak, .openLine, .yank: moveBehindMarkedText(in: &draft)
+    default: break
+    }
+    switch command.action {
     case .move(let motion, let extends):
       return try move(motion, extends: extends, count: count, in: &draft)
     case .scroll(let request):

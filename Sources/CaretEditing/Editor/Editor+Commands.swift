@@ -24,11 +24,13 @@ extension Editor {
   }
 
   /// Removes `selectedText`.
-  package mutating func cut() throws(EditingError) -> Update { try paste([]) }
+  package mutating func cut() throws(EditingError) -> Update { try replace(selections.all.map(\.range), with: []) }
 
-  /// Puts `pasted` in place of every selection.
+  /// Puts `pasted` in place of every selection, or after any marked text.
   package mutating func paste(_ pasted: ArraySlice<UInt8>) throws(EditingError) -> Update {
-    try replace(selections.all.map(\.range), with: pasted)
+    var draft = state.draft(context)
+    state.moveBehindMarkedText(in: &draft)
+    return try replace(draft.selections.map(\.range), with: pasted)
   }
 
   /// Puts `replacement` in place of each range, as one step of undo, and leaves a caret after each. There must be at

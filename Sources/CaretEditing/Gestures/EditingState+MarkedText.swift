@@ -36,9 +36,8 @@ extension EditingState {
       let piece = Draft.repeated(draft.adoptingLineEnding(text), count: count)
       _ = try draft.replace(tracked: target, with: [piece[...]])
       acceptMarkedText(outside: range)
-    } else if !sequel.composition.isEmpty {
-      draft.selections = sequel.composition.compactMap { $0.ranges.last }.map { Selection(caret: $0.upperBound) }
-      draft.primary = min(draft.primary, draft.selections.count - 1)
+    } else {
+      moveBehindMarkedText(in: &draft)
     }
     let outcome = conclude(draft, leaving: Sequel(undoRun: .composing))
     sequel.undoRun = nil
@@ -49,6 +48,15 @@ extension EditingState {
     var draft = draft(context)
     if sequel.undoRun == .composing { undoHistory.drop(try undoHistory.rewind(&draft, count: 1, passingSpent: false)) }
     return conclude(draft, isUndoable: false)
+  }
+
+  /// A selection inside marked text is the input method's, such as the clause being converted. Whatever else is
+  /// inserted must not take its place.
+  func moveBehindMarkedText(in draft: inout Draft) {
+    guard !sequel.composition.isEmpty else { return }
+    draft.selections = sequel.composition.compactMap { $0.ranges.last }.map { Selection(caret: $0.upperBound) }
+    draft.primary = min(draft.primary, draft.selections.count - 1)
+    draft.normalize()
   }
 
   /// An input method that turns to other text is done with what it had marked, so a cancel must leave that.

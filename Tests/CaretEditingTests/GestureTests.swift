@@ -84,4 +84,16 @@ struct GestureTests {
     editor.expect("new\nlanterns\nx\nharbo‸rs")
     #expect(editor.state.floatingCursor == nil)
   }
+
+  @Test(arguments: [0, 0.25, -0.25, 5])
+  func aFloatingCursorLeavesACaretAtTheEndOfItsWrappedRow(columns: Double) throws {
+    var editor = TestEditor("‸abcdefgh", wrap: 4)
+    try editor.run("moveToEndOfLine")
+    editor.act { $0.beginFloatingCursor(in: $1) }
+    editor.act { $0.moveFloatingCursor(columns: columns, rows: 0, in: $1) }
+    editor.expect("abcd‸efgh")
+    #expect(editor.state.caretSide == .left)
+    editor.act { $0.moveFloatingCursor(columns: -2 - columns, rows: 0, in: $1) }
+    editor.expect("ab‸cdefgh")
+  }
 }

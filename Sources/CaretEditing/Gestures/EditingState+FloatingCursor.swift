@@ -45,10 +45,13 @@ extension EditingState {
     let placer = RowPlacer(text, layout)
     let farthest = Double(documentSizeLimit)
     let start = layout.row(at: caret, in: text, side: sequel.side)
-    let x = max(0, min(Double(placer.column(at: caret, onRow: start)) + cursor.columns + columns, farthest))
+    let column = Double(placer.column(at: caret, onRow: start))
+    let x = max(0, min(column + cursor.columns + columns, farthest))
     let y = max(-farthest, min(cursor.rows + rows, farthest))
     let (row, missing) = layout.row(Int(y.rounded()), rowsFrom: start.lowerBound, in: text)
-    let nearest = placer.offset(nearestColumn: x, onRow: row)
+    // A caret may stand where the cursor puts none: at the end of a wrapped row, or among others in one column.
+    let stays = row == start && (abs(x - column) < 0.5 || placer.hit(atColumn: x, onRow: row).offset == caret)
+    let nearest = stays ? caret : placer.offset(nearestColumn: x, onRow: row)
 
     cursor.columns = x - Double(placer.column(at: nearest, onRow: row))
     cursor.rows = missing > 0 ? 0 : y - y.rounded()
@@ -56,7 +59,7 @@ extension EditingState {
     if row.upperBound == text.count { cursor.rows = min(0, cursor.rows) }
     var draft = draft(context)
     draft.select(only: Selection(caret: nearest))
-    return conclude(draft, leaving: Sequel(floating: cursor))
+    return conclude(draft, leaving: Sequel(side: stays ? sequel.side : .right, floating: cursor))
   }
 
   /// The caret stays where it is.

@@ -82,12 +82,18 @@ public struct Editor: Sendable {
     return try act { (core) throws(EditingError) in try core.perform(known, count: count) }
   }
 
-  /// Runs the command of a key, written as in `shift+alt+left`. Nil if the profile binds none to it.
+  /// The command that the profile binds to a key, written as in `shift+alt+left`; nil if there is none. An editor cannot
+  /// scroll, so ask this before `press`, and carry out a command such as `scrollPageDown` yourself.
+  public func command(for key: String) throws(CaretError) -> String? {
+    guard let stroke = try? KeyStroke(key) else { throw CaretError("\"\(key)\" is not a key") }
+    return core.command(for: stroke)?.name
+  }
+
+  /// Runs the command of a key. Nil if the profile binds none to it.
   @discardableResult
   public mutating func press(_ key: String) throws(CaretError) -> Update? {
-    guard let stroke = try? KeyStroke(key) else { throw CaretError("\"\(key)\" is not a key") }
-    guard let command = core.command(for: stroke) else { return nil }
-    return try perform(command.name)
+    guard let name = try command(for: key) else { return nil }
+    return try perform(name)
   }
 
   /// Takes a whole new text from elsewhere, such as a formatter. Selections and undo stay with their text, and the

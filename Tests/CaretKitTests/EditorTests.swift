@@ -65,4 +65,11 @@ struct EditorTests {
       }
     }
   }
+
+  @Test func aKeyNamesItsCommand() throws {
+    let editor = try Editor("", unit: .utf16)
+    #expect(try editor.command(for: "pagedown") == "scrollPageDown")
+    #expect(try editor.command(for: "a") == nil)
+    #expect(throws: CaretError.self) { try editor.command(for: "hyper+") }
+  }
 }

@@ -61,6 +61,24 @@ import Testing
     #expect(try typist.picture(uri) == "ONE two!‸\n" + tail)
   }
 
+  @Test(arguments: ["caret/command", "caret/floatingCursor"])
+  func aLongWayThroughWrappedRowsHoldsUpNobody(method: String) throws {
+    let text = String(repeating: "word ", count: 2_000)
+    daemon.server.scheduler.leastOffLoop = .max
+    try worker.request("caret/replace", ["uri": uri, "text": .string(text)])
+    try worker.request("caret/configure", ["uri": uri, "wrapColumn": 50])
+    try worker.select("‸" + text, uri: uri)
+    try worker.request("caret/floatingCursor", ["uri": uri, "phase": "begin", "point": ["x": 0, "y": 0]])
+    daemon.server.scheduler.leastOffLoop = 8000
+    let pages: JSON = ["command": "pageDown", "count": 2]
+    ask(
+      worker, id: "long", method, method == "caret/command" ? pages : ["phase": "update", "point": ["x": 0, "y": 48]])
+    #expect(try typist.text("untitled:b") == "other")
+    #expect(answer("long", to: worker) == nil)
+    finish()
+    #expect(try Field(answer("long", to: worker))["result"]["selections"].elements()[0]["active"].value == at(0, 2400))
+  }
+
   @Test func workThatAClosingOvertakesIsDoneAgain() throws {
     typeDashes()
     daemon.server.disconnect(typist.connection)

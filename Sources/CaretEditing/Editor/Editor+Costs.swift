@@ -1,3 +1,4 @@
+import CaretLayout
 import CaretText
 
 /// Roughly how long an editor's actions take, as the bytes that a diff reads in that time. Its owner may use them to
@@ -19,10 +20,24 @@ extension Editor {
     let reach =
       switch command.action {
       case .insertText, .insert, .insertLineBreak, .openLine, .deleteCharacter, .scroll, .cancel, .setMark: 0
+      case .move(.row, _): cost(ofPassing: count) * selections.all.count
+      case .move(.page, _): cost(ofPassing: count * min(context.rowsPerPage, text.count)) * selections.all.count
       case .move, .kill(.unit(.word, _)): 0
       default: 8 * text.count + state.killRing.footprint + state.undoHistory.footprint + state.redoHistory.footprint
       }
     // Both factors are bounded, so that their product cannot overflow.
     return reach + min(cost(ofInserting: typed) + 3 * Self.stepCost, 1 << 40) * count
+  }
+
+  /// Of one step of a floating cursor.
+  package func cost(of event: FloatingCursorEvent) -> Int {
+    guard case .update(let point) = event, let last = floatingCursor?.touch else { return 0 }
+    return cost(ofPassing: Int(min(abs(point.y - last.y) / floatingCursorUnit.height, Double(text.count))))
+  }
+
+  /// Of going up or down by this many rows, each of which is laid out under soft wrap.
+  private func cost(ofPassing rows: Int) -> Int {
+    guard let columns = display.rows.wrapColumn else { return 0 }
+    return min(text.count, min(rows, text.count) * min(columns, RowLayout.sectionLength) * 4)
   }
 }

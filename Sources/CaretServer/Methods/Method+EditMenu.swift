@@ -50,7 +50,7 @@ extension Method {
     }
     let subject = situation.subject ?? view.selections.primary.range
     let (editor, lineEnding) = (view.editor, view.buffer.lineEnding)
-    let pasted = action == .paste ? SingleLineField(view, in: call)?.flattened(given) ?? given : given
+    let pasted = SingleLineField(view, in: call)?.flattened(given) ?? given
     let cost = editor.cost(ofInserting: pasted.count)
     let text = JSON.written(size: 2 * cost) { writer in
       let bytes = action == .define ? editor.text.bytes(in: subject) : editor.selectedText

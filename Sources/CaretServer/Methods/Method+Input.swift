@@ -8,13 +8,9 @@ import CaretWorkspace
 extension Method {
   static let input: [Method] = [
     .request("caret/pointer", pointer),
-    .request("caret/floatingCursor", floatingCursor),
+    .cancellable("caret/floatingCursor", floatingCursor),
     .request("caret/setMarkedText", setMarkedText),
-    .request("caret/commitMarkedText") { call in
-      let range = try call.replacementRange()
-      let text = try (range == nil ? call.params["text"].given : call.params["text"])?.documentText()
-      return try call.compose { try $0.commitMarkedText(text, replacing: range) }
-    },
+    .request("caret/commitMarkedText", commitMarkedText),
     .request("caret/cancelMarkedText") { try $0.compose { try $0.cancelMarkedText() } },
   ]
 
@@ -47,7 +43,7 @@ extension Method {
     return view.json.adding(view.editor.loupeJSON)
   }
 
-  private static func floatingCursor(_ call: Call) throws -> JSON {
+  private static func floatingCursor(_ call: Call) throws -> Reply {
     let phase: FloatingPhase = try call.params["phase"].name()
     let event: FloatingCursorEvent =
       switch phase {
@@ -56,7 +52,8 @@ extension Method {
       case .end: .end
       case .cancel: .cancel
       }
-    return try call.updateView { $0.handle(event) }
+    let view = try call.view()
+    return call.act(on: view, cost: view.editor.cost(of: event)) { $0.handle(event) }
   }
 
   private static func setMarkedText(_ call: Call) throws -> JSON {
@@ -68,7 +65,20 @@ extension Method {
         active: length(ofUnits: try field["active"].integer(), in: text, encoding))
     }
     let range = try call.replacementRange()
-    return try call.compose { try $0.setMarkedText(text, selection: selection, replacing: range) }
+    guard let field = try SingleLineField(call.view(), in: call) else {
+      return try call.compose { try $0.setMarkedText(text, selection: selection, replacing: range) }
+    }
+    let flat = selection.map { field.flattened($0, in: text) }
+    return try call.compose { try $0.setMarkedText(field.flattened(text), selection: flat, replacing: range) }
+  }
+
+  private static func commitMarkedText(_ call: Call) throws -> JSON {
+    let range = try call.replacementRange()
+    let text = try (range == nil ? call.params["text"].given : call.params["text"])?.documentText()
+    let field = try SingleLineField(call.view(), in: call)
+    if range == nil, let text, let answer = try field?.leave(by: .insertText, text: text) { return answer }
+    let typed = text.map { field?.flattened($0) ?? $0 }
+    return try call.compose { try $0.commitMarkedText(typed, replacing: range) }
   }
 
   /// How many bytes the whole scalars in the first `count` code units of `text` take.
@@ -91,7 +101,7 @@ extension Call {
   }
 
   /// Spelling passes over marked text, which can come and go with no change of text or selection.
-  fileprivate func compose(_ action: (inout Editor) throws -> Editor.Update) throws -> JSON {
+  func compose(_ action: (inout Editor) throws -> Editor.Update) throws -> JSON {
     let answer = try updateView(action)
     server.spelling[try buffer().document]?.refreshSoon()
     return answer

@@ -30,7 +30,7 @@ struct SingleLineField {
     let isTypedKey = command.takesText && (text == [.tab] || LineEnding.allCases.contains { $0.bytes[...] == text })
     let goesBack = command.name == "insertBacktab"
     guard goesBack || isTypedKey || ["insertNewline", "insertTab"].contains(command.name) else { return nil }
-    if !view.editor.markedRanges.isEmpty { try call.update(view) { try $0.commitMarkedText(nil) } }
+    if !view.editor.markedRanges.isEmpty { _ = try call.compose { try $0.commitMarkedText(nil) } }
     let state = try call.updateForm(named: form) { $0.moveFocus(from: index, backward: goesBack) }
     return view.json.adding(["form": state.adding(["name": .string(form)])])
   }
@@ -38,5 +38,11 @@ struct SingleLineField {
   /// `text` with a space for each line break.
   func flattened(_ text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
     ArraySlice(LineEnding.lf.applied(to: text).map { $0 == .lf ? .space : $0 })
+  }
+
+  /// Where a selection of `text` lies once that is flattened.
+  func flattened(_ selection: Selection, in text: ArraySlice<UInt8>) -> Selection {
+    Selection(
+      anchor: flattened(text.prefix(selection.anchor)).count, active: flattened(text.prefix(selection.active)).count)
   }
 }

@@ -50,6 +50,17 @@ import Testing
     #expect(try person.text == code.with(scaled, ("greet", "salute")))
   }
 
+  @Test(arguments: ["Write", "Edit"]) func aSaveThatAWriteLeftOutSurvivesTheNextToo(tool: String) throws {
+    let person = try project.person()
+    _ = try read()
+    try save(scaled, by: person)
+    try save(("hello", "howdy"), by: person)
+    let first = code.with(("hello", "goodbye"))
+    #expect(try write(first).hasPrefix("Conflict"))
+    _ = try tool == "Write" ? write(first.with(renamed)) : edit("greet", "welcome")
+    #expect(try person.text == code.with(scaled, renamed, ("hello", "howdy")))
+  }
+
   @Test func aWriteThatNeverCameClaimsNoOtherChange() throws {
     let person = try project.person()
     _ = try read()

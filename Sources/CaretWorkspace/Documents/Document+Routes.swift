@@ -30,9 +30,11 @@ extension Document {
         if around.legs.count <= Self.longestDetour { detour = around }
       }
     }
+    var routes = starts.map { route(through: stays[$0...]) }
+    // What the file has held since the writer read it is now only in the document, as unsaved typing is.
+    if let base { routes[0].overtaken = filePast.stays.reversed().prefix { $0.disk.text != base.text }.count }
     return FileChange(
-      text: contents, live: snapshot, routes: starts.map { route(through: stays[$0...]) }, detour: detour,
-      remembered: remembered, reviewing: reviewing)
+      text: contents, live: snapshot, routes: routes, detour: detour, remembered: remembered, reviewing: reviewing)
   }
 
   /// The past stays whose text a writer may have read without typing that still counts as unsaved: it is part of a run

@@ -94,6 +94,46 @@ import Testing
     }
   }
 
+  @Test(arguments: [
+    [
+      "import zlib\nimport os\n\nx = 1\n", "import zlib\nimport os\n\nx = 1\ny=compute(a,b)\n",
+      "import os\nimport zlib\n\nx = 1\ny = calculate(a, b)\n", "import os\nimport zlib\n\nx = 1\n",
+    ],
+    [
+      "import zlib\nimport os\n", "import zlib # z\nimport os\n", "import os\nimport zlib # z\n",
+      "import os\nimport zlib\n",
+    ],
+    ["t = 1\n", "t = 20\n", "t = 30\n", "t = 1\n"],
+    ["f(a)\n", "f(a, compute)\n", "g(a, computed)\n", "g(a)\n"],
+    ["a\nb = 1\n", "a\nx = compute(y)\nb = 1\n", "a\nx = calculate(y, z)\nb = 2\n", "a\nb = 2\n"],
+    ["a;\nb;\n", "a;\nf(x,y)\nb;\n", "a;\n  f(x, y);\nb;\n", "a;\nb;\n"],
+    ["a\r\nb\r\n", "a\r\nx = 1\r\ny = 2\r\nb\r\n", "a\r\nx = 1\r\nnew()\r\ny = 2\r\nb\r\n", "a\r\nnew()\r\nb\r\n"],
+    ["a\n", "a\ndef half():\n  pass\n", "a\ndef twice():\n  go\ndef half():\n  pass\n", "a\ndef twice():\n  go\n"],
+    ["a\nt = 1\nb\n", "a\nt = 2\nb\n", "a\nb\n", "a\nb\n"],
+  ])
+  func aToolsChangeInsideTheTypingLeavesNoScraps(savedTypedReplacedLeft texts: [String]) throws {
+    let desk = Desk(texts[0])
+    let document = desk.document
+    let typist = desk.open("typist")
+    let tool = desk.open("tool")
+    document.fileHolds(document.text)
+    try typist.type(texts[1], at: nil)
+    try replace(with: texts[2], by: tool)
+    #expect(try discard(typist) == texts[3])
+  }
+
+  @Test func aToolsChangeGoesAlongThoughItIsForgotten() throws {
+    try edit(ann, "one", to: "one compute")
+    try replace(with: "one computed\ntwo\nten\n", by: bob)
+    try outliveHistory()
+    #expect(try discard(ann) == "one\ntwo\nten\n")
+  }
+
+  private func replace(with text: String, by tool: Buffer) throws {
+    let replacement = tool.document.replacement(with: ArraySlice(text.utf8)).prepared()
+    _ = try tool.document.commit(replacement, by: tool.author, cause: .replacement(label: "tool"))
+  }
+
   @Test func theTextThatAFirstOpenerBroughtIsItsOwn() throws {
     let desk = Desk("one a\ntwo\n")
     let first = desk.open("first")

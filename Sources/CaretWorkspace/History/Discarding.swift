@@ -30,7 +30,7 @@ package struct Discarding: Sendable {
   private func takingBack(_ replay: Replay) -> TextChange {
     let first = replay.authors.revisions[client]?.lowerBound ?? .max
     let earlier = replay.forgotten.ofClient[client] ?? EditList()
-    let undoing = replay.commits.undoing(after: earlier, endingIn: live.text) {
+    let undoing = replay.commits.undoing(after: earlier, endingIn: live.text, takingAlong: true) {
       $0.author?.client == client && $0.revision >= first
     }
     let own = TextChange(undoing, in: live.text)

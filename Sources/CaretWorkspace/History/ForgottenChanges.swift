@@ -33,7 +33,7 @@ struct ForgottenChanges: Sendable {
       if commits.allSatisfy(isChosen) { return .composing((commits.reversed().map(\.inverse) + [earlier])[...]) }
       let known = text ?? last()
       text = known
-      return commits.undoing(after: earlier, endingIn: known, isChosen)
+      return commits.undoing(after: earlier, endingIn: known, takingAlong: true, isChosen)
     }
     for (client, first) in firsts {
       let edits = folded(ofClient[client] ?? EditList()) { $0.author?.client == client && $0.revision >= first }

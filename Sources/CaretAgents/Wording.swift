@@ -12,6 +12,8 @@ struct Page {
 
   let lines: Range<Int>
   let text: String
+  /// Whether it is only the start of one long line.
+  private(set) var isCut = false
 
   init(of whole: Rope, lines wanted: Range<Int>) {
     let start = whole.lineStart(wanted.lowerBound)
@@ -28,6 +30,7 @@ struct Page {
     text =
       numbered(whole.bytes(in: start..<end)[...], from: wanted.lowerBound)
       + "\n[\(whole.lineEnd(wanted.lowerBound) - end) more bytes of this line are not shown. Change it only with edit.]"
+    isCut = true
   }
 }
 

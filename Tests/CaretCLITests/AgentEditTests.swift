@@ -103,6 +103,54 @@ import Testing
     #expect(try person.text == code.with(scaled, ("hello", "hi there")))
   }
 
+  @Test func aWriteDropsNothingThatWasNotShown() throws {
+    try agent.read("a.py", ["limit": 2])
+    let page = "def area(w, h):\n    return w * h\n"
+    #expect(try agent.write(page).hasSuffix("first read with line=5."))
+    #expect(try project.disk() == code)
+    try agent.read("a.py", ["line": 5])
+    try agent.edit("greet", "welcome")
+    try agent.write(page)
+    #expect(try project.disk() == page)
+
+    let shown = String(repeating: "a", count: 48 << 10)
+    try project.sandbox.write(Data((shown + "end\n").utf8), to: "long")
+    try agent.read("long")
+    #expect(try agent.write(shown + "\n", to: "long").hasSuffix("so use edit."))
+    #expect(try project.disk("long") == shown + "end\n")
+  }
+
+  @Test func repeatingAWriteThatWasTakenBackIsNoSuccess() throws {
+    try agent.read()
+    try agent.write(code.with(renamed))
+    #expect(try agent.write(code.with(renamed)) == "a.py has this text already.")
+    try project.sandbox.write(Data(code.utf8), to: "a.py")
+    #expect(try agent.write(code.with(renamed)).hasPrefix("error: a.py was not changed, and does NOT hold"))
+    try agent.read()
+    try agent.write(code.with(renamed))
+    #expect(try project.disk() == code.with(renamed))
+  }
+
+  @Test(arguments: [false, true]) func whatTheUserTypedFirstIsNotCalledSaved(changesMore: Bool) throws {
+    try agent.read()
+    try person.type(" * scale", after: "w * h")
+    let rest = changesMore ? code.with(renamed) : code
+    #expect(try agent.write(rest.with(scaled)).hasSuffix("NOT on disk until they save."))
+    #expect(try project.disk() == rest)
+  }
+
+  @Test func allTellsOfMatchesThatCameAfterTheRead() throws {
+    try agent.read()
+    try person.type(" * len(name)", after: "w * h")
+    #expect(try agent.edit("name", "who", all: true).hasSuffix("in 1 place, NOT replaced."))
+    try agent.edit("name", "who", all: true)
+    #expect(try !person.text.contains("name"))
+  }
+
+  @Test(arguments: ["~/b.py", "file:///b.py"]) func aPathInAnotherNotationMakesNoFolder(path: String) throws {
+    #expect(try agent.write("x", to: path).hasPrefix("error: Give a plain path"))
+  }
+
   @Test func twoAgentsHaveABaseEach() throws {
     let other = try project.agent("other")
     try agent.read()

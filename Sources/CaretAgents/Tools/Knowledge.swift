@@ -9,6 +9,7 @@ struct Knowledge {
   /// False if the agent has only edited it.
   var isRead = false
   var wasOnDisk = true
+  var seen = SeenLines()
   /// The pages that were read one after another, and of which text.
   private var run: (lines: Range<Int>, text: Rope)?
 

@@ -24,6 +24,10 @@ struct Roots {
     guard given.bytes.last != UInt8(ascii: "/"), given.components.last != ".", given.components.last != ".." else {
       throw Failure("\(Style.harmless(given.description)) names a folder. Give a file.")
     }
+    // Taken as they stand, these would make a folder named ~ or file: here.
+    guard !given.bytes.starts(with: "~/".utf8), !given.bytes.starts(with: "file:/".utf8) else {
+      throw Failure("Give a plain path, absolute or from the working folder, with no ~ and no file: before it.")
+    }
     let starts = contains(working) ? [working] : [working, folders[0]]
     // Past some number of links the resolving stops, and leaves a link in the path.
     let paths = starts.map { $0.appending(given).canonical }.filter { path in

@@ -1,6 +1,7 @@
 import CaretClient
 import CaretRPC
 import CaretRebase
+import CaretStorage
 
 /// `edit` and `write`.
 extension Workbench {
@@ -29,9 +30,15 @@ extension Workbench {
     } else if result.conflicts.isEmpty {
       known.learn(edits.inverted(in: base).map { text.lines(touching: $0.range) }, of: text)
     }
+    let touched = Set(edits.inverted(in: base).map { text.lines(touching: $0.range) })
+    for lines in touched where text.lineEnd(lines.upperBound - 1) - text.lineStart(lines.lowerBound) <= Page.mostBytes {
+      known.seen.add(lines, of: text)
+    }
     known.wasOnDisk = file.look.isOnDisk
     knowledge[file.path] = known
-    return try result.report(on: file.name, sent: text, mostPlaces: Self.mostPlaces)
+    let missed = all ? result.text.bytes.ranges(of: old).count - text.bytes.ranges(of: old).count : 0
+    let note = missed > 0 ? " Since your read they added old in \(counted(missed, "place")), NOT replaced." : ""
+    return try report(result, of: text, from: base, on: file) + note
   }
 
   func write(_ given: ArraySlice<UInt8>, to file: Target) throws -> String {
@@ -48,13 +55,48 @@ extension Workbench {
     let hasMark = look.isOnDisk && given.starts(with: mark) && known.text.scalar(at: 0) != "\u{FEFF}"
     let bytes = given.dropFirst(hasMark ? mark.count : 0)
     let text = Rope(LineEnding.lf.applied(to: bytes))
+    if known.isRead { try requireSeen(droppedBy: text, known, file) }
     let result = try send(bytes, from: known.text, to: file, creating: !look.isOnDisk)
-    knowledge[file.path] = Knowledge(
+    var written = Knowledge(
       text: result.withoutConflicts(text), isRead: true, wasOnDisk: look.isOnDisk || result.outcome == .written)
+    written.seen.add(written.text.bytes[...])
+    knowledge[file.path] = written
     if !look.isOnDisk && !look.isOpen && result.conflicts.isEmpty {
       return "Created \(file.name), with \(counted(text.shownLineCount, "line"))."
     }
-    return try result.report(on: file.name, sent: text, mostPlaces: Self.mostPlaces)
+    guard text != known.text || text == result.text else {
+      throw Failure(
+        """
+        \(file.name) was not changed, and does NOT hold this text: you sent what you last read or wrote, and others have \
+        changed it since. Read it, and then write again if their changes are to go.
+        """)
+    }
+    return try report(result, of: text, from: known.text, on: file)
+  }
+
+  private func report(_ result: WriteResult, of text: Rope, from base: Rope, on file: Target) throws -> String {
+    let summary = try result.report(on: file.name, sent: text, mostPlaces: Self.mostPlaces)
+    guard file.look.isUnsaved, result.outcome == .written || result.outcome == .unchanged,
+      let disk = try? TextFile(reading: file.path).text
+    else { return summary }
+    // Where the user has typed what the agent wants, the write changes nothing, and so leaves it unsaved.
+    let texts = [base.bytes[...], text.bytes[...], file.look.text.bytes[...], LineEnding.lf.applied(to: disk)]
+    let lines = texts.map { Set($0.split(separator: .lf)) }
+    let (old, new, live, saved) = (lines[0], lines[1], lines[2], lines[3])
+    let lacksAdded = !new.subtracting(old).intersection(live).isSubset(of: saved)
+    let keepsRemoved = !old.subtracting(new).subtracting(live).isDisjoint(with: saved)
+    guard lacksAdded || keepsRemoved else { return summary }
+    return summary + " But what the user had already typed of your change is NOT on disk until they save."
+  }
+
+  private func requireSeen(droppedBy text: Rope, _ known: Knowledge, _ file: Target) throws {
+    guard let line = known.seen.firstDropped(by: TextChange(from: known.text, to: text.bytes[...])) else { return }
+    let isLong = known.text.lineEnd(line) - known.text.lineStart(line) > Page.mostBytes
+    throw Failure(
+      """
+      This would drop text of \(file.name) that you have not seen, from line \(line + 1). Nothing was changed. \
+      \(isLong ? "That line is too long to show, so use edit." : "Use edit, or first read with line=\(line + 1).")
+      """)
   }
 
   private func send(_ text: ArraySlice<UInt8>, from base: Rope, to file: Target, creating: Bool) throws -> WriteResult {

@@ -68,6 +68,7 @@ final class Workbench {
     let page = Page(of: look.text, lines: line - 1..<min(count, line - 1 + limit))
     var known = knowledge[file.path] ?? Knowledge(text: look.text)
     known.read(page.lines, of: look.text)
+    if !page.isCut { known.seen.add(page.lines, of: look.text) }
     known.wasOnDisk = look.isOnDisk
     knowledge[file.path] = known
 

@@ -11,7 +11,7 @@ struct WriteResult {
   let outcome: Outcome
   let conflicts: [Conflict]
   /// The document afterwards.
-  private let text: Rope
+  let text: Rope
   private let changed: [Range<Int>]
 
   init(_ result: Field) throws {

@@ -27,7 +27,8 @@ struct Backlog: Sendable {
   private(set) var footprint = 0
   /// The text that the last step leads to.
   private(set) var latest: Rope
-  private var detour: Detour?
+  /// One for each of the steps' `diskTexts` that came before the editor's last change.
+  private var detours: [Detour] = []
 
   init(text: Rope, version: Int) {
     seen = text
@@ -101,15 +102,15 @@ struct Backlog: Sendable {
       latest = change.after
       return (change, false)
     }
-    var detour = detour ?? Detour(start: seen)
     // Another editor's reload can come before the file is read.
     let files = again.diskTexts.isEmpty && !change.edits.isOneKey && change.after == latest ? [latest] : again.diskTexts
-    let reload = detour.reload(endingWith: change, among: files)
+    let open = files.map { file in detours.first { $0.file.isIdentical(to: file) } ?? Detour(file: file, start: seen) }
+    let reload = open.reload(endingWith: change, latest: latest, lacksTyping: again.cause != .disk)
     let transformed: TextChange
     if let reload {
-      transformed = detour.change(of: latest, for: reload)
+      transformed = reload.change(of: latest)
       again.edits = TextChange(from: change.after, to: transformed.after.bytes[...]).edits
-      if reload.isWhole { again.diskTexts = Array(files.drop { !$0.isIdentical(to: reload.file) }.dropFirst()) }
+      if reload.isWhole { again.diskTexts = Array(files.drop { !$0.isIdentical(to: reload.detour.file) }.dropFirst()) }
       // What is left is typing that the file lacks, which no reload will bring.
       if again.diskTexts.isEmpty && again.cause == .disk { again.cause = .typing }
     } else if let moving = steps.movingChange(of: seen) {
@@ -121,8 +122,10 @@ struct Backlog: Sendable {
       transformed = TextChange(change.edits.transformed(over: again.edits, .left), in: latest)
       again.edits = again.edits.transformed(over: change.edits, .right)
     }
-    if !again.diskTexts.isEmpty { detour.undo = transformed.edits.inverted(in: latest).composed(with: detour.undo) }
-    self.detour = again.diskTexts.isEmpty || reload?.isWhole == true ? nil : detour
+    detours = again.diskTexts.isEmpty || reload?.isWhole == true ? [] : open
+    for index in detours.indices {
+      detours[index].undo = transformed.edits.inverted(in: latest).composed(with: detours[index].undo)
+    }
     seen = change.after
     latest = transformed.after
     steps = [again]
@@ -150,12 +153,12 @@ struct Backlog: Sendable {
   private mutating func dropSteps() {
     steps = []
     footprint = 0
-    detour = nil
+    detours = []
   }
 
   private mutating func follow(_ change: TextChange) {
     latest = change.after
-    if let undo = detour?.undo { detour?.undo = undo.transformed(over: change.edits, .left) }
+    for index in detours.indices { detours[index].undo = detours[index].undo.transformed(over: change.edits, .left) }
   }
 
   private func text(after count: Int) -> Rope {
@@ -171,6 +174,6 @@ struct Backlog: Sendable {
     footprint -= steps.prefix(count).reduce(0) { $0 + $1.footprint }
     steps.removeFirst(count)
     acknowledged += count
-    detour = nil
+    detours = []
   }
 }

@@ -266,6 +266,33 @@ def test_plain_autosave_asks_nothing_after_a_merge(stage: Stage) -> None:
     wait_for(editor.setup.file.read_text, "1 one\ntwo\nthree\n".__eq__, "the autosave")
 
 
+def test_plain_autosave_asks_nothing_of_a_change_just_before_a_key(stage: Stage) -> None:
+    editor = neovim(stage, "one\n")
+    file = editor.setup.file
+    editor.autosave()
+    editor.type("a")
+    wait_for(file.read_text, "aone\n".__eq__, "the autosave")
+    editor.until("a clean buffer", lambda state: not state.modified)
+    # The write comes so close before the key that Neovim has no turn between them.
+    editor.evaluate(f"vim.keymap.set('i', 'b', [[<Cmd>call writefile(['two'], '{file}', 'a')<CR>b]])")
+    editor.type("b")
+    wait_for(file.read_text, "abone\ntwo\n".__eq__, "the next autosave")
+    assert not editor.state().asking
+
+
+def test_a_burst_of_changes_shares_its_refreshes(stage: Stage) -> None:
+    editor = neovim(stage, "one\n")
+    burst = """(function()
+      local doc = require('caretd.session').document(vim.api.nvim_get_current_buf())
+      local before = doc.refreshes
+      vim.fn.writefile({ 'one', 'two' }, doc.file.path)
+      for _ = 1, 20 do doc:refresh_if_changed() end
+      return doc.refreshes - before
+    end)()"""
+    assert editor.evaluate(burst) <= 1
+    editor.until("a clean buffer", lambda state: state.text == "one\ntwo\n" and not state.modified)
+
+
 def test_return_of_the_daemon_replaces_the_warning(stage: Stage) -> None:
     editor = neovim(stage, "one\n")
     stage.kill_daemon()

@@ -27,6 +27,7 @@ local last_version = 0
 ---@field private autoread boolean? the buffer's own value
 ---@field private watcher uv.uv_fs_event_t
 ---@field private is_due boolean
+---@field private is_refresh_due? boolean another is to follow those that are unanswered
 ---@field private is_behind boolean a change was dropped, and has yet to come again
 ---@field private give_up fun(reason: string)
 local Document = {}
@@ -48,7 +49,7 @@ function Document.open(file, connection, give_up)
   self.autoread = api.nvim_get_option_value("autoread", { buf = buf })
   self.watcher = file:watch(function()
     if self.file:present_stamp() ~= self.file.base_stamp and self.file:is_familiar() then
-      self:refresh()
+      self:refresh_if_changed()
     end
   end)
   self:introduce()
@@ -195,11 +196,18 @@ function Document:refresh(done, is_saving)
     if done then
       done(result, fault)
     end
+    if self.is_refresh_due and self.refreshes == 0 then
+      self.is_refresh_due = false
+      self:refresh_if_changed()
+    end
   end)
 end
 
+--- Each answer carries the whole file, so all the changes that come while one is awaited share the next.
 function Document:refresh_if_changed()
-  if self.is_open and self.file:present_stamp() ~= self.file.base_stamp then
+  if self.refreshes > 0 then
+    self.is_refresh_due = true
+  elseif self.is_open and self.file:present_stamp() ~= self.file.base_stamp then
     self:refresh()
   end
 end

@@ -149,6 +149,7 @@ function M.listen()
       session.track(buf)
     end
   end
+  require("caretd.autosave").listen(group)
   require("caretd.keymap").listen(group)
 end
 

@@ -180,7 +180,7 @@ end
 --- Takes over a tool's change of encoding, byte order mark or line ends, which Neovim's own :write would undo. If the
 --- buffer has all of the file, no :write will ask, not even one that raises no events.
 function File:catch_up()
-  local options = vim.bo[self.buf]
+  local options, stamp = vim.bo[self.buf], self:present_stamp()
   local content, form = encoding.read(self.buf, self.encoding)
   if content ~= self.base or not form then
     return
@@ -194,7 +194,8 @@ function File:catch_up()
     end
   end
   options.modifiable = modifiable
-  if self:has_changed() then
+  -- A write since the reading is not in the buffer.
+  if self:has_changed() and stamp == self:present_stamp() then
     self:acknowledge()
   end
 end

@@ -30,9 +30,9 @@ local function write_in_neovim(path, ignored)
   return is_written, not ok and (tostring(fault):gsub("^.-Vim%(write%):", "")) or nil
 end
 
---- Before Neovim writes: merges any change on disk that has yet to arrive, so that it need not ask.
+--- Merges any change on disk that has yet to arrive, so that Neovim need not ask when it writes.
 ---@param buf integer
-function M.prepare(buf)
+function M.catch_up(buf)
   local file, doc = session.file(buf), session.document(buf)
   if doc then
     doc:flush(true)
@@ -44,10 +44,18 @@ function M.prepare(buf)
       end)
     end
     file:catch_up()
-    if file:has_changed() and file:holds_base() then
+    local stamp = file:present_stamp()
+    if file:has_changed() and file:holds_base() and stamp == file:present_stamp() then
       file:acknowledge()
     end
   end
+end
+
+--- Before Neovim writes.
+---@param buf integer
+function M.prepare(buf)
+  M.catch_up(buf)
+  local file = session.file(buf)
   -- The daemon would read the converted file in the encoding that it had.
   if file and file:is_converted() then
     session.reopen(buf)

@@ -1,5 +1,5 @@
---- A :write in an autocommand that is not ++nested raises no event, so nothing can be merged when it starts. If the file
---- has just changed, Neovim asks, and takes the next keys for the answer.
+--- A :write in an autocommand that is not ++nested raises no event, so nothing can be merged when it starts. If the
+--- file has just changed, Neovim asks, and takes the next keys for the answer.
 ---
 --- Such writes are known by their traces. From then on, the file is merged in the events that come just before them.
 local api = vim.api

@@ -6,7 +6,7 @@
 void caret_heap_keep_freed_memory(void) {
   // malloc_trim leaves the free end of any heap but the first.
   mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
 }
 

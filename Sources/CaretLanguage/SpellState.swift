@@ -15,6 +15,8 @@ package struct SpellState: Sendable {
   static let paragraphReach = 1 << 10
   /// More stale stretches than this are joined into one.
   static let mostStretches = 1_024
+  /// After a change with more edits, the whole text is checked afresh.
+  static let mostEdits = 10_000
   /// An edit that inserts or removes more bytes is not typing. Editors may send several keystrokes as one.
   static let longestKeystroke = 32
 
@@ -51,6 +53,11 @@ package struct SpellState: Sendable {
 
   /// Misspellings that the change touches go until they are checked again. `isTyped` says that a person made it.
   package mutating func follow(_ change: TextChange, isTyped: Bool) {
+    guard change.edits.count <= Self.mostEdits else {
+      text = change.after
+      typing = []
+      return restart()
+    }
     let shift = EditShift(change.edits)
     let isKeystroke = change.edits.allSatisfy {
       $0.text.count <= Self.longestKeystroke && ($0.range.count <= Self.longestKeystroke || !$0.text.isEmpty)

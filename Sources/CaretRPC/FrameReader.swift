@@ -36,7 +36,7 @@ package struct FrameReader: Sendable {
   }
 
   /// Lends `read` some room, and takes the count of bytes that it put there. Call `next` until nil in between.
-  package mutating func fill<Failure>(_ read: (UnsafeMutableRawBufferPointer) throws(Failure) -> Int) throws(Failure) {
+  package mutating func fill(_ read: (UnsafeMutableRawBufferPointer) throws -> Int) rethrows {
     if case .body(let filled) = state, filled < body.count {
       state = .body(filled: filled + (try Self.lend(&body, from: filled, to: read)))
       return
@@ -172,11 +172,9 @@ package struct FrameReader: Sendable {
     Array(unsafeUninitializedCapacity: count) { _, initialized in initialized = count }
   }
 
-  private static func lend<Failure>(
-    _ bytes: inout [UInt8], from start: Int, to read: (UnsafeMutableRawBufferPointer) throws(Failure) -> Int
-  ) throws(Failure) -> Int {
-    try bytes.withUnsafeMutableBufferPointer { room throws(Failure) in
-      try read(UnsafeMutableRawBufferPointer(UnsafeMutableBufferPointer(rebasing: room[start...])))
-    }
+  private static func lend(
+    _ bytes: inout [UInt8], from start: Int, to read: (UnsafeMutableRawBufferPointer) throws -> Int
+  ) rethrows -> Int {
+    try bytes.withUnsafeMutableBytes { try read(UnsafeMutableRawBufferPointer(rebasing: $0[start...])) }
   }
 }

@@ -15,8 +15,8 @@ from scenes import SCENES, Scene, Stage
 from speed import git_diff
 
 HOLD_LIMIT, GROWTH_LIMIT, RESIDENT_LIMIT = 0.15, 15, 40
-# Less processor time than this is below what the kernel's count can tell apart.
-LEAST_TIME = 0.02
+# In seconds. Shorter work is mostly noise, and longer work has failed.
+LEAST_TIME, PATIENCE = 0.02, 30
 
 
 @contextlib.contextmanager
@@ -34,28 +34,30 @@ def loop_time(link: Link) -> float:
 
 
 def processor_time(link: Link) -> float:
-    """The same for all its threads."""
-    return sum(map(int, Path(f"/proc/{link.pid}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
+    """The same for all its threads, once the journal has caught up."""
+    link.call("caret/flushJournal")
+    return time.clock_gettime(~link.pid << 3 | 2)  # What clock_getcpuclockid gives, which Python lacks.
 
 
 def play(scene: Scene, size: int) -> tuple[float, float]:
     """The daemon's time for the work, and the longest that its loop ran between two answers to a bystander."""
     with shared_daemon() as stage:
         # Another process does the work, so that Python's lock delays no question.
-        worker = multiprocessing.get_context("fork").Process(target=scene(stage, size))
+        worker = multiprocessing.get_context("fork").Process(target=scene(stage, size), daemon=True)
         bystander = stage.connect()
         bystander.open("x")
         question = request("caret/view", uri=URI)
         time.sleep(0.5)
         start, before, longest = processor_time(bystander), loop_time(bystander), 0.0
         worker.start()
-        while worker.is_alive():
+        deadline = time.monotonic() + PATIENCE
+        while worker.is_alive() and time.monotonic() < deadline:
             time.sleep(0.005)
             bystander.timed(question)
             now = loop_time(bystander)
             before, longest = now, max(longest, now - before)
         if worker.exitcode != 0:
-            raise RuntimeError(f"the scene {scene.__name__} failed")
+            raise RuntimeError(f"the scene {scene.__name__} failed, or did not end")
         return processor_time(bystander) - start, longest
 
 

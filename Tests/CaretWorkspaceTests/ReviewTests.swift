@@ -71,6 +71,16 @@ import Testing
     #expect(kept.carried(onto: Rope("the red cat\n")).hunks.count == 1)
   }
 
+  @Test func aHunkOfHundredsOfLinesTakesAnEditInEach() throws {
+    let lines = { (word: String) in (0..<300).map { "total\($0) = \(word) + \($0)\n" }.joined() }
+    try desk.replace(with: lines("first"))
+    _ = try desk.document.resolve(using: .current, by: ann.author) { _ in true }
+    try desk.replace(with: lines("second"))
+    let change = TextChange(from: desk.document.text, to: ArraySlice(lines("sec").utf8))
+    _ = try desk.document.commit(Transaction(change: change, author: ann.author, cause: .typing))
+    #expect(hunks == ["change: \(lines("sec"))|\(lines("first"))"])
+  }
+
   @Test func eachPlaceIsAHunkOfWholeLines() throws {
     try desk.replace(with: "sun up\ncomet is out\nstar\nrain\nroot\nleaf\nseed\n")
     #expect(hunks == ["change: comet is out\n|moon is out\n", "change: |wind\n", "change: leaf\n|"])

@@ -35,7 +35,7 @@ package struct MCPServer {
     var hasEnded = false
     while !hasEnded {
       _ = try Descriptor.wait(toRead: .standardInput)
-      try reader.fill { room throws(SystemError) in
+      try reader.fill { room in
         let count = try Descriptor.standardInput.read(into: room)
         hasEnded = count == 0
         return count ?? 0

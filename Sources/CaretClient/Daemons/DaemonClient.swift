@@ -122,7 +122,7 @@ package final class DaemonClient {
   private static let silent = Failure("the daemon does not answer")
 
   private func readSome() throws {
-    try reader.fill { room throws(SystemError) in
+    try reader.fill { room in
       let count = try socket.read(into: room)
       hasEnded = count == 0
       return count ?? 0

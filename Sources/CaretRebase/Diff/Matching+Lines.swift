@@ -4,6 +4,8 @@ import CaretText
 extension Matching {
   /// A line with more tokens is left as the gaps' alignment has it.
   private static let longestLine = 160
+  /// Texts that both have more loose lines are not versions of one another.
+  private static let mostLooseLines = 20_000
   /// A word that stands in more of the new lines than this does not help to find one.
   private static let commonestClue = 12
   /// Partners further apart than this many tokens are in different places.
@@ -25,7 +27,7 @@ extension Matching {
     guard hasBudget else { return false }
     let oldLines = Self.looseLines(of: old, partners: forward)
     let newLines = oldLines.isEmpty ? [] : Self.looseLines(of: new, partners: backward)
-    guard !newLines.isEmpty else { return false }
+    guard !newLines.isEmpty, min(oldLines.count, newLines.count) <= Self.mostLooseLines else { return false }
     var aligner = Aligner()
     var taken = (old: Set<Int>(), new: Set<Int>())
     var foundAny = false

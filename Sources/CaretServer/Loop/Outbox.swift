@@ -15,7 +15,9 @@ package struct Outbox {
   private(set) var count = 0
 
   package var isEmpty: Bool { count == 0 }
-  var isOverflowing: Bool { count - (chunks.prefix(2).map(\.count).max() ?? 0) > Self.dropLimit }
+  var isOverflowing: Bool {
+    count > Self.dropLimit && count - (chunks.prefix(2).map(\.count).max() ?? 0) > Self.dropLimit
+  }
 
   mutating func append(_ body: [UInt8], framing: Framing) {
     let (head, tail) = framing.wrapping(length: body.count)
@@ -30,8 +32,8 @@ package struct Outbox {
   ) throws(Failure) {
     let before = count
     while before - count < enough, let chunk = chunks.first {
-      let taken = try chunk[written...].withUnsafeBufferPointer { rest throws(Failure) in
-        try write(UnsafeRawBufferPointer(rest))
+      let taken = try chunk.withUnsafeBufferPointer { [written] bytes throws(Failure) in
+        try write(UnsafeRawBufferPointer(rebasing: UnsafeRawBufferPointer(bytes)[written...]))
       }
       guard let taken else { return }
       written += taken

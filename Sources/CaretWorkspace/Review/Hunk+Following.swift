@@ -3,7 +3,7 @@ import CaretText
 /// How a hunk takes edits that make no hunk of their own, such as typing.
 extension Hunk {
   /// Past this many steps of work, its pieces are first made one.
-  private static let mostSteps = 1 << 16
+  static let mostSteps = 1 << 16
 
   /// The hunk after `edits` of `change.before`, which are those that touch its span; nil if its texts are now equal.
   ///
@@ -123,6 +123,11 @@ extension Hunk {
       lower += edit.text.count
     } else if edit.range.upperBound > lines.upperBound {
       upper -= edit.text.count
+    }
+    // A long piece may hold thousands of edits, and must not be copied for each.
+    guard cut.count > 1 || old != pieces[first].range else {
+      pieces[first].range = lower..<upper
+      return
     }
     // Later edits have changed the last piece's length, so only the gaps between the pieces are read from `text`.
     var other: [UInt8] = []

@@ -66,6 +66,9 @@ struct Passage {
 
   /// The hunk that takes it back, in the text after `change`.
   func hunk(in change: TextChange) -> Hunk {
+    guard edits.count <= Hunk.mostSteps else {
+      return Hunk(kind: .change, pieces: [Edit(newLines, text: change.before.bytes(in: lines)[...])])
+    }
     var shift = shift
     var pieces = change.edits[edits].map { edit in
       let start = edit.range.lowerBound + shift

@@ -18,8 +18,6 @@ chmod -R u+w,go-w,a+rX "$root"
 # dpkg-shlibdeps names the packages of the libraries that the binary links. It insists on a control file.
 echo "Source: caretd" >"$stage/debian/control"
 libraries=$(cd "$stage" && dpkg-shlibdeps -O debian/caretd/usr/bin/caretd)
-# SQLite and zstd are linked statically, so the package needs neither, and names the versions that it holds.
-built_in=$(dpkg-query --show --showformat='${source:Package} (= ${source:Version}), ' libsqlite3-dev libzstd-dev)
 
 cat >"$root/DEBIAN/control" <<CONTROL
 Package: caretd
@@ -28,7 +26,6 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: $maintainer
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${libraries#shlibs:Depends=}
-Static-Built-Using: ${built_in%, }
 Recommends: hunspell-en-us | hunspell-dictionary, wordnet-base
 Section: editors
 Priority: optional

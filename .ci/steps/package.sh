@@ -19,7 +19,10 @@ for prefix in "$scratch/staged root/opt/caretd" "$scratch/deb/usr"; do
     exit 1
   fi
 done
-dpkg-deb --field .build/caretd_*.deb Depends | grep libjansson
+dependencies=$(dpkg-deb --field .build/caretd_*.deb Depends)
+for library in libjansson libicu libhunspell libsqlite3 libzstd; do
+  grep --quiet "$library" <<<"$dependencies"
+done
 
 make uninstall DESTDIR="$scratch/staged root" PREFIX=/opt/caretd
 diff /dev/null <(find "$scratch/staged root" -type f)

@@ -12,11 +12,8 @@ from statistics import median
 import rewrites
 import texts
 from carets import peer_diff
-from link import CARETD, HELLO, URI, Link, private_daemon, request, started
+from link import CARETD, HELLO, URI, Link, join, private_daemon, request, started
 from report import Row, percentile, ratio
-
-KEYS = [request("caret/key", uri=URI, key=key) for key in ["alt+right", "ctrl+n", "backspace", "ctrl+p"]]
-KEYS.append(request("caret/command", uri=URI, command="insertText", text="k"))
 
 HARD_INPUTS: dict[str, Callable[[int], tuple[str, str]]] = {
     "Reindented": lambda size: (texts.code(size), texts.reindented(texts.code(size))),
@@ -24,6 +21,11 @@ HARD_INPUTS: dict[str, Callable[[int], tuple[str, str]]] = {
     "Repetitive": lambda size: ("[0,1]" * (size // 5), "[0, 1]" * (size // 5 + 1)),
     "Shuffled": lambda size: (texts.code(size), texts.shuffled_lines(texts.code(size))),
 }
+
+
+def keys_for(uri: str) -> list[bytes]:
+    keys = [request("caret/key", uri=uri, key=key) for key in ["alt+right", "ctrl+n", "backspace", "ctrl+p"]]
+    return [*keys, request("caret/command", uri=uri, command="insertText", text="k")]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -58,14 +60,14 @@ def replacements() -> Iterator[Row]:
     with private_daemon() as link:
         ours = [replacing(link, case.old, case.new) for case in cases]
         theirs = [seconds(functools.partial(peer_diff, case)) for case in cases]
-        yield ratio(f"{len(cases)} rewrites, total", sum(ours), sum(theirs), "diff-match-patch", 0.03)
-        yield ratio(f"{len(cases)} rewrites, median", median(ours), median(theirs), "diff-match-patch", 0.25)
+        yield ratio(f"{len(cases)} rewrites, total", sum(ours), sum(theirs), "diff-match-patch", 0.02)
+        yield ratio(f"{len(cases)} rewrites, median", median(ours), median(theirs), "diff-match-patch", 0.1)
         pair = texts.code(10_000_000), texts.with_scattered_edits(texts.code(10_000_000))
-        yield ratio("10 MB with 100 edits", replacing(link, *pair), git_diff(*pair), "`git diff`", 0.35)
+        yield ratio("10 MB with 100 edits", replacing(link, *pair), git_diff(*pair), "`git diff`", 0.15)
         for name, make in HARD_INPUTS.items():
             small, large = replacing(link, *make(500_000)), replacing(link, *make(5_000_000))
-            yield ratio(f"{name} text, 5 MB", large, small, "0.5 MB", 20)
-        yield ratio("15,000 lines cut, then formatted", cutting(link, 15_000), cutting(link, 1500), "1,500 lines", 20)
+            yield ratio(f"{name} text, 5 MB", large, small, "0.5 MB", 15)
+        yield ratio("15,000 lines cut, then formatted", cutting(link, 15_000), cutting(link, 1500), "1,500 lines", 15)
 
 
 def cutting(link: Link, count: int) -> float:
@@ -80,17 +82,33 @@ def cutting(link: Link, count: int) -> float:
     return min(times)
 
 
-def keystrokes(name: str, text: str) -> Row:
+def keystrokes(name: str, link: Link, keys: list[bytes], limit: float) -> Row:
     """Each key follows a pause, as a typist's does, so that it finds the daemon asleep."""
-    with private_daemon() as link, started(["cat"]) as echo:
-        link.open(text)
+    with started(["cat"]) as echo:
         times: dict[Link, list[float]] = {link: [], echo: []}
-        # In a text of one line, up and down would only jump to its ends.
-        for key, peer in itertools.product((KEYS if "\n" in text else KEYS[::2]) * 200, times):
+        for key, peer in itertools.product(keys * 200, times):
             time.sleep(0.002)
             times[peer].append(peer.timed(key))
     ours, theirs = percentile(times[link], 90), percentile(times[echo], 90)
-    return ratio(f"A key in {name}, 90th percentile", ours, theirs, "`cat`", 4)
+    return ratio(f"A key {name}, 90th percentile", ours, theirs, "`cat`", limit)
+
+
+def keys_in(name: str, text: str) -> Row:
+    with private_daemon() as link:
+        link.open(text)
+        # In a text of one line, up and down would only jump to its ends.
+        return keystrokes(f"in {name}", link, keys_for(URI)[:: 1 if "\n" in text else 2], 3)
+
+
+def keys_through_connect() -> Row:
+    with tempfile.TemporaryDirectory() as folder, started([CARETD, "serve", f"--socket={folder}/socket"]) as daemon:
+        join(Path(folder, "socket"), daemon.pid)
+        file = Path(folder, "file.py")
+        file.write_text(texts.code(50_000))
+        with started([CARETD, "connect", f"--socket={folder}/socket"]) as link:
+            link.call("initialize", **HELLO)
+            link.call("caret/open", uri=file.as_uri())
+            return keystrokes("through `caretd connect`, with the journal", link, keys_for(file.as_uri()), 4)
 
 
 def first_answer(program: str) -> float:
@@ -103,7 +121,7 @@ def first_answer(program: str) -> float:
 def memory() -> Iterator[Row]:
     with private_daemon() as link:
         link.open(texts.code(50_000))
-        for key in KEYS * 100:
+        for key in keys_for(URI) * 100:
             link.timed(key)
         resident = link.megabytes()
         yield Row(["Resident with 50 KB open", f"{resident:.1f} MB", "", "", "16 MB"], resident > 16)
@@ -116,9 +134,10 @@ def memory() -> Iterator[Row]:
 def measure() -> Iterator[Row]:
     yield Row(["Work", "caretd", "Beside", "Ratio", "Limit"])
     yield from replacements()
-    yield keystrokes("50 KB", texts.code(50_000))
-    yield keystrokes("50 MB", texts.code(50_000_000))
-    yield keystrokes("one 5 MB line", texts.code(5_000_000).replace("\n", " "))
+    yield keys_in("50 KB", texts.code(50_000))
+    yield keys_in("50 MB", texts.code(50_000_000))
+    yield keys_in("one 5 MB line", texts.code(5_000_000).replace("\n", " "))
+    yield keys_through_connect()
     ours, theirs = zip(*((first_answer(CARETD), first_answer("cat")) for _ in range(50)), strict=True)
     yield ratio("Start to first answer, median", median(ours), median(theirs), "`cat`", 4)
     yield from memory()

@@ -51,7 +51,7 @@ extension Descriptor {
   }
 
   private func read(atLeast least: Int, atMost limit: Int) throws(SystemError) -> [UInt8] {
-    var bytes = [UInt8](unsafeUninitializedCapacity: limit) { _, count in count = limit }
+    var bytes = [UInt8](unsafeUninitializedCapacity: max(1, limit)) { _, count in count = limit }
     var filled = 0
     while filled < least {
       let count = try bytes.withUnsafeMutableBufferPointer { room throws(SystemError) in

@@ -36,7 +36,7 @@ extension Descriptor {
 
   /// Up to `limit` bytes at `offset`, without moving the place of the next read. None at the end or on a fault.
   package func peek(upTo limit: Int, at offset: Int) -> [UInt8] {
-    [UInt8](unsafeUninitializedCapacity: limit) { room, count in
+    [UInt8](unsafeUninitializedCapacity: max(1, limit)) { room, count in
       count = max(0, pread(number, room.baseAddress, limit, offset))
     }
   }

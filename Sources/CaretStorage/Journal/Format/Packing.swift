@@ -68,7 +68,8 @@ package enum Packing {
     -> [UInt8]
   {
     var status = 0
-    let bytes = [UInt8](unsafeUninitializedCapacity: capacity) { room, count in
+    // With no capacity, this would write to the one empty array that all threads share.
+    let bytes = [UInt8](unsafeUninitializedCapacity: max(1, capacity)) { room, count in
       status = call(room.baseAddress, capacity)
       count = ZSTD_isError(status) == 0 ? status : 0
     }

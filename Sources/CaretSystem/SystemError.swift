@@ -35,6 +35,9 @@ package struct SystemError: Error, CustomStringConvertible, Sendable {
   /// The user may not do that here, or nobody may.
   package var isRefusal: Bool { code == EACCES || code == EPERM || code == EROFS }
 
+  /// Nobody is at the other end of the pipe or socket any more.
+  package var isPeerGone: Bool { code == EPIPE || code == ECONNRESET }
+
   /// A rename failed because something is mounted on the name.
   package var isMountPoint: Bool { code == EBUSY || code == EXDEV }
 }

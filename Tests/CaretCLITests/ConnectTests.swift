@@ -43,6 +43,18 @@ import Testing
     #expect(try sandbox.caretd("connect", input: Self.hello).messages.map { $0["id"] } == [1])
   }
 
+  @Test(arguments: [
+    ("<in >/dev/full", "caretd: cannot write standard output: No space left on device\n"),
+    ("<. >out", "caretd: cannot read standard input: Is a directory\n"), ("<in >&5", ""),
+  ])
+  func aStreamThatFailsIsAnErrorUnlessItsReaderHasGone(streams: String, errors: String) throws {
+    let daemon = try RunningDaemon(in: sandbox)
+    _ = try Peer(of: daemon)
+    let outcome = try sandbox.shell("exec 5> >(:); wait $!; echo '\(Self.hello)' >in; caretd connect \(streams)")
+    #expect(outcome.errors == errors)
+    #expect((outcome.status == 0) == errors.isEmpty)
+  }
+
   @Test func aDaemonThatTakesNoPipesIsServedByCopying() throws {
     try sandbox.write(
       Data(

@@ -1,4 +1,5 @@
 import CaretSystem
+import Synchronization
 
 /// Joins stdin and stdout to the shared daemon.
 package enum Bridge {
@@ -31,12 +32,15 @@ package enum Bridge {
 
   private static func forward(to path: FilePath) throws {
     let daemon = try SharedSocket.connect(to: path) ?? startDaemon(at: path)
+    let inputFault = Mutex<SystemError?>(nil)
     let isForwarding = Threads.start {
-      try? copy(from: .standardInput, to: daemon)
+      let fault = copy(from: .standardInput, to: daemon, toDo: "read standard input")
+      inputFault.withLock { $0 = fault }
       daemon.endOutput()
     }
     guard isForwarding else { throw Failure("cannot start a thread") }
-    try? copy(from: daemon, to: .standardOutput)
+    let outputFault = copy(from: daemon, to: .standardOutput, toDo: "write standard output")
+    if let fault = outputFault ?? inputFault.withLock({ $0 }) { throw fault }
   }
 
   private static func startDaemon(at path: FilePath) throws -> Descriptor {
@@ -48,7 +52,13 @@ package enum Bridge {
     throw Failure("no daemon came up at \(path); run `caretd serve` to see why")
   }
 
-  private static func copy(from source: Descriptor, to sink: Descriptor) throws(SystemError) {
-    while case let bytes = try source.readSome(), !bytes.isEmpty { try sink.writeAll(bytes) }
+  /// Gives the fault that stopped it, as a failure of `action`. It is none that either end has gone.
+  private static func copy(from source: Descriptor, to sink: Descriptor, toDo action: String) -> SystemError? {
+    do {
+      while case let bytes = try source.readSome(), !bytes.isEmpty { try sink.writeAll(bytes) }
+      return nil
+    } catch {
+      return error.isPeerGone ? nil : error.reworded(as: action)
+    }
   }
 }

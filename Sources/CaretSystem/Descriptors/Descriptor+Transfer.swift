@@ -34,7 +34,7 @@ extension Descriptor {
       bytes.removeFirst(try write(bytes) ?? 0)
       return true
     } catch {
-      guard error.code == EPIPE || error.code == ECONNRESET else { throw error }
+      guard error.isPeerGone else { throw error }
       return false
     }
   }

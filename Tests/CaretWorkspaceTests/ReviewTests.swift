@@ -71,6 +71,29 @@ import Testing
     #expect(kept.carried(onto: Rope("the red cat\n")).hunks.count == 1)
   }
 
+  @Test(
+    arguments: [
+      // The text that is opened, its file's, and the hunk's side in it if that comes back.
+      ("x = 99 // why", "x = 77", nil), ("x = (99 + 1)", "x = 77", nil), ("x = 98", "x = 77", nil),
+      ("x = 99 // why", "x = 99 // why", nil), ("x = 77", "x = 77", "77"), ("x = 55", "x = 55", "55"),
+      ("let x = 77", "x = 77", "77"), ("x = 77", "x = 7", "77"),
+    ] as [(String, String, String?)])
+  func anEndedHunkComesBackOnlyWhereItsEndIsGone(opened: String, saved: String, current: String?) {
+    let conflict = KeptHunks.Item(kind: .conflict, source: "disk", range: 4..<6, other: ArraySlice("99".utf8))
+    let ended = KeptHunks([conflict], in: Rope("x = 77\n")).asEnded
+    let kept = KeptHunks(joining: [ended, KeptHunks([], in: Rope("x = 99 // why\n"))])
+    let text = Rope(opened + "\n")
+    let carried = kept.carried(onto: text, saved: Rope(saved + "\n"))
+    #expect(carried.hunks.map { text.string(in: $0.range(in: text)) } == (current.map { [$0] } ?? []))
+    #expect(carried.ended.items.count == (current == nil ? 1 : 0))
+  }
+
+  @Test func anOpenConflictOutlastsUnsavedTypingInIt() {
+    let conflict = KeptHunks.Item(kind: .conflict, source: "disk", range: 4..<6, other: ArraySlice("99".utf8))
+    let kept = KeptHunks([conflict], in: Rope("x = 77\n"))
+    #expect(kept.carried(onto: Rope("x = 98\n"), saved: kept.text).hunks.count == 1)
+  }
+
   @Test func aHunkOfHundredsOfLinesTakesAnEditInEach() throws {
     let lines = { (word: String) in (0..<300).map { "total\($0) = \(word) + \($0)\n" }.joined() }
     try desk.replace(with: lines("first"))

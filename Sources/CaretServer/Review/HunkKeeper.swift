@@ -64,7 +64,8 @@ final class HunkKeeper: Listener {
       return try next()
     }
     let then = document.snapshot
-    let carry: @Sendable () -> KeptHunks.Carried = { kept.carried(onto: then.text) }
+    let saved = document.saved?.text
+    let carry: @Sendable () -> KeptHunks.Carried = { kept.carried(onto: then.text, saved: saved) }
     return .after(cost: kept.text.count + then.text.count, carry) { [self] carried in
       let cost = document.revision == then.revision ? 0 : document.text.count
       return server.update(document, cost: cost) {

@@ -4,11 +4,20 @@ import CaretSystem
 import CaretText
 import CaretWorkspace
 
+/// Stands before the stored kind of a hunk that an unsaved change has ended.
+private let endedMark = "ended "
+
 extension KeptHunks {
   /// A kind that only a later version knows is left out.
   init(_ stored: StoredHunks) {
-    let items = stored.hunks.compactMap { hunk in
-      Hunk.Kind(rawValue: hunk.kind).map { Item(kind: $0, source: hunk.source, range: hunk.range, other: hunk.other) }
+    let items = stored.hunks.compactMap { hunk -> Item? in
+      let isEnded = hunk.kind.hasPrefix(endedMark)
+      guard let kind = Hunk.Kind(rawValue: String(hunk.kind.dropFirst(isEnded ? endedMark.count : 0))) else {
+        return nil
+      }
+      var item = Item(kind: kind, source: hunk.source, range: hunk.range, other: hunk.other)
+      item.isEnded = isEnded
+      return item
     }
     self.init(items, in: stored.text)
   }
@@ -16,7 +25,9 @@ extension KeptHunks {
 
 extension StoredHunks {
   init(_ kept: KeptHunks) {
-    let hunks = kept.items.map { Hunk(kind: $0.kind.rawValue, source: $0.source, range: $0.range, other: $0.other) }
+    let hunks = kept.items.map {
+      Hunk(kind: ($0.isEnded ? endedMark : "") + $0.kind.rawValue, source: $0.source, range: $0.range, other: $0.other)
+    }
     self.init(hunks, in: kept.text)
   }
 }

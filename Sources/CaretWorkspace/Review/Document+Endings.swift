@@ -15,7 +15,7 @@ extension Document {
   package var hasEndings: Bool { !endings.isEmpty }
 
   /// All the hunks that its file may need again, for `KeptHunks(joining:)`.
-  package var hunksToKeep: [KeptHunks] { endings.map(\.kept) + [KeptHunks(keeping: review.hunks, in: text)] }
+  package var hunksToKeep: [KeptHunks] { endings.map(\.kept.asEnded) + [KeptHunks(keeping: review.hunks, in: text)] }
 
   /// Follows each commit. `earlier` is the review before it.
   func settleEndings(after transaction: Transaction, earlier: Review) {

@@ -7,6 +7,8 @@ package struct KeptHunks: Sendable {
     package var source: String
     package var range: Range<Int>
     package var other: ArraySlice<UInt8>
+    /// An unsaved change has ended it. It is kept for a text that lacks that change.
+    package var isEnded = false
 
     package init(kind: Hunk.Kind, source: String, range: Range<Int>, other: ArraySlice<UInt8>) {
       self.kind = kind
@@ -14,12 +16,16 @@ package struct KeptHunks: Sendable {
       self.range = range
       self.other = other
     }
+
+    fileprivate func isSameHunk(as item: Item) -> Bool {
+      kind == item.kind && source == item.source && range == item.range && other == item.other
+    }
   }
 
   /// Hand it to `Document.restore`.
   package struct Carried: Sendable {
     let review: Review
-    /// Those whose other side the new text has already.
+    /// Those whose other side the new text has already, or that its unsaved changes have ended.
     let ended: KeptHunks
 
     /// They have no ids yet.
@@ -55,25 +61,49 @@ package struct KeptHunks: Sendable {
 
   /// The hunks of both, carried onto `text`.
   package func joined(with other: KeptHunks, in text: Rope) -> KeptHunks {
-    let own = KeptHunks(keeping: carried(onto: text).hunks, in: text).items
-    let others = KeptHunks(keeping: other.carried(onto: text).hunks, in: text).items
-    return KeptHunks(own + others.filter { !own.contains($0) }, in: text)
+    let others = other.items(in: text)
+    return KeptHunks(items(in: text).filter { own in !others.contains(where: own.isSameHunk) } + others, in: text)
   }
 
   /// Finds their places in another text. Any thread may do it.
-  package func carried(onto new: Rope) -> Carried {
-    var review = Review()
-    // Until they have arrived, each one's id is the index of its item.
-    review.hunks = items.indices.compactMap(hunk).sorted { $0.start < $1.start }
-    if text != new {
-      let repeats = Set(review.hunks.filter { $0.isSpelledOut(in: text) }.map(\.id))
-      review = review.following(TextChange(from: text, to: new.bytes[...]))
-      review.hunks.removeAll { $0.isSpelledOut(in: new) && !repeats.contains($0.id) }
-    }
+  ///
+  /// - Parameter saved: the file's text, if `new` may have unsaved changes.
+  package func carried(onto new: Rope, saved: Rope? = nil) -> Carried {
+    var review = arriving(in: new, saved: saved)
     let arrived = Set(review.hunks.map(\.id))
     for index in review.hunks.indices { review.hunks[index].id = 0 }
     let ended = items.indices.filter { !arrived.contains($0) }.map { items[$0] }
     return Carried(review: review, ended: KeptHunks(ended, in: text))
+  }
+
+  /// The same hunks, as ones that an unsaved change has ended.
+  var asEnded: KeptHunks {
+    var items = items
+    for index in items.indices { items[index].isEnded = true }
+    return KeptHunks(items, in: text)
+  }
+
+  private func items(in new: Rope) -> [Item] {
+    arriving(in: new, saved: nil).hunks.map { hunk in
+      var item = items[hunk.id]
+      item.range = hunk.range(in: new)
+      item.other = hunk.other(in: new)
+      return item
+    }
+  }
+
+  /// Those that have a place in `new`. Each one's id is the index of its item.
+  private func arriving(in new: Rope, saved: Rope?) -> Review {
+    var review = Review()
+    review.hunks = items.indices.compactMap(hunk).sorted { $0.start < $1.start }
+    guard text != new else { return review }
+    let change = TextChange(from: text, to: new.bytes[...])
+    let repeats = Set(review.hunks.filter { $0.isSpelledOut(in: text) }.map(\.id))
+    let ended = review.hunks.filter { items[$0.id].isEnded }
+    review = review.following(change)
+    let stillEnded = change.stillEnding(ended, arrivingAs: review.hunks, saved: saved)
+    review.hunks.removeAll { stillEnded.contains($0.id) || ($0.isSpelledOut(in: new) && !repeats.contains($0.id)) }
+    return review
   }
 
   private func hunk(at index: Int) -> Hunk? {

@@ -280,6 +280,21 @@ def test_plain_autosave_asks_nothing_of_a_change_just_before_a_key(stage: Stage)
     assert not editor.state().asking
 
 
+def test_what_a_plain_autosave_writes_over_is_put_back(stage: Stage) -> None:
+    editor = neovim(stage, "one\n")
+    file = editor.setup.file
+    # A tool writes after Neovim's check of the file, which `write!` stands for. The daemon reads before it answers.
+    tool = f"call writefile([getline(1)[:-5] . 'one', 'two'], '{file}') | call system('{stage.caretd} status')"
+    save = f"if getline(1) =~ 'bone' && !exists('g:met') | let g:met = 1 | {tool} | endif | silent write!"
+    editor.evaluate(f"vim.cmd([==[autocmd TextChangedI <buffer> if &modified | {save} | endif]==])")
+    editor.type("a")
+    wait_for(file.read_text, "aone\n".__eq__, "the autosave")
+    editor.until("a clean buffer", lambda state: not state.modified)
+    editor.type("b")
+    editor.until_text("abone\ntwo\n")
+    wait_for(file.read_text, "abone\ntwo\n".__eq__, "both changes in the file")
+
+
 def test_a_burst_of_changes_shares_its_refreshes(stage: Stage) -> None:
     editor = neovim(stage, "one\n")
     burst = """(function()

@@ -1,12 +1,27 @@
 --- A :write in an autocommand that is not ++nested raises no event, so nothing can be merged when it starts. If the
---- file has just changed, Neovim asks, and takes the next keys for the answer.
+--- file has just changed, Neovim asks, and takes the next keys for the answer. If it changes a moment later, Neovim
+--- writes over that.
 ---
---- Such writes are known by their traces. From then on, the file is merged in the events that come just before them.
+--- Such writes are known by their traces. From then on, the file is merged and guarded in the events that come just
+--- before them.
 local api = vim.api
 local daemon = require("caretd.daemon")
+local guard = require("caretd.guard")
 local session = require("caretd.session")
-local write = require("caretd.write")
 local M = {}
+
+--- Those on which people save, and those that come just before them.
+local EVENTS = {
+  "CursorMoved",
+  "CursorMovedI",
+  "TextChanged",
+  "TextChangedI",
+  "InsertLeavePre",
+  "CursorHold",
+  "CursorHoldI",
+  "BufLeave",
+  "FocusLost",
+}
 
 --- Buffers that have been written with no event.
 ---@type table<integer, boolean>
@@ -14,9 +29,9 @@ local unannounced = {}
 --- How many writes have raised events.
 local announced = 0
 
----@param buf integer
-local function look_for_write(buf)
-  local file = assert(session.file(buf))
+---@param file caretd.File
+local function look_for_write(file)
+  local buf = file.buf
   local stamp, count = file:present_stamp(), announced
   vim.schedule(function()
     if api.nvim_buf_is_loaded(buf) and count == announced and file:present_stamp() ~= stamp and file:is_familiar() then
@@ -29,19 +44,25 @@ end
 function M.listen(group)
   api.nvim_create_autocmd("BufWritePre", {
     group = group,
-    callback = function()
+    callback = function(event)
       announced = announced + 1
+      local doc = session.document(event.buf)
+      if doc then
+        guard.release(doc)
+      end
     end,
   })
-  api.nvim_create_autocmd({ "CursorMoved", "CursorMovedI", "TextChanged", "TextChangedI", "InsertLeavePre" }, {
+  api.nvim_create_autocmd(EVENTS, {
     group = group,
     callback = function(event)
-      if not session.document(event.buf) or not vim.bo[event.buf].modified or daemon.is_block_insert then
+      local buf = event.buf
+      local doc = session.document(buf)
+      if not doc or not vim.bo[buf].modified or daemon.is_block_insert then
         return
-      elseif unannounced[event.buf] then
-        write.catch_up(event.buf)
+      elseif unannounced[buf] then
+        guard.hold(doc)
       else
-        look_for_write(event.buf)
+        look_for_write(doc.file)
       end
     end,
   })

@@ -177,12 +177,12 @@ end
 
 --- Has the daemon merge the file now, and learns what text that was.
 ---@param done? caretd.Answer
----@param is_saving? boolean whether to wait for a program that has the file open
-function Document:refresh(done, is_saving)
+---@param params? { saving?: boolean, guard?: boolean } those of caret/refresh
+function Document:refresh(done, params)
   self:flush()
   local file, version, stamp = self.file, self.version, self.file:present_stamp()
   self.refreshes = self.refreshes + 1
-  self:request("caret/refresh", { saving = is_saving }, function(result, fault)
+  self:request("caret/refresh", params or {}, function(result, fault)
     self.refreshes = self.refreshes - 1
     file.is_undecodable = fault ~= nil
     self:flush()

@@ -171,7 +171,7 @@ local function replace_tail(buf, start, text)
 end
 
 ---@param buf integer
-local function close_undo_step(buf)
+function M.close_undo_step(buf)
   api.nvim_buf_call(buf, function()
     vim.cmd("noautocmd let &l:undolevels = &l:undolevels")
   end)
@@ -181,7 +181,7 @@ end
 ---@param buf integer
 ---@param edits lsp.TextEdit[]
 function M.apply(buf, edits)
-  close_undo_step(buf)
+  M.close_undo_step(buf)
   for index = #edits, 1, -1 do
     local start, stop, text = edits[index].range.start, edits[index].range["end"], edits[index].newText
     local last = api.nvim_buf_line_count(buf) - 1
@@ -193,7 +193,7 @@ function M.apply(buf, edits)
       api.nvim_buf_set_text(buf, start.line, start.character, stop.line, stop.character, split(text))
     end
   end
-  close_undo_step(buf)
+  M.close_undo_step(buf)
 end
 
 --- Where a position at or after `old` lies once `old` has moved to `new`.

@@ -40,7 +40,7 @@ function M.catch_up(buf)
   if file and file:has_changed() then
     if doc and doc.is_open and not file:holds_base() then
       requests.await(function(answer)
-        doc:refresh(answer, true)
+        doc:refresh(answer, { saving = true })
       end)
     end
     file:catch_up()

@@ -70,7 +70,7 @@ package struct Charset: Hashable, Sendable {
     var capacity = 2 * input.count + 16
     while true {
       var result = CaretConversion()
-      let output = [UInt8](unsafeUninitializedCapacity: max(1, capacity)) { room, count in
+      let output = [UInt8](unsafeUninitializedCapacity: capacity) { room, count in
         result = input.withUnsafeBufferPointer {
           caret_convert(name, target.name, $0.baseAddress, $0.count, room.baseAddress, capacity)
         }

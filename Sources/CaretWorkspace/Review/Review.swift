@@ -100,7 +100,8 @@ extension EditList {
   /// whole lines, or everything from their first change to their last.
   fileprivate func narrowed(in text: Rope) -> EditList {
     let isWide = { (edit: Edit) in edit.range.count > 1 && edit.text.count > 1 }
-    guard contains(where: isWide) else { return self }
+    // So many come from a diff, and are narrow already.
+    guard count <= 10_000 && contains(where: isWide) else { return self }
     return EditList(
       flatMap { edit in
         guard isWide(edit) else { return [edit] }

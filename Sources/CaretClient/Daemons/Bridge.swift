@@ -1,5 +1,4 @@
 import CaretSystem
-import Synchronization
 
 /// Joins stdin and stdout to the shared daemon.
 package enum Bridge {
@@ -32,7 +31,7 @@ package enum Bridge {
 
   private static func forward(to path: FilePath) throws {
     let daemon = try SharedSocket.connect(to: path) ?? startDaemon(at: path)
-    let inputFault = Mutex<SystemError?>(nil)
+    let inputFault = Locked<SystemError?>(nil)
     let isForwarding = Threads.start {
       let fault = copy(from: .standardInput, to: daemon, toDo: "read standard input")
       inputFault.withLock { $0 = fault }

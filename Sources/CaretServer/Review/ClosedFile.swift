@@ -9,11 +9,15 @@ package struct ClosedFile: Sendable {
   let location: Location
   /// What its last opener said that it is in.
   let charset: Charset?
-  let kept: KeptHunks
+  /// For `KeptHunks(joining:)`, which may take several diffs and so waits until they are needed.
+  let parts: [KeptHunks]
+
+  var size: Int { parts.last?.text.count ?? 0 }
 
   /// As `caret/allHunks` lists it, with the hunks that opening it would give. Nil if there is none, or no file.
   /// It reads the file.
   func listing(of kinds: [Hunk.Kind], _ encoding: PositionEncoding) -> JSON? {
+    let kept = KeptHunks(joining: parts)
     guard kept.items.contains(where: { kinds.contains($0.kind) }), let path = FileURI.path(of: location.uri),
       Disk.Stamp(path) != nil
     else { return nil }
@@ -30,7 +34,7 @@ package struct ClosedFile: Sendable {
     try store.pathsWithHunks().compactMap { path in
       let location = Location(FileURI.uri(forPath: path))
       guard !skipped.contains(location), let stored = try? store.hunks(of: path) else { return nil }
-      return ClosedFile(location: location, charset: try store.namedCharset(of: path), kept: KeptHunks(stored))
+      return ClosedFile(location: location, charset: try store.namedCharset(of: path), parts: [KeptHunks(stored)])
         .listing(of: kinds, encoding)
     }
   }

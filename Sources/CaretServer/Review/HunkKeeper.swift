@@ -48,25 +48,26 @@ final class HunkKeeper: Listener {
   /// Gives a new document the hunks that its file had, and goes on with `next`.
   func restore(_ document: Document, then next: @escaping () throws -> Reply) throws -> Reply {
     if let index = shelf.firstIndex(where: { $0.location == document.location }) {
-      return try restore(shelf.remove(at: index).kept, to: document, then: next)
+      return try restore(shelf.remove(at: index).parts, to: document, then: next)
     }
     return try server.journaling.loadHunks(of: document) { [self] in
-      try restore($0.map(KeptHunks.init), to: document, then: next)
+      try restore($0.map { [KeptHunks($0)] } ?? [], to: document, then: next)
     }
   }
 
-  private func restore(_ kept: KeptHunks?, to document: Document, then next: @escaping () throws -> Reply) throws
+  private func restore(_ parts: [KeptHunks], to document: Document, then next: @escaping () throws -> Reply) throws
     -> Reply
   {
-    guard let kept else {
+    guard !parts.isEmpty else {
       stored[document.id] = []
       store(document, ifSame: false)
       return try next()
     }
     let then = document.snapshot
     let saved = document.saved?.text
-    let carry: @Sendable () -> KeptHunks.Carried = { kept.carried(onto: then.text, saved: saved) }
-    return .after(cost: kept.text.count + then.text.count, carry) { [self] carried in
+    let carry: @Sendable () -> KeptHunks.Carried = { KeptHunks(joining: parts).carried(onto: then.text, saved: saved) }
+    let cost = parts.reduce(then.text.count) { $0 + $1.text.count }
+    return .after(cost: cost, carry) { [self] carried in
       let cost = document.revision == then.revision ? 0 : document.text.count
       return server.update(document, cost: cost) {
         $0.restore(carried, from: then)
@@ -97,11 +98,11 @@ final class HunkKeeper: Listener {
   }
 
   private func shelve(_ document: Document, at location: Location) {
-    let kept = KeptHunks(joining: document.hunksToKeep)
+    let parts = document.hunksToKeep
     shelf.removeAll { $0.location == location }
-    guard !kept.items.isEmpty else { return }
-    shelf.append(ClosedFile(location: location, charset: server.files[document]?.file.namedCharset, kept: kept))
-    while shelf.count > Self.fileLimit || shelf.reduce(0, { $0 + $1.kept.text.count }) > Self.byteLimit {
+    guard parts.contains(where: { !$0.items.isEmpty }) else { return }
+    shelf.append(ClosedFile(location: location, charset: server.files[document]?.file.namedCharset, parts: parts))
+    while shelf.count > Self.fileLimit || shelf.reduce(0, { $0 + $1.size }) > Self.byteLimit {
       shelf.removeFirst()
     }
   }

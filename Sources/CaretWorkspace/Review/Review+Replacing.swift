@@ -116,7 +116,7 @@ extension [Hunk] {
 
 extension [Range<Int>] {
   /// They must be in order.
-  fileprivate func touch(_ range: Range<Int>) -> Bool {
+  func touch(_ range: Range<Int>) -> Bool {
     let index = partitionPoint { $0.upperBound >= range.lowerBound }
     return index < count && self[index].touches(range)
   }

@@ -15,13 +15,13 @@ extension TextChange {
   func stillEnding(_ ended: [Hunk], arrivingAs arrived: [Hunk], saved: Rope?) -> Set<Int> {
     guard !ended.isEmpty else { return [] }
     let changed = edits.map(\.range)
-    let touched = Dictionary(uniqueKeysWithValues: ended.filter { changed.touches($0.span) }.map { ($0.id, $0) })
+    let touched = Dictionary(uniqueKeysWithValues: ended.filter { changed.touch($0.span) }.map { ($0.id, $0) })
     guard !touched.isEmpty else { return [] }
     let unsaved = saved.map { TextChange(from: after, to: $0.bytes[...]).edits.map(\.range) } ?? []
     let remaining = arrived.filter { hunk in
       guard let earlier = touched[hunk.id] else { return false }
       // An editor may also have saved the change while no daemon ran.
-      return unsaved.touches(hunk.span) || (hunk.holdsOtherSide(in: after) && !earlier.holdsOtherSide(in: before))
+      return unsaved.touch(hunk.span) || (hunk.holdsOtherSide(in: after) && !earlier.holdsOtherSide(in: before))
     }
     return Set(remaining.map(\.id))
   }
@@ -34,12 +34,5 @@ extension Hunk {
       let current = text.bytes(in: piece.range)
       return !piece.text.isEmpty && (current.starts(with: piece.text) || current.suffix(piece.text.count) == piece.text)
     }
-  }
-}
-
-extension [Range<Int>] {
-  /// They must ascend.
-  fileprivate func touches(_ range: Range<Int>) -> Bool {
-    self[partitionPoint { $0.upperBound >= range.lowerBound }...].first?.touches(range) == true
   }
 }

@@ -1,6 +1,8 @@
 FUZZ_SECONDS ?= 600
 FUZZ_JOBS ?= 2
 FUZZ_TARGETS ?= framing json script key file journal rebase merge lines session standins mcp hook
+# The others run on one thread, so the thread sanitizer would only slow them.
+THREADED_TESTS := CaretCLITests|CaretStorageTests|CaretSystemTests|SpellerTests
 
 .PHONY: fuzz sanitize
 
@@ -11,7 +13,7 @@ fuzz: ## Run libFuzzer with the address sanitizer on each target (FUZZ_SECONDS, 
 	  --sanitize=fuzzer --sanitize=address -Xswiftc -sanitize=fuzzer,address -Xswiftc -parse-as-library
 	Tests/Fuzz/run.sh .build/fuzz/release/caret-fuzz .build/fuzz $(FUZZ_SECONDS) $(FUZZ_JOBS) $(FUZZ_TARGETS)
 
-sanitize: ## Run the tests under the address sanitizer, then under the thread sanitizer
+sanitize: ## Run the tests under the address sanitizer, then those with threads under the thread sanitizer
 	$(call need,$(BUILD_PACKAGES) $(TEST_PACKAGES))
 	swift test --scratch-path .build/address --sanitize=address --disable-xctest
-	swift test --scratch-path .build/thread --sanitize=thread --disable-xctest
+	swift test --scratch-path .build/thread --sanitize=thread --disable-xctest --filter '$(THREADED_TESTS)'

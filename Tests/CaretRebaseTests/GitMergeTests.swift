@@ -24,12 +24,15 @@ import Testing
     for (name, text) in [("live", edits.live), ("base", edits.base), ("incoming", edits.incoming)] {
       try Data(text.utf8).write(to: folder.appending(path: name))
     }
-    let git = Process()
-    git.executableURL = URL(filePath: "/usr/bin/env")
-    git.arguments = ["git", "merge-file", "--quiet", "live", "base", "incoming"]
-    git.currentDirectoryURL = folder
-    try git.run()
-    git.waitUntilExit()
-    return git.terminationStatus == 0 ? try String(contentsOf: folder.appending(path: "live"), encoding: .utf8) : nil
+    // Foundation's `Process` leaks, which fails the address sanitizer.
+    let words = ["git", "-C", folder.path, "merge-file", "--quiet", "live", "base", "incoming"].map {
+      $0.withCString(strdup)
+    }
+    defer { for word in words { free(word) } }
+    var git: pid_t = 0
+    var status: Int32 = 0
+    try #require(posix_spawnp(&git, "git", nil, nil, words + [nil], nil) == 0)
+    while waitpid(git, &status, 0) < 0 && errno == EINTR {}
+    return status == 0 ? try String(contentsOf: folder.appending(path: "live"), encoding: .utf8) : nil
   }
 }

@@ -26,10 +26,10 @@ final class TestJournal {
 
   var now: Int { clock.withLock { $0 } }
   var file: URL { URL(filePath: "\(folder)/journal.db") }
-  /// Of all files in the folder.
+  /// Of all files in the folder. `contents(atPath:)` leaks on an empty one, which fails the address sanitizer.
   var bytes: Data {
-    FileSystem.names(in: folder).compactMap { FileManager.default.contents(atPath: "\(folder)/\($0)") }.reduce(
-      Data(), +)
+    FileSystem.names(in: folder).compactMap { try? FileHandle(forReadingAtPath: "\(folder)/\($0)")?.readToEnd() }
+      .reduce(Data(), +)
   }
 
   func wait(_ milliseconds: Int) { clock.withLock { $0 += milliseconds } }

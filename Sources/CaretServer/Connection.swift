@@ -38,6 +38,11 @@ package final class Connection {
   /// Whether the reader may hold a whole message.
   var hasInput = false
   private(set) var hasInputEnded = false
+  /// Writes the outbox now, and not at the end of the loop's turn.
+  var flush: (() -> Void)?
+  /// Whether the next message goes out the moment that it is made. A client that waits for a key then wakes up, and
+  /// reads that, while the key's other messages are still being made.
+  var isEager = false
 
   private let scheduler: Scheduler
   private let trace: Trace?
@@ -125,6 +130,7 @@ package final class Connection {
     }
     trace?.record(body, direction: "out", connection: id)
     outbox.append(body, framing: reader.framing ?? .headers)
+    if exchange(&isEager, with: false) { flush?() }
   }
 
   func traceArrival(_ message: JSON) { trace?.record(message.encoded, direction: "in", connection: id) }

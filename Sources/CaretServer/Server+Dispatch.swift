@@ -18,6 +18,8 @@ extension Server {
   package func process(_ connection: Connection) {
     guard connection.hasWork else { return }
     let slice = scheduler.beginSlice()
+    connection.isEager = true
+    defer { connection.isEager = false }
     for _ in 0..<Self.messagesPerTurn where connection.isReady && connection.hasWork {
       switch connection.inbox.next() ?? connection.reader.next() {
       case .success(let body)?: parse(consume body, from: connection)

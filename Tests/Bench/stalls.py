@@ -70,6 +70,7 @@ def resident_after_closing() -> float:
             stage.open(link, f"small{n}", "x" * 5000)
             link.call("caret/replace", uri=uri, text=texts.with_scattered_edits(text, 10_000))
             link.close(uri)
+        link.call("caret/flushJournal")
         time.sleep(3)
         return link.megabytes()
 

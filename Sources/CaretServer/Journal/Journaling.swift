@@ -3,7 +3,7 @@ import CaretSystem
 import CaretText
 import CaretWorkspace
 
-/// Tells the journal what happens to each file document. It is the last listener, so that the others can still store
+/// Tells the journal what happens to each file document. It comes after the listeners that store
 /// something of a document that is closing.
 final class Journaling: Listener {
   /// A document that is being recorded.

@@ -21,6 +21,8 @@ final class Link {
     self.input = input
     self.output = output
     mayHandOver = input.number == output.number
+    // The loop meets any fault again at its own flush.
+    connection.flush = { [weak self] in try? self?.flush() }
   }
 
   var hasWork: Bool { connection.hasWork || (isOrphan && connection.wantsInput) }

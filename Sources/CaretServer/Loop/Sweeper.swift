@@ -42,8 +42,12 @@ final class Sweeper: Listener {
   func trimSoon() {
     trimTimer?.cancel()
     guard scheduler.descriptor != nil else { return }
-    trimTimer = scheduler.after(milliseconds: Self.quietTime) { [unowned scheduler] in
-      if scheduler.isShared { scheduler.chore({ Heap.trim() }, then: {}) } else { Heap.trim() }
-    }
+    trimTimer = scheduler.after(milliseconds: Self.quietTime) { [weak self] in self?.trim() }
+  }
+
+  private func trim() {
+    // A job that is under way, such as the journal's, may hold what has just been closed.
+    guard !scheduler.hasJobs else { return trimSoon() }
+    if scheduler.isShared { scheduler.chore({ Heap.trim() }, then: {}) } else { Heap.trim() }
   }
 }

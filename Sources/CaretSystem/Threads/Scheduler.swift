@@ -53,6 +53,8 @@ package final class Scheduler {
 
   package var now: Int { clock() }
 
+  package var hasJobs: Bool { !continuations.isEmpty }
+
   /// Readable when `finishJobs` has work.
   package var descriptor: Descriptor? { wakingPipe?.reading }
 

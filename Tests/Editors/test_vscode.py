@@ -92,8 +92,7 @@ def test_write_that_vscode_saves_over_is_put_back(stage: Stage) -> None:
     type_before(editor, "a", "my_")
     editor.window.call("writeDuringNextSave", "a = 1\nb = 9\n")
     until_saved(editor, "my_a = 1\nb = 9\n")
-    # VS Code may not reload a file of the same size either, and then shows the buffer as modified.
-    editor.until_text("my_a = 1\nb = 9\n")
+    editor.until("both changes, saved", lambda state: state.text == "my_a = 1\nb = 9\n" and not state.modified)
 
 
 def test_mixed_line_ends_are_kept(stage: Stage) -> None:

@@ -22,6 +22,15 @@ import Testing
     #expect(FileSystem.names(in: folder) == (present == nil ? [] : ["f"]))
   }
 
+  @Test func theLastThatAWatcherHearsOfASavedFileIsThatItCame() throws {
+    try Data("old".utf8).write(to: url)
+    let watcher = try Inotify()
+    defer { watcher.descriptor.close() }
+    _ = try watcher.watch(folder, writes: false)
+    #expect(try FileWrite(Rope("mine"), revision: 1, to: path, in: .utf8, replacing: Array("old".utf8)).perform())
+    #expect(watcher.events().last { $0.name == "f" }?.change == .movedIn)
+  }
+
   @Test func aFileThatAWriterHasOpenIsLeftAlone() throws {
     try Data("old".utf8).write(to: url)
     let writer = try FileHandle(forWritingTo: url)

@@ -29,7 +29,7 @@ struct Substitution {
     // Renaming would part a file from its other hard links.
     guard copy.canStandIn && old.linkCount == 1 else { return try overwrite() }
     do {
-      guard try FileSystem.exchange(copy.path, with: target) else {
+      guard try exchange() else {
         try FileSystem.rename(copy.path, to: target)
         return true
       }
@@ -46,10 +46,14 @@ struct Substitution {
     return isSaved
   }
 
+  /// Watchers hear of the first file's move first. The other way round, they would see the target come and then go, and
+  /// take it for deleted, or hear nothing at all.
+  private func exchange() throws(SystemError) -> Bool { try FileSystem.exchange(target, with: copy.path) }
+
   /// Undoes the exchange. In the moment that it lasted, a third write may have gone to the copy.
   private func putBack(_ ours: FileStatus?) throws(SystemError) {
     let stranded = SystemError(message: "\(target) was written while it was saved; one version is in \(copy.path)")
-    guard (try? FileSystem.exchange(copy.path, with: target)) == true else { throw stranded }
+    guard (try? exchange()) == true else { throw stranded }
     if let ours, isUntouched(copy.path, since: ours) { return }
     guard retrying(for: Self.patience, { FileSystem.hasWriter(copy.path) == true ? nil : () }) != nil,
       let written = contents(of: copy.path), written.starts(with: bytes),

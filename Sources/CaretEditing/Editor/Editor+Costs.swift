@@ -23,7 +23,9 @@ extension Editor {
       case .move(.row, _): cost(ofPassing: count) * selections.all.count
       case .move(.page, _): cost(ofPassing: count * min(context.rowsPerPage, text.count)) * selections.all.count
       case .move, .kill(.unit(.word, _)): 0
-      default: 8 * text.count + state.killRing.footprint + state.undoHistory.footprint + state.redoHistory.footprint
+      case .undo: 8 * text.count + state.undoHistory.footprint
+      case .redo: 8 * text.count + state.redoHistory.footprint
+      default: 8 * text.count + state.killRing.footprint
       }
     // Both factors are bounded, so that their product cannot overflow.
     return reach + min(cost(ofInserting: typed) + 3 * Self.stepCost, 1 << 40) * count

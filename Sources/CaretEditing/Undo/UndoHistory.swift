@@ -18,39 +18,50 @@ struct UndoHistory: Sendable {
     fileprivate var drift: PositionMap?
   }
 
-  private var steps: [UndoStep] = []
-  /// Of all steps but the newest, whose drift still grows.
-  private var settledBytes = 0
+  /// A step that no longer changes. It is a class so that a long history is quick to copy.
+  private final class Settled: Sendable {
+    let step: UndoStep
 
-  var footprint: Int { settledBytes + (steps.last?.footprint ?? 0) }
-
-  mutating func note(_ change: TextChange) {
-    if !steps.isEmpty { steps[steps.count - 1].drift.append(change.map) }
+    init(_ step: UndoStep) { self.step = step }
   }
+
+  /// Oldest first; empty unless there is a newest.
+  private var settled: [Settled] = []
+  private var settledBytes = 0
+  private var newest: UndoStep?
+
+  var footprint: Int { settledBytes + (newest?.footprint ?? 0) }
+
+  private var stepCount: Int { newest == nil ? 0 : settled.count + 1 }
+
+  mutating func note(_ change: TextChange) { newest?.drift.append(change.map) }
 
   /// Adds a step, as part of the newest if it `joinsPrevious`. `text` is the text that its change made.
   mutating func push(_ step: UndoStep, in text: Rope) {
-    if step.joinsPrevious, let last = steps.last, last.drift.isEmpty, last.footprint < Self.largestJoinedStep {
-      steps[steps.count - 1] = last.joined(with: step, in: text)
-    } else {
-      settledBytes += steps.last?.footprint ?? 0
-      steps.append(step)
+    guard let last = exchange(&newest, with: step) else { return }
+    if step.joinsPrevious && last.drift.isEmpty && last.footprint < Self.largestJoinedStep {
+      newest = last.joined(with: step, in: text)
+      return
     }
-    guard steps.count > Self.stepLimit || settledBytes > Self.byteLimit else { return }
+    settled.append(Settled(last))
+    settledBytes += last.footprint
+    guard stepCount > Self.stepLimit || settledBytes > Self.byteLimit else { return }
     // Dropping a tenth more than needed keeps the next keystrokes from shifting the array again.
     var dropped = 0
-    while steps.count - dropped > Self.stepLimit / 10 * 9 || settledBytes > Self.byteLimit / 10 * 9 {
-      settledBytes -= steps[dropped].footprint
+    while stepCount - dropped > Self.stepLimit / 10 * 9 || settledBytes > Self.byteLimit / 10 * 9 {
+      settledBytes -= settled[dropped].step.footprint
       dropped += 1
     }
-    steps.removeFirst(dropped)
+    settled.removeFirst(dropped)
   }
 
-  mutating func markNewest(asReverting ids: [Int]) { steps[steps.count - 1].reverted = ids }
+  mutating func markNewest(asReverting ids: [Int]) { newest?.reverted = ids }
 
   /// Takes `count` runs of steps back in `draft`. With `passingSpent`, a run that others left nothing of is not counted.
   func rewind(_ draft: inout Draft, count: Int, passingSpent: Bool) throws(EditingError) -> Rewind {
-    var rewind = Rewind(remaining: steps.count)
+    var rewind = Rewind(remaining: stepCount)
+    guard let newest else { return rewind }
+    let stored = { (index: Int) in index < settled.count ? settled[index].step : newest }
     var done = 0
     while done < count && rewind.remaining > 0 {
       let start = draft.text
@@ -59,7 +70,7 @@ struct UndoHistory: Sendable {
       var last: UndoStep.Reversal?
       repeat {
         rewind.remaining -= 1
-        var step = steps[rewind.remaining]
+        var step = stored(rewind.remaining)
         if let drift = rewind.drift { step.drift.append(drift) }
         let reversal = step.reversal()
         try draft.charge(steps: 4, bytes: 4 * step.drift.footprint)
@@ -67,7 +78,7 @@ struct UndoHistory: Sendable {
         first = first ?? reversal
         last = reversal
         rewind.drift = reversal.drift
-      } while rewind.remaining > 0 && steps[rewind.remaining].joinsPrevious
+      } while rewind.remaining > 0 && stored(rewind.remaining).joinsPrevious
       let edits = EditList.composing(lists[...])
       guard let first, let last, !edits.isEmpty else {
         if !passingSpent { done += 1 }
@@ -80,17 +91,17 @@ struct UndoHistory: Sendable {
           inverse: edits.inverted(in: start), in: draft.text, before: first.left, after: last.restored,
           joinsPrevious: false))
       // A revert is a run by itself.
-      rewind.opposites[rewind.opposites.count - 1].reverted = steps[rewind.remaining].reverted
+      rewind.opposites[rewind.opposites.count - 1].reverted = stored(rewind.remaining).reverted
       done += 1
     }
     return rewind
   }
 
   mutating func drop(_ rewind: Rewind) {
-    while steps.count > rewind.remaining {
-      steps.removeLast()
-      settledBytes -= steps.last?.footprint ?? 0
+    while stepCount > rewind.remaining {
+      newest = settled.popLast()?.step
+      settledBytes -= newest?.footprint ?? 0
     }
-    if let drift = rewind.drift, !steps.isEmpty { steps[steps.count - 1].drift.append(drift) }
+    if let drift = rewind.drift { newest?.drift.append(drift) }
   }
 }

@@ -1,7 +1,8 @@
 import CaretText
 
-/// One change of a document, as a value that holds nothing live and so is fit to be stored.
-package struct Commit: Sendable {
+/// One change of a document. It never changes, and holds nothing live. It is a class so that a long history is quick to
+/// copy.
+package final class Commit: Sendable {
   private enum WayBack {
     case edits(EditList)
     /// The text before a change too large to invert on the spot. Keeping it copies nothing.

@@ -53,7 +53,7 @@ package struct Merge: Sendable {
       self.init(change: TextChange(EditList(), in: live), adjustments: edits)
       return
     }
-    let typing = TextChange(edits, in: incoming.before, after: live).narrowed
+    let typing = TextChange(edits.narrowingLines(of: incoming.before), in: incoming.before, after: live)
     let (versions, patches) = Plan.best(for: Versions(typing: typing, incoming: incoming))
     self = Assembly(patches, versions).merge(typing: typing, incoming: incoming)
   }
@@ -90,24 +90,5 @@ package struct Merge: Sendable {
     }
     result.keep(Segment(old: end.oldEnd, new: end.newEnd, length: 0))
     return result
-  }
-}
-
-extension TextChange {
-  /// The same change, with each edit that rewrites a whole line or more cut down to what differs, since some editors
-  /// report no finer.
-  fileprivate var narrowed: TextChange {
-    var result = EditList()
-    for edit in edits {
-      let coversLine = !edit.range.isEmpty && before.lineRange(at: edit.range.lowerBound).count <= edit.range.count
-      guard coversLine && !edit.text.isEmpty else {
-        result.append(edit.range, text: edit.text)
-        continue
-      }
-      for part in TextChange(from: Rope(before.bytes(in: edit.range)[...]), to: edit.text).edits {
-        result.append(part.range.shifted(by: edit.range.lowerBound), text: part.text)
-      }
-    }
-    return TextChange(result, in: before, after: after)
   }
 }

@@ -9,6 +9,8 @@ package struct Edit: Equatable, Sendable {
   }
 
   package init(_ range: Range<Int>, _ string: String) { self.init(range, text: ArraySlice(string.utf8)) }
+
+  package func shifted(by distance: Int) -> Edit { Edit(range.shifted(by: distance), text: text) }
 }
 
 /// Ascending, disjoint edits, all measured in the text before. Edits that touch are stored as one.

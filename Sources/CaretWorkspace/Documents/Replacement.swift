@@ -75,7 +75,7 @@ extension Document {
     let isCurrent = prepared.live.revision == revision
     if !isCurrent {
       let meanwhile = edits(from: prepared.live.text, to: text, known: changes(since: prepared.live))
-      merge = Merge(merge.change, into: text, editedBy: meanwhile).keepingConflicts(of: merge)
+      merge = Merge(merge.change, into: text, editedJustNowBy: meanwhile).keepingConflicts(of: merge)
     }
     let change = merge.change
     let conflicts = merge.conflicts

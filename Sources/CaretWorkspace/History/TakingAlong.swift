@@ -19,7 +19,7 @@ struct TakingAlong {
 
   init(_ change: TextChange, untyping: EditList) {
     self.change = change
-    self.untyping = untyping.narrowed(in: change.before).onWholeLines(of: change.before)
+    self.untyping = untyping.narrowingLines(of: change.before).onWholeLines(of: change.before)
   }
 
   /// The edits that take the typing out of the text after the change. Nil if a move begins or ends at the typing, since
@@ -129,20 +129,6 @@ extension Edit {
 }
 
 extension EditList {
-  /// With each edit that rewrites a line or more cut down to what differs. A line may have been erased and put back.
-  fileprivate func narrowed(in text: Rope) -> [Edit] {
-    flatMap { edit -> [Edit] in
-      let coversLine = !edit.range.isEmpty && text.lineRange(at: edit.range.lowerBound).count <= edit.range.count
-      guard coversLine && !edit.text.isEmpty else { return [edit] }
-      let start = edit.range.lowerBound
-      return TextChange(from: Rope(text.bytes(in: edit.range)[...]), to: edit.text).edits.map {
-        Edit(start + $0.range.lowerBound..<start + $0.range.upperBound, text: $0.text)
-      }
-    }
-  }
-}
-
-extension [Edit] {
   /// With each erasing of "⏎line" before a line end turned into that of "line⏎".
   fileprivate func onWholeLines(of text: Rope) -> [Edit] {
     enumerated().map { index, edit in

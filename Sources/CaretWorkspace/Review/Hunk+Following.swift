@@ -115,7 +115,7 @@ extension Hunk {
     guard first < end else { return }
     let cut = pieces[first..<end]
     let removed = edit.range.clamped(to: lines)
-    let old = removed.joined(with: pieces[first].range).joined(with: pieces[end - 1].range)
+    let old = removed.hull(pieces[first].range).hull(pieces[end - 1].range)
     var lower = min(old.lowerBound, edit.range.lowerBound)
     var upper = max(old.upperBound, edit.range.upperBound) + growth
     // The new text of an edit that reaches past the hunk stays outside it.

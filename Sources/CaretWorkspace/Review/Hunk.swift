@@ -70,10 +70,6 @@ package struct Hunk: Sendable {
 }
 
 extension Edit {
-  func shifted(by distance: Int) -> Edit {
-    Edit(range.lowerBound + distance..<range.upperBound + distance, text: text)
-  }
-
   /// Whether a line starts at its end, both before and after it is made. `byte` reads the text before.
   func endsBetweenLines(_ byte: (Int) -> UInt8?) -> Bool {
     func startsLine(after last: UInt8?) -> Bool {
@@ -102,8 +98,4 @@ extension Rope {
 extension Range<Int> {
   /// Whether they overlap or meet.
   func touches(_ other: Range<Int>) -> Bool { lowerBound <= other.upperBound && other.lowerBound <= upperBound }
-
-  func joined(with other: Range<Int>) -> Range<Int> {
-    Swift.min(lowerBound, other.lowerBound)..<Swift.max(upperBound, other.upperBound)
-  }
 }

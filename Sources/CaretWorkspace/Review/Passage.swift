@@ -30,8 +30,8 @@ struct Passage {
         result.append(passage)
         continue
       }
-      result[result.count - 1].lines = last.lines.joined(with: passage.lines)
-      result[result.count - 1].edits = last.edits.joined(with: passage.edits)
+      result[result.count - 1].lines = last.lines.hull(passage.lines)
+      result[result.count - 1].edits = last.edits.hull(passage.edits)
       result[result.count - 1].growth += passage.growth
     }
     return result

@@ -18,7 +18,7 @@ extension Review {
       let first = passages.partitionPoint { $0.lines.upperBound >= range.lowerBound }
       let end = passages.partitionPoint { $0.lines.lowerBound > range.upperBound }
       let shift = { $0 < passages.count ? passages[$0].shift : passages[$0 - 1].shift + passages[$0 - 1].growth }
-      let wide = passages[first..<end].reduce(range) { $0.joined(with: $1.lines) }
+      let wide = passages[first..<end].reduce(range) { $0.hull($1.lines) }
       return wide.lowerBound + shift(first)..<wide.upperBound + shift(end)
     }
   }
@@ -57,7 +57,7 @@ extension Review {
         result.append(part)
         continue
       }
-      result[result.count - 1].lines = lines.joined(with: part.lines)
+      result[result.count - 1].lines = lines.hull(part.lines)
       result[result.count - 1].passages += part.passages
       result[result.count - 1].hunks += part.hunks
     }

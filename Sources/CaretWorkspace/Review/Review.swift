@@ -3,6 +3,8 @@ import CaretRebase
 /// A document's hunks, as a value.
 package struct Review: Sendable {
   package static let hunkLimit = 1000
+  /// More edits than this come from a diff, and are narrow already.
+  private static let mostNarrowed = 10_000
 
   /// In the order of the text. Only a conflict overlaps another.
   package internal(set) var hunks: [Hunk] = []
@@ -14,7 +16,11 @@ package struct Review: Sendable {
   func following(_ change: TextChange) -> Review {
     guard !hunks.isEmpty else { return self }
     var result = self
-    result.hunks = Self.following(hunks, through: change, by: change.edits.narrowed(in: change.before))
+    var edits = change.edits
+    if edits.count <= Self.mostNarrowed {
+      edits = edits.narrowed(in: change.before) { $0.range.count > 1 && $0.text.count > 1 }
+    }
+    result.hunks = Self.following(hunks, through: change, by: edits)
     if result.hunks.count != hunks.count { result.generation += 1 }
     result.restoreOrder()
     return result
@@ -92,21 +98,5 @@ package struct Review: Sendable {
   private mutating func restoreOrder() {
     guard zip(hunks, hunks.dropFirst()).contains(where: { $0.start > $1.start }) else { return }
     hunks.sort { $0.start < $1.start }
-  }
-}
-
-extension EditList {
-  /// The same change, with each edit that puts one text for another cut down to what differs. Some editors report
-  /// whole lines, or everything from their first change to their last.
-  fileprivate func narrowed(in text: Rope) -> EditList {
-    let isWide = { (edit: Edit) in edit.range.count > 1 && edit.text.count > 1 }
-    // So many come from a diff, and are narrow already.
-    guard count <= 10_000 && contains(where: isWide) else { return self }
-    return EditList(
-      flatMap { edit in
-        guard isWide(edit) else { return [edit] }
-        let parts = TextChange(from: Rope(text.bytes(in: edit.range)[...]), to: edit.text).edits
-        return parts.map { $0.shifted(by: edit.range.lowerBound) }
-      })
   }
 }

@@ -33,21 +33,10 @@ enum DiffLaws {
 
   private static func check(merging edits: EditList, with incoming: TextChange, _ choices: inout Choices) throws {
     let (base, live) = (incoming.before, incoming.before.applying(edits))
-    let merge = Merge(incoming, into: live, editedBy: edits)
-    let result = merge.change.after
-    let typed = { (text: Rope) in text.bytes.count { $0 == UInt8(ascii: "Q") } }
-    try require(typed(result) == typed(live), "what was typed is there once")
-    let theirs = { (bytes: [UInt8]) in bytes.count { $0 == UInt8(ascii: "Z") } }
-    try require(
-      theirs(result.bytes + merge.conflicts.flatMap(\.incoming)) == theirs(incoming.after.bytes),
-      "what came is applied or reported")
-    try require(
-      zip(merge.conflicts, merge.conflicts.dropFirst()).allSatisfy { $0.range.upperBound <= $1.range.lowerBound },
-      "conflicts are apart")
-    try require(String(validating: result.bytes, as: UTF8.self) != nil, "the result is UTF-8")
-    try require(incoming.after.applying(merge.adjustments) == result, "the adjustments lead to the result")
-    try require(merge.conflicts.allSatisfy { $0.range.upperBound <= result.count }, "conflicts lie in the result")
-    try checkMap(of: merge.change, &choices)
+    try check(Merge(incoming, into: live, editedBy: edits), of: incoming, &choices)
+    if let excerpted = Merge(inExcerptsOf: incoming, into: live, editedBy: edits, context: 1) {
+      try check(excerpted, of: incoming, &choices)
+    }
     let transformed = Merge(
       transforming: edits, over: incoming.composed(with: TextChange(EditList(), in: incoming.after)), live: live)
     try require(typed(transformed.change.after) == typed(live), "a transformed edit is there once")
@@ -59,6 +48,24 @@ enum DiffLaws {
       Merge(TextChange(from: base, to: live.bytes[...]), into: live, editedBy: edits).change.after == live,
       "the same change counts once")
   }
+
+  private static func check(_ merge: Merge, of incoming: TextChange, _ choices: inout Choices) throws {
+    let result = merge.change.after
+    try require(typed(result) == typed(merge.change.before), "what was typed is there once")
+    let theirs = { (bytes: [UInt8]) in bytes.count { $0 == UInt8(ascii: "Z") } }
+    try require(
+      theirs(result.bytes + merge.conflicts.flatMap(\.incoming)) == theirs(incoming.after.bytes),
+      "what came is applied or reported")
+    try require(
+      zip(merge.conflicts, merge.conflicts.dropFirst()).allSatisfy { $0.range.upperBound <= $1.range.lowerBound },
+      "conflicts are apart")
+    try require(String(validating: result.bytes, as: UTF8.self) != nil, "the result is UTF-8")
+    try require(incoming.after.applying(merge.adjustments) == result, "the adjustments lead to the result")
+    try require(merge.conflicts.allSatisfy { $0.range.upperBound <= result.count }, "conflicts lie in the result")
+    try checkMap(of: merge.change, &choices)
+  }
+
+  private static func typed(_ text: Rope) -> Int { text.bytes.count { $0 == UInt8(ascii: "Q") } }
 
   private static func checkMap(of change: TextChange, _ choices: inout Choices) throws {
     let (old, new, segments) = (change.before, change.after, change.map.segments)

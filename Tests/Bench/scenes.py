@@ -122,6 +122,17 @@ def selections(stage: Stage, size: int) -> Work:
 
 
 @scene
+def composing(stage: Stage, size: int) -> Work:
+    """An input method composes at 100,000 carets"""
+    link, uri = stage.editor("word\n" * 10_000 * size)
+    carets = [dict.fromkeys(["anchor", "active"], at(n, 2)) for n in range(10_000 * size)]
+    link.timed(request("caret/setSelections", uri=uri, selections=carets))
+    steps = [asking(link, f"caret/{name}", uri=uri, text="k") for name in ["setMarkedText", "commitMarkedText"]]
+    steps += [asking(link, "caret/pointer", uri=uri, phase=phase, position=at(0)) for phase in ["down", "cancel"]]
+    return lambda: [step() for step in steps]
+
+
+@scene
 def count(stage: Stage, size: int) -> Work:
     """A command with a `count` of 100,000"""
     link, uri = stage.editor("one two " * 200_000)
@@ -197,6 +208,23 @@ def saving(stage: Stage, size: int) -> Work:
 
     def work() -> None:
         (stage.folder / "a.py").write_text("k" + text)
+        link.timed(notification("textDocument/didSave", textDocument={"uri": uri}) + request("caret/view", uri=uri))
+
+    return work
+
+
+@scene
+def saving_over(stage: Stage, size: int) -> Work:
+    """An editor saves 8 MB over a formatter's write, which is put back"""
+    text = texts.code(MB * size * 8 // 10)
+    link, uri = stage.editor(text)
+    link.send(typing(uri, 1))
+
+    def work() -> None:
+        link.timed(request("caret/refresh", uri=uri, saving=True, guard=True))
+        for written in [texts.reindented(text), "k" + text]:
+            (stage.folder / "a.py").write_text(written)
+            time.sleep(0.2)
         link.timed(notification("textDocument/didSave", textDocument={"uri": uri}) + request("caret/view", uri=uri))
 
     return work

@@ -14,30 +14,32 @@ final class AnnouncedWrite {
   }
 
   /// What came of it.
-  struct Landing {
+  struct Landing: Sendable {
     /// The file before and after.
     let before: Rope
     let after: Rope
     /// The document afterwards, in which the conflicts lie.
     let result: Rope
     let conflicts: [Merge.Conflict]
+
+    /// It took the file from `before` to what the document now knows it to hold.
+    init(from before: Rope?, in document: Document, conflicts: [Merge.Conflict]) {
+      self.before = before ?? Rope()
+      after = document.saved?.text ?? Rope()
+      result = document.text
+      self.conflicts = conflicts
+    }
   }
 
   let session: String
   let content: Content
   let author: Author
-  private(set) var landing: Landing?
+  var landing: Landing?
 
   init(_ content: Content, by author: Author, session: String) {
     self.content = content
     self.author = author
     self.session = session
-  }
-
-  /// It took the file from `before` to what the document now knows it to hold.
-  func land(from before: Rope?, in document: Document, conflicts: [Merge.Conflict]) {
-    landing = Landing(
-      before: before ?? Rope(), after: document.saved?.text ?? Rope(), result: document.text, conflicts: conflicts)
   }
 }
 

@@ -37,8 +37,15 @@ extension DocumentFile {
   func beginGuarding(for buffer: Buffer) {
     guard guarding == nil && document.text.count <= Guarding.sizeLimit else { return }
     let timer = server.scheduler.after(milliseconds: Guarding.patience) { [unowned self] in
-      do { _ = try endGuarding(for: buffer, holding: nil) } catch { report(error) }
-      checkUnasked(for: .change)
+      let steps = { [self] in
+        try Reply.attempt {
+          try endGuarding(for: buffer, holding: nil) { _ in .now(.null) }
+        } then: { [self] result in
+          checkUnasked(for: .change)
+          return .now(try result.get())
+        }
+      }
+      server.runChore(about: document, steps, report: report)
     }
     guarding = Guarding(buffer: buffer, revision: document.revision, timer: timer)
     file.place.onClose { [weak self] in self?.takeReading() }
@@ -47,33 +54,35 @@ extension DocumentFile {
   /// Merges what the editor wrote over. What came after its write is left for the next check.
   ///
   /// - Parameter text: the editor's present text, if that is known.
-  func endGuarding(for buffer: Buffer, holding text: Rope?) throws -> Guarding.Outcome {
-    guard guarding?.buffer === buffer else { return .unwritten }
+  func endGuarding(for buffer: Buffer, holding text: Rope?, then next: @escaping (Guarding.Outcome) throws -> Reply)
+    throws -> Reply
+  {
+    guard guarding?.buffer === buffer else { return try next(.unwritten) }
     server.watcher.readEvents()
     takeReading()
-    guard let ended = guarding.take() else { return .unwritten }
-    ended.timer.cancel()
+    guard let guarding else { return try next(.unwritten) }
+    let writes = announced.pending
+    let race = SavingRace(
+      readings: guarding.readings, firstRevision: guarding.revision, editorsText: text, flattened: flattened,
+      announced: writes.map { ($0.content, $0.author) })
+    // It goes on guarding meanwhile, so that no check merges what the file holds now.
+    return try .attempt {
+      server.change(buffer, cost: race.cost(in: document), { try race.settle(for: $0) }) { [self] result in
+        stopGuarding()
+        guard let result else { return try next(.unwritten) }
+        if let (writer, landing) = result.landing { writes[writer].landing = landing }
+        flattened = result.flattened
+        return try next(result.needsSaving ? .needsSaving : .written)
+      }
+    } then: { [self] result in
+      if self.guarding?.timer === guarding.timer { stopGuarding() }
+      return .now(try result.get())
+    }
+  }
+
+  private func stopGuarding() {
+    guarding.take()?.timer.cancel()
     file.place.onClose(nil)
-    let asEditors = ended.readings.map { reading -> Snapshot? in
-      let snapshot = document.base(buffer.adopting(reading))
-      return snapshot.revision ?? -1 >= ended.revision || snapshot.text == text ? snapshot : nil
-    }
-    guard let index = asEditors.lastIndex(where: { $0 != nil }), let written = asEditors[index] else {
-      return .unwritten
-    }
-    let revision = document.revision
-    if let other = asEditors[..<index].lastIndex(where: { $0 == nil }), ended.readings[other] != flattened,
-      case let writes = announced.pending,
-      case (let change?, let writer) = document.fileChanged(to: ended.readings[other], announced: writes.map(\.content))
-    {
-      let (write, before) = (writer.map { writes[$0] }, document.saved?.text)
-      let (conflicts, events) = try document.commit(change.prepared(), by: write?.author)
-      server.publish(events)
-      write?.land(from: before, in: document, conflicts: conflicts)
-    }
-    document.fileHolds(written: written)
-    flattened = written.text.isFlattened(in: ended.readings[index]) ? ended.readings[index] : nil
-    return flattened != nil || document.revision != revision ? .needsSaving : .written
   }
 
   private func takeReading() {
@@ -82,12 +91,5 @@ extension DocumentFile {
       let text = file.glance(saved: document.saved?.text ?? Rope(), live: document.text), text != earlier.last
     else { return }
     guarding?.readings = earlier.suffix(Guarding.readingLimit) + [text]
-  }
-}
-
-extension Rope {
-  /// Whether `written`, which has this text's lines, ends a few of them otherwise. To change most is to convert it.
-  fileprivate func isFlattened(in written: ArraySlice<UInt8>) -> Bool {
-    !equals(written) && 2 * abs(written.count - count) < lineCount
   }
 }

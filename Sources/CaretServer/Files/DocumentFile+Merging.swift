@@ -77,7 +77,7 @@ extension DocumentFile {
       let (conflicts, events) = try $0.commit(prepared, by: author)
       return (conflicts, events)
     } then: { [document] (conflicts: [Merge.Conflict]) in
-      write?.land(from: before, in: document, conflicts: conflicts)
+      write?.landing = AnnouncedWrite.Landing(from: before, in: document, conflicts: conflicts)
       return try next()
     }
   }

@@ -89,13 +89,14 @@ extension Method {
     if buffer.isHoldingReport { call.server.offers.settle(buffer) }
     guard let file = call.server.files[buffer.document] else { return .now(.null) }
     let text = try call.viewpoint(of: buffer).text
-    let outcome = try file.endGuarding(for: buffer, holding: text)
-    charset.map(file.file.name)
-    switch outcome {
-    case .unwritten: return file.editorSaved(text)
-    case .written: return try call.server.catchUp(withFileOf: buffer.document) { .now(.null) }
-    case .needsSaving:
-      return try file.save(file.request(through: buffer.uri, isSaving: true), for: call.connection.id) { _ in .null }
+    return try file.endGuarding(for: buffer, holding: text) { outcome in
+      charset.map(file.file.name)
+      switch outcome {
+      case .unwritten: return file.editorSaved(text)
+      case .written: return try call.server.catchUp(withFileOf: buffer.document) { .now(.null) }
+      case .needsSaving:
+        return try file.save(file.request(through: buffer.uri, isSaving: true), for: call.connection.id) { _ in .null }
+      }
     }
   }
 
@@ -112,16 +113,17 @@ extension Method {
         "file": file.form.json,
       ]
     }
-    if let guards, let buffer {
-      let outcome = try file.endGuarding(for: buffer, holding: call.viewpoint(of: buffer).text)
-      if outcome == .needsSaving && !guards {
-        return try file.save(file.request(through: call.uri(), isSaving: true), for: call.connection.id) { _ in answer()
-        }
+    let refresh = {
+      try file.refresh(file.request(through: call.uri(), isSaving: isSaving)) { _ in
+        if guards == true { buffer.map(file.beginGuarding) }
+        return .now(answer())
       }
     }
-    return try file.refresh(file.request(through: call.uri(), isSaving: isSaving)) { _ in
-      if guards == true { buffer.map(file.beginGuarding) }
-      return .now(answer())
+    guard let guards, let buffer else { return try refresh() }
+    return try file.endGuarding(for: buffer, holding: call.viewpoint(of: buffer).text) { outcome in
+      guard outcome == .needsSaving && !guards else { return try refresh() }
+      let request = try file.request(through: call.uri(), isSaving: true)
+      return try file.save(request, for: call.connection.id) { _ in answer() }
     }
   }
 

@@ -7,17 +7,17 @@ import CaretWorkspace
 /// The pointer, the floating cursor and input methods.
 extension Method {
   static let input: [Method] = [
-    .request("caret/pointer", pointer),
+    .cancellable("caret/pointer", pointer),
     .cancellable("caret/floatingCursor", floatingCursor),
-    .request("caret/setMarkedText", setMarkedText),
-    .request("caret/commitMarkedText", commitMarkedText),
-    .request("caret/cancelMarkedText") { try $0.compose { try $0.cancelMarkedText() } },
+    .cancellable("caret/setMarkedText", setMarkedText),
+    Method(name: "caret/commitMarkedText", isRequest: true, handler: commitMarkedText),
+    .cancellable("caret/cancelMarkedText") { try $0.compose(typing: 0) { try $0.cancelMarkedText() } },
   ]
 
   private enum PointerPhase: String, CaseIterable { case down, drag, up, cancel }
   private enum FloatingPhase: String, CaseIterable { case begin, update, end, cancel }
 
-  private static func pointer(_ call: Call) throws -> JSON {
+  private static func pointer(_ call: Call) throws -> Reply {
     let phase: PointerPhase = try call.params["phase"].name()
     let clicks = try call.params["clicks"].given?.integer(in: 1...Int.max) ?? 1
     let gesture: PointerGesture = try call.params["gesture"].given?.name() ?? .select
@@ -39,8 +39,11 @@ extension Method {
       case (.cancel, _): .cancel
       }
     let view = try isPlaced && point != nil ? call.viewWithRows(for: "a point") : call.view()
-    try call.update(view) { try $0.handle(event, side: side) }
-    return view.json.adding(view.editor.loupeJSON)
+    return call.act(on: view, cost: 0) {
+      try $0.handle(event, side: side)
+    } adding: {
+      view.editor.loupeJSON
+    }
   }
 
   private static func floatingCursor(_ call: Call) throws -> Reply {
@@ -56,7 +59,7 @@ extension Method {
     return call.act(on: view, cost: view.editor.cost(of: event)) { $0.handle(event) }
   }
 
-  private static func setMarkedText(_ call: Call) throws -> JSON {
+  private static func setMarkedText(_ call: Call) throws -> Reply {
     let text = try call.params["text"].documentText()
     let selection = try call.params["selection"].given.map { field in
       let encoding = call.connection.encoding
@@ -65,20 +68,19 @@ extension Method {
         active: length(ofUnits: try field["active"].integer(), in: text, encoding))
     }
     let range = try call.replacementRange()
-    guard let field = try SingleLineField(call.view(), in: call) else {
-      return try call.compose { try $0.setMarkedText(text, selection: selection, replacing: range) }
-    }
-    let flat = selection.map { field.flattened($0, in: text) }
-    return try call.compose { try $0.setMarkedText(field.flattened(text), selection: flat, replacing: range) }
+    let field = try SingleLineField(call.view(), in: call)
+    let typed = field?.flattened(text) ?? text
+    let selected = selection.map { field?.flattened($0, in: text) ?? $0 }
+    return try call.compose(typing: typed.count) { try $0.setMarkedText(typed, selection: selected, replacing: range) }
   }
 
-  private static func commitMarkedText(_ call: Call) throws -> JSON {
+  private static func commitMarkedText(_ call: Call) throws -> Reply {
     let range = try call.replacementRange()
     let text = try (range == nil ? call.params["text"].given : call.params["text"])?.documentText()
     let field = try SingleLineField(call.view(), in: call)
-    if range == nil, let text, let answer = try field?.leave(by: .insertText, text: text) { return answer }
+    if range == nil, let text, let answer = try field?.leave(by: .insertText, text: text) { return .now(answer) }
     let typed = text.map { field?.flattened($0) ?? $0 }
-    return try call.compose { try $0.commitMarkedText(typed, replacing: range) }
+    return try call.compose(typing: typed?.count ?? 0) { try $0.commitMarkedText(typed, replacing: range) }
   }
 
   /// How many bytes the whole scalars in the first `count` code units of `text` take.
@@ -101,9 +103,14 @@ extension Call {
   }
 
   /// Spelling passes over marked text, which can come and go with no change of text or selection.
-  func compose(_ action: (inout Editor) throws -> Editor.Update) throws -> JSON {
-    let answer = try updateView(action)
-    server.spelling[try buffer().document]?.refreshSoon()
-    return answer
+  fileprivate func compose(typing typed: Int, _ action: @escaping @Sendable (inout Editor) throws -> Editor.Update)
+    throws -> Reply
+  {
+    let view = try view()
+    let cost = view.editor.markedRanges.reduce(view.editor.cost(ofInserting: typed)) { $0 + $1.count }
+    return act(on: view, cost: cost, action) {
+      server.spelling[view.document]?.refreshSoon()
+      return [:]
+    }
   }
 }

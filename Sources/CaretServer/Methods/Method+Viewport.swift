@@ -9,7 +9,9 @@ extension Method {
     .request("caret/setViewport", setViewport),
     .request("caret/setObstruction") { call in
       let frame = try call.params.obstruction()
-      return try call.updateView { $0.setObstruction(frame) }
+      let view = try call.view()
+      try call.update(view) { $0.setObstruction(frame) }
+      return view.json
     },
     .request("caret/setLayout", setLayout),
     .request("caret/autoscroll", autoscroll),

@@ -30,7 +30,10 @@ struct SingleLineField {
     let isTypedKey = command.takesText && (text == [.tab] || LineEnding.allCases.contains { $0.bytes[...] == text })
     let goesBack = command.name == "insertBacktab"
     guard goesBack || isTypedKey || ["insertNewline", "insertTab"].contains(command.name) else { return nil }
-    if !view.editor.markedRanges.isEmpty { _ = try call.compose { try $0.commitMarkedText(nil) } }
+    if !view.editor.markedRanges.isEmpty {
+      try call.update(view) { try $0.commitMarkedText(nil) }
+      call.server.spelling[view.document]?.refreshSoon()
+    }
     let state = try call.updateForm(named: form) { $0.moveFocus(from: index, backward: goesBack) }
     return view.json.adding(["form": state.adding(["name": .string(form)])])
   }

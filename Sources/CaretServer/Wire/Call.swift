@@ -63,7 +63,7 @@ struct Call {
     return view
   }
 
-  /// Runs one action on the editor of `view`, and tells everybody what it did.
+  /// Runs an action that changes no text on the editor of `view`, and tells everybody what it did.
   func update(_ view: View, _ action: (inout Editor) throws -> Editor.Update) throws {
     server.publish(try view.update(action))
   }
@@ -79,13 +79,6 @@ struct Call {
     } then: {
       .now(view.json.adding(more()))
     }
-  }
-
-  /// The same on the view that these params name, which is the answer.
-  func updateView(_ action: (inout Editor) throws -> Editor.Update) throws -> JSON {
-    let view = try view()
-    try update(view, action)
-    return view.json
   }
 
   func viewName() throws -> String { try params["view"].given?.string() ?? "main" }

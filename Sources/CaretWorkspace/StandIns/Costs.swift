@@ -4,9 +4,11 @@ import CaretText
 // A cost says roughly how long something takes, as the bytes that a diff reads in that time: about 100 a microsecond.
 
 extension Document {
-  /// What any change costs, however small: every selection, mark and hunk must follow it.
+  /// What any change costs, however small: every selection, mark and hunk must follow it, and it may be the undo that
+  /// brings ended hunks back.
   package var followingCost: Int {
-    buffers.reduce(review.hunks.reduce(0) { $0 + $1.followingCost }) { cost, buffer in
+    let hunks = review.hunks.reduce(endings.count * text.count / 4) { $0 + $1.followingCost }
+    return buffers.reduce(hunks) { cost, buffer in
       buffer.views.reduce(cost + (buffer.client.takesOffers ? buffer.lagCost : 0)) { $0 + $1.editor.followingCost }
     }
   }

@@ -50,9 +50,12 @@ extension Opening {
     return server.study(document, cost: cost) { [baseText, lineEnding] document -> (own: Rope, finding: Finding) in
       let adopted = { try converted($0, to: lineEnding == nil ? nil : document.lineEnding, madeFrom: document.text) }
       let own = try adopted(text)
-      let base = try baseText.map { Snapshot(text: Rope(try adopted($0))) } ?? document.saved
+      let named = try baseText.map(adopted)
       if document.text.equals(own) { return (document.text, .same) }
-      return (Rope(own), base.map { .merged(document.replacement(with: own, from: $0).prepared()) } ?? .unrelated)
+      let base = named.map { document.text.equals($0) ? document.snapshot : Snapshot(text: Rope($0)) } ?? document.saved
+      guard let base else { return (Rope(own), .unrelated) }
+      let prepared = document.replacement(with: own, from: base).prepared(makingHunks: false)
+      return (prepared.incoming, .merged(prepared))
     } then: { own, finding in
       guard document.isOpen else { throw RPCError.unknownDocument(uri) }
       guard case .merged(let prepared) = finding else {

@@ -36,11 +36,13 @@ package struct Replacement: Sendable {
   /// Roughly the bytes that preparing must read.
   package var cost: Int { live.text.count + text.count + (base?.count ?? 0) }
 
-  package func prepared() -> Prepared {
+  package func prepared(makingHunks: Bool = true) -> Prepared {
     let incoming = TextChange(from: base ?? live.text, to: text)
     let merge = Merge(
       incoming, into: live.text, editedBy: base.map { edits(from: $0, to: live.text, known: typed) } ?? EditList())
-    return Prepared(incoming: incoming.after, live: live, merge: merge, remembered: remembered, reviewing: reviewing)
+    return Prepared(
+      incoming: incoming.after, live: live, merge: merge, remembered: remembered,
+      reviewing: makingHunks ? reviewing : nil)
   }
 }
 

@@ -71,6 +71,33 @@ import Testing
     #expect(try file.text == "z = 2\n\(typed)\n    pass\n" && file.client.take("caret/didConflict").isEmpty)
   }
 
+  /// K is a key and an autosave, R a tool's reading, and W its writing. The file holds more texts than are remembered.
+  @Test(arguments: ["KRKW", "RKKW", "KKRKKW", "KRWKRKW"]) func typingSurvivesAnyNumberOfStaleWrites(round: String)
+    throws
+  {
+    var slots = (0..<90).map { "slot\($0) = None\n" }
+    var typed = "top = z"
+    let file = try site.open("f", holding: typed + "\n\n" + slots.joined())
+    var (onDisk, read) = (try file.text, "")
+    var writes = 0
+    for step in String(repeating: round, count: 45) {
+      switch step {
+      case "K":
+        try file.type("\(typed.count % 7)", after: typed)
+        typed += "\(typed.count % 7)"
+        onDisk = try file.text
+        try file.disk(onDisk)
+      case "R": read = onDisk
+      default:
+        onDisk = read.replacing(slots[writes], with: "done\(writes) = 1\n")
+        try file.disk(onDisk)
+        slots[writes] = "done\(writes) = 1\n"
+        writes += 1
+      }
+    }
+    #expect(try file.text == typed + "\n\n" + slots.joined())
+  }
+
   @Test func aFormatterThatReadTheAutosaveIsMergedFromIt() throws {
     let file = try site.open("f", holding: "a = 1\n")
     try file.type("total=sum( 'x' )\n", after: "\n")

@@ -36,6 +36,9 @@ struct FilePast {
   /// Oldest first. The last is the present one, whose `departure` is not set yet.
   private(set) var stays: [Stay] = []
 
+  /// The last revision that each save wrote, oldest first.
+  var saves: [Int] { stays.compactMap(\.savedThrough) }
+
   /// Ends the present stay, and starts `next`.
   mutating func begin(_ next: Stay, after departure: Snapshot, savedThrough: Int? = nil) {
     if !stays.isEmpty {
@@ -54,15 +57,17 @@ struct FilePast {
   /// At most: the texts share what they have in common.
   private var footprint: Int { stays.reduce(0) { $0 + $1.disk.text.count } }
 
-  /// Joins two saves in a row, or else drops a text that nothing was typed on, or else the oldest.
+  /// Joins two old saves in a row, or else drops the oldest text. If nothing is saved, one with no typing goes first.
+  /// So the latest texts stay, which a tool at work may have read, and so do those since the last save.
   private mutating func forgetOne() {
     let inner = stays.indices.dropFirst().dropLast()
-    if let index = inner.first(where: { stays[$0 - 1].savedThrough != nil && stays[$0].savedThrough != nil }) {
+    let older = inner.prefix { $0 < stays.count / 2 }
+    if let index = older.first(where: { stays[$0 - 1].savedThrough != nil && stays[$0].savedThrough != nil }) {
       let later = stays.remove(at: index)
       stays[index - 1].departure = later.departure
       stays[index - 1].savedThrough = later.savedThrough
     } else {
-      stays.remove(at: inner.first { !stays[$0].hasTyping && stays[$0].savedThrough == nil } ?? 0)
+      stays.remove(at: saves.isEmpty ? inner.first { !stays[$0].hasTyping } ?? 0 : 0)
     }
   }
 }

@@ -179,6 +179,21 @@ import Testing
     #expect(hunks[1] == "undone: wind\n|wind and tide\n")
   }
 
+  @Test(arguments: 1..<8) func takingBackOnlyTheLastSavesIsUndoneToo(savesSeen: Int) throws {
+    var line = "wind"
+    var texts: [String] = []
+    for word in ["from the far side of the hills", "and", "then", "a", "slow", "grey", "tide", "too"] {
+      try type(" " + word, after: line)
+      line += " " + word
+      desk.document.fileHolds(written: desk.document.snapshot)
+      texts.append(text)
+    }
+    try desk.replace(with: texts[savesSeen - 1].replacing("sun", with: "sky"))
+    #expect(desk.document.review.hunks.map(\.kind) == [.change, .undone])
+    try takeBack { $0.kind == .undone }
+    #expect(text == texts[7].replacing("sun", with: "sky"))
+  }
+
   @Test func conflictsAreTheLastToGo() throws {
     let lines = (0..<Review.hunkLimit + 10).map { "a\($0)\nkept\($0)\n" }.joined()
     try desk.replace(with: "x\n-\n" + lines, cause: .opening)

@@ -48,7 +48,8 @@ extension Document {
   }
 
   var reviewing: Reviewing {
-    Reviewing(review: review, typing: SavedTyping(in: history, savedThrough: savedThrough, now: clock))
+    let typing = SavedTyping(in: history, savedThrough: savedThrough, saves: filePast.saves, now: clock)
+    return Reviewing(review: review, typing: typing)
   }
 
   /// The hunks after `merge`, which is the prepared one with what was typed meanwhile.

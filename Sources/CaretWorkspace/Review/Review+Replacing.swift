@@ -26,15 +26,16 @@ extension Review {
   /// The hunks after a replacement. Those that it made or changed have no `source` yet.
   func replacing(by change: TextChange, over typing: SavedTyping?) -> Review {
     let passages = Passage.all(of: change)
-    guard !hunks.isEmpty || passages.contains(where: { !$0.changesOnlyWhitespace }) else { return self }
-    let typed = passages.allSatisfy(\.changesOnlyWhitespace) ? nil : typing?.undoing(in: change.before)
+    let worded = passages.filter { !$0.changesOnlyWhitespace }
+    guard !hunks.isEmpty || !worded.isEmpty else { return self }
+    let typed = worded.isEmpty ? [] : typing?.undoings(in: change.before, touching: worded) ?? []
     var untouched = hunks.filter { $0.kind == .conflict }
     var made: [Hunk] = []
     for place in places(of: passages, in: change.before) {
       if place.passages.allSatisfy(\.changesOnlyWhitespace) {
         untouched += place.hunks
       } else {
-        made += Self.hunks(at: place, in: change, typed: typed ?? EditList())
+        made += Self.hunks(at: place, in: change, typed: typed)
       }
     }
     untouched.sort { $0.start < $1.start }
@@ -64,11 +65,11 @@ extension Review {
     return result
   }
 
-  private static func hunks(at place: Place, in change: TextChange, typed: EditList) -> [Hunk] {
+  private static func hunks(at place: Place, in change: TextChange, typed: [EditList]) -> [Hunk] {
     let passages = place.passages.filter { !$0.changesOnlyWhitespace }
     var made = place.hunks.isEmpty ? passages.map { $0.hunk(in: change) } : rejoined(place, in: change)
     // Each takes after the earlier hunks, and the taking back of typing, whose text it now holds.
-    let undoing = passages.filter { $0.takesBack(typed, in: change) }.map(\.newLines)
+    let undoing = passages.filter { passage in typed.contains { passage.takesBack($0, in: change) } }.map(\.newLines)
     var earlier = place.hunks.map { (lines: place.newRange(around: $0.lines(in: change.before)), hunk: $0) }
     for index in made.indices where !undoing.isEmpty || !place.hunks.isEmpty {
       let lines = made[index].lines(in: change.after)

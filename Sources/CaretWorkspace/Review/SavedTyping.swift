@@ -10,9 +10,11 @@ struct SavedTyping: Sendable {
   /// From the first such typing to the present.
   private let commits: ArraySlice<Commit>
   private let savedThrough: Int
+  /// The revisions that were saved in the course of that typing, latest first.
+  private let earlierSaves: [Int]
 
   /// Nil if there is none.
-  init?(in history: History, savedThrough: Int, now: () -> Int) {
+  init?(in history: History, savedThrough: Int, saves: [Int], now: () -> Int) {
     guard savedThrough > 0 else { return nil }
     let earliest = now() - Self.longestAge
     var commits = history.commits[history.commits.partitionPoint { $0.time >= earliest }...]
@@ -22,11 +24,20 @@ struct SavedTyping: Sendable {
     self.commits = commits.drop { !$0.cause.isTyped }
     self.savedThrough = savedThrough
     guard let first = self.commits.first, first.revision <= savedThrough else { return nil }
+    earlierSaves = saves.reversed().filter { (first.revision..<savedThrough).contains($0) }
   }
 
-  /// The edits that take it out of the present `text`.
-  func undoing(in text: Rope) -> EditList {
-    commits.undoing(endingIn: text) { $0.cause.isTyped && $0.revision <= savedThrough }
+  /// The ways in which a change to the present `text` may take typing back in those `passages`: as the edits that take
+  /// out all of it, and those that take out what came after an earlier save.
+  func undoings(in text: Rope, touching passages: [Passage]) -> [EditList] {
+    let undoing = { (seen: Int) in
+      commits.undoing(endingIn: text) { $0.cause.isTyped && $0.revision > seen && $0.revision <= savedThrough }
+    }
+    let all = undoing(0)
+    guard passages.contains(where: { !$0.part(of: all).isEmpty }) else { return [] }
+    // One save back, two, four and so on. Whichever the writer saw, it has left out most of what followed one of these.
+    let counts = sequence(first: 1) { 2 * $0 }.prefix { $0 <= earlierSaves.count }
+    return [all] + counts.map { undoing(earlierSaves[$0 - 1]) }
   }
 }
 
@@ -35,17 +46,21 @@ extension Passage {
   ///
   /// - Parameter typed: the edits that take the typing out of the text before `change`.
   func takesBack(_ typed: EditList, in change: TextChange) -> Bool {
-    let first = typed.partitionPoint { $0.range.upperBound >= lines.lowerBound }
-    let inside = typed[first...].prefix { $0.range.lowerBound <= lines.upperBound }.map { edit in
-      let range = edit.range.clamped(to: lines)
-      return Edit(range, text: range.isEmpty && !edit.range.isEmpty ? [] : edit.text)
-    }
+    let inside = part(of: typed)
     guard !inside.isEmpty else { return false }
     let new = Rope(change.after.bytes(in: newLines)[...])
     let distance = { (edits: [Edit]) in
       TextChange(from: new, to: change.before.bytes(in: lines, applying: edits)).edits.size
     }
     return distance(inside) < distance([])
+  }
+
+  fileprivate func part(of edits: EditList) -> [Edit] {
+    let first = edits.partitionPoint { $0.range.upperBound >= lines.lowerBound }
+    return edits[first...].prefix { $0.range.lowerBound <= lines.upperBound }.map { edit in
+      let range = edit.range.clamped(to: lines)
+      return Edit(range, text: range.isEmpty && !edit.range.isEmpty ? [] : edit.text)
+    }
   }
 }
 

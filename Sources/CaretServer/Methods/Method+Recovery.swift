@@ -21,8 +21,9 @@ extension Method {
     guard let path = call.server.journaling.path(of: document), let journal = call.server.journaling.link.journal
     else { return .now(["texts": []]) }
     return .after(cost: nil) {
-      let found = (try? journal.read { try $0.unsavedTexts(of: path, missingFrom: present) }) ?? []
-      return found.map { left -> JSON in
+      // The merges come after the reading, which has the journal to itself.
+      let found = (try? journal.read { try $0.unsavedTexts(of: path) }) ?? []
+      return found.filter { !$0.isHeld(by: present) }.map { left -> JSON in
         [
           "id": .int(left.id), "time": .int(left.entry.origin.time),
           "author": left.entry.origin.author.map(JSON.string) ?? .null,
@@ -38,16 +39,19 @@ extension Method {
     let document = try call.acknowledgedDocument()
     let present = document.snapshot
     return try call.readJournal { store, path, id in
-      let left = try store.unsavedText(id, of: path)
-      return (id: left.id, merge: left.recovered(over: present.text))
-    } then: { found in
-      call.replace(document, with: found.merge.change.after.bytes[...], from: present, source: "recover") { answer in
-        let whole = try call.report(conflictsOf: found.merge, in: document, addingTo: answer)
-        // The recovered text is stored as the document's before the old record of it goes.
-        return try call.server.journaling.link.read {
-          try? $0.dropUnsavedText(found.id)
-        } then: { _ in
-          .now(whole)
+      try store.unsavedText(id, of: path)
+    } then: { left in
+      .after(cost: left.text.count + present.text.count) {
+        left.recovered(over: present.text)
+      } then: { merge in
+        call.replace(document, with: merge.change.after.bytes[...], from: present, source: "recover") { answer in
+          let whole = try call.report(conflictsOf: merge, in: document, addingTo: answer)
+          // The recovered text is stored as the document's before the old record of it goes.
+          return try call.server.journaling.link.read {
+            try? $0.dropUnsavedText(left.id)
+          } then: { _ in
+            .now(whole)
+          }
         }
       }
     }

@@ -57,6 +57,21 @@ import Testing
     #expect(try desk.unsaved() == [])
   }
 
+  @Test(arguments: [10, 30_000]) func aFileThatHasTheUnsavedTextNeedsNoRecovery(lines: Int) throws {
+    let journal = try TestJournal()
+    let text = (0..<lines).map { "line number \($0) of it\n" }.joined()
+    journal.open(text)
+    journal.change(to: "typed\n" + text)
+    journal.restart()
+    let later = "typed\n" + text + "appended\n"
+    journal.open(later)
+    #expect(try journal.unsaved().count == (lines == 10 ? 0 : 1))
+    #expect(try journal.read { try $0.unsavedTexts(of: "/1", missingFrom: Rope(later)) }.isEmpty)
+    journal.change(to: "typed\n" + text)
+    journal.save()
+    #expect(try journal.unsaved().isEmpty)
+  }
+
   @Test func historyUnsavedTextAndHunksFollowARename() throws {
     let hunks = StoredHunks([.init(kind: "conflict", source: "disk", range: 0..<2, other: [0x37])], in: Rope("é"))
     desk.open("a")

@@ -5,6 +5,8 @@ import CaretText
 final class Recording {
   /// A longer text is stored only once it changes, so that looking at it costs nothing.
   private static let longestStoredAtOnce = 4 << 20
+  /// All documents wait for this one, so no longer text is merged to see whether an offer is outdated.
+  private static let longestMerged = 512 << 10
 
   private let store: JournalStore
   private(set) var path: FilePath
@@ -31,7 +33,7 @@ final class Recording {
     self.text = text
     opening = origin
     nearBase = (0, text)
-    let hasTakenOver = try dropOffers { $0.isHeld(by: text) }
+    let hasTakenOver = try dropOffers(heldBy: text)
     if text.count <= Self.longestStoredAtOnce || hasTakenOver { try storeOpening(evenIfSame: hasTakenOver) }
   }
 
@@ -40,6 +42,12 @@ final class Recording {
     let outdated = try store.unsavedTexts(of: path).filter { $0.id != unsaved?.id && isOutdated($0) }
     for left in outdated { try store.dropUnsavedText(left.id) }
     return !outdated.isEmpty
+  }
+
+  @discardableResult private func dropOffers(heldBy present: Rope) throws -> Bool {
+    try dropOffers { left in
+      max(left.text.count, present.count) <= Self.longestMerged ? left.isHeld(by: present) : left.text == present
+    }
   }
 
   func change(by edits: EditList, to after: Rope, origin: JournalEntry.Origin) throws {
@@ -56,7 +64,7 @@ final class Recording {
     try endRun()
     self.encoding = encoding ?? self.encoding
     base = contents
-    try dropOffers { $0.isHeld(by: contents) }
+    try dropOffers(heldBy: contents)
     setNearBase(entry: chain?.head ?? 0, text: text)
   }
 

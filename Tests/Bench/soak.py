@@ -8,8 +8,8 @@ from link import notification, private_daemon, request
 from report import Row
 
 OPERATIONS, CHECKPOINTS, IN_FLIGHT = 1_000_000, 5, 200
-# Growth after the first checkpoint, by which every bounded history is full.
-MOST_GROWTH = 1.1
+# Growth after the second checkpoint, by which every bounded history is full.
+MOST_GROWTH = 1.05
 KEYS = ["alt+right", "alt+left", "down", "up", "shift+down", "pagedown", "backspace", "enter"]
 KEYS += ["ctrl+k", "ctrl+y", "cmd+z", "shift+cmd+z"]
 
@@ -63,4 +63,4 @@ def measure() -> Iterator[Row]:
                 link.timed(b"")
             if done % (OPERATIONS // CHECKPOINTS) == 0:
                 sizes.append(link.megabytes())
-                yield Row([f"{done:,}", f"{sizes[-1]:.1f} MB"], sizes[-1] > sizes[0] * MOST_GROWTH)
+                yield Row([f"{done:,}", f"{sizes[-1]:.1f} MB"], sizes[-1] > sizes[:2][-1] * MOST_GROWTH)

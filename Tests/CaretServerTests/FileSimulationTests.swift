@@ -10,7 +10,8 @@ import Testing
 @Suite struct FileSimulationTests {
   @Test(arguments: 0..<24) func everyTypedTokenIsThereOnce(seed: Int) throws {
     let day = try WorkingDay(seed: seed)
-    for _ in 0..<30 { try day.step() }
+    // On a long day the file holds more texts than are remembered.
+    for _ in 0..<(seed < 2 ? 150 : 30) { try day.step() }
     try day.editors[0].call("save")
     let text = try day.site.text("f")
     let words = text.split { !$0.isLetter && !$0.isNumber }.map(String.init)

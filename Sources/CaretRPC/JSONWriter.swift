@@ -1,5 +1,8 @@
 /// Writes compact JSON straight to bytes.
 package struct JSONWriter {
+  /// In characters, with its sign.
+  private static var longestInteger: Int { 20 }
+
   package private(set) var bytes: [UInt8] = []
 
   package init() { bytes.reserveCapacity(1000) }
@@ -39,17 +42,32 @@ package struct JSONWriter {
   /// Writes `syntax` as it is.
   package mutating func write(syntax: StaticString) { syntax.withUTF8Buffer { bytes.append(contentsOf: $0) } }
 
-  package mutating func write(integer: Int) {
-    if integer < 0 { write(syntax: "-") }
-    write(digits: integer.magnitude)
+  /// Writes a number, after some syntax.
+  package mutating func write(syntax: StaticString = "", integer: Int) {
+    let room = syntax.utf8CodeUnitCount + Self.longestInteger
+    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: room) { text in
+      var (start, rest) = (room, integer.magnitude)
+      let prepend = { (byte: UInt8) in
+        start &-= 1
+        text.initializeElement(at: start, to: byte)
+      }
+      repeat {
+        prepend(UInt8(ascii: "0") &+ UInt8(truncatingIfNeeded: rest % 10))
+        rest /= 10
+      } while rest > 0
+      if integer < 0 { prepend(UInt8(ascii: "-")) }
+      start -= syntax.utf8CodeUnitCount
+      syntax.withUTF8Buffer { _ = text[start..<start + $0.count].initialize(fromContentsOf: $0) }
+      bytes.append(contentsOf: UnsafeBufferPointer(rebasing: text[start..<room]))
+    }
   }
 
   /// Writes part of a string's content, with no quotes. `text` must be whole scalars.
   package mutating func write(escaping text: UnsafeBufferPointer<UInt8>) {
     var start = 0
-    while true {
+    while start < text.count {
       let end = JSONString.firstToEscape(in: text, from: start)
-      bytes.append(contentsOf: UnsafeBufferPointer(rebasing: text[start..<end]))
+      if end > start { bytes.append(contentsOf: UnsafeBufferPointer(rebasing: text[start..<end])) }
       guard end < text.count else { return }
       write(escape: text[end])
       start = end + 1
@@ -65,11 +83,6 @@ package struct JSONWriter {
     bytes.append(UInt8(ascii: "\""))
     write(escaping: string)
     bytes.append(UInt8(ascii: "\""))
-  }
-
-  private mutating func write(digits number: UInt) {
-    if number >= 10 { write(digits: number / 10) }
-    bytes.append(UInt8(ascii: "0") + UInt8(number % 10))
   }
 
   /// Whole numbers have no fraction; JSON has no word for the ones that are not finite.

@@ -45,6 +45,12 @@ import Testing
     #expect(value == ["a\0": -1e21, "\u{1}0": .int(.min), "c": 0.12345678901234567890])
   }
 
+  @Test(arguments: [0, 9, 10, -1, -10, Int.max, Int.min]) func anIntegerIsWrittenWhole(number: Int) {
+    var writer = JSONWriter()
+    writer.write(syntax: "[", integer: number)
+    #expect(writer.bytes == Array("[\(number)".utf8))
+  }
+
   @Test func limitsAreRefused() throws {
     let nested = { (depth: Int) in String(repeating: "[", count: depth) + String(repeating: "]", count: depth) }
     #expect(try parse(nested(128)).description == nested(128))

@@ -111,6 +111,20 @@ import Testing
     #expect(text == "sun up\ncomet is out\nstar\nwind\nrain\nroot\nleaf\nseed\n" && hunks.count == 2)
   }
 
+  /// The text between far edits is not read, whether it is many lines or part of one.
+  @Test(arguments: ["\n", "\r\n", " "]) func farEditsMakeTheHunksThatNearOnesDo(separator: String) throws {
+    let gap = (0..<2000).map { "w\($0)" }.joined(separator: separator)
+    let first = "sun\n\(gap)\n moon\n\(gap.uppercased()) star \(gap.replacing("w", with: "v"))\nroot\n"
+    try desk.replace(with: first, cause: .opening)
+    try desk.replace(
+      with: first.replacing("sun", with: "a comet").replacing(" moon", with: "\t\tmoon").replacing("star", with: "x")
+        .replacing("W0", with: "y").replacing("root\n", with: ""))
+    try #require(hunks.count == (separator == " " ? 2 : 4))
+    #expect(hunks[0] == "change: a comet\n|sun\n")
+    try takeBack()
+    #expect(text == first.replacing(" moon", with: "\t\tmoon") || separator == " " && text == first)
+  }
+
   @Test func whitespaceAloneMakesNoHunkAndDoesNotWidenOne() throws {
     try change("moon", to: "comet")
     try change("\n", to: "\r\n")

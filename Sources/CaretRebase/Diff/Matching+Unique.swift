@@ -56,11 +56,7 @@ extension Matching {
   /// Pairs equal tokens from `start` on. Where they belong to another run already, it takes them only to put the
   /// boundary of the two runs at a stronger line break.
   mutating func grow(from start: Pair, step: Int) {
-    var (i, j) = start
-    while areEqual(i, j) && areFree(i, j) {
-      pair(i, j)
-      (i, j) = (i &+ step, j &+ step)
-    }
+    let (i, j) = pairWhileFree(from: start, step: step)
     let behind = step > 0 ? 0 : 1
     var (best, taken) = (old.breaks(before: i + behind) + new.breaks(before: j + behind), 0)
     for count in 1...Self.longestContest {

@@ -68,6 +68,29 @@ struct Matching {
     i >= 0 && j >= 0 && i < old.count && j < new.count && old.ids[i] == new.ids[j]
   }
 
+  /// Whether two tokens stand for the same equal stretch.
+  func areTwinStretches(_ i: Int, _ j: Int) -> Bool {
+    let number = old.stretches.partitionPoint { $0 >= i }
+    return number < old.stretches.count && old.stretches[number] == i && new.stretches[number] == j
+  }
+
+  /// Pairs equal tokens from `start` on for as long as both are free, and gives the first that it left.
+  mutating func pairWhileFree(from start: Pair, step: Int) -> Pair {
+    var (i, j) = start
+    forward.withUnsafeMutableBufferPointer { [old, new] forward in
+      backward.withUnsafeMutableBufferPointer { backward in
+        while old.ids.indices.contains(i), new.ids.indices.contains(j), old.ids[i] == new.ids[j],
+          forward[i] < 0, backward[j] < 0
+        {
+          forward[i] = Int32(truncatingIfNeeded: j)
+          backward[j] = Int32(truncatingIfNeeded: i)
+          (i, j) = (i &+ step, j &+ step)
+        }
+      }
+    }
+    return (i, j)
+  }
+
   @inline(__always) func areFree(_ i: Int, _ j: Int) -> Bool { forward[i] < 0 && backward[j] < 0 }
 
   /// The longest ranges of tokens that have no partner, of at least `shortest` tokens.

@@ -2,6 +2,9 @@ import CaretText
 
 /// Turns paired tokens into the bytes that survive, whitespace and parts of words included.
 struct SegmentBuilder {
+  /// Comparing this many bytes at once is quicker than comparing their tokens one by one.
+  private static var readAhead: Int { 256 }
+
   private let old: ByteView
   private let new: ByteView
   private var finished: [Segment] = []
@@ -11,13 +14,24 @@ struct SegmentBuilder {
 
   mutating func segments(of matching: Matching) -> [Segment] {
     var previous: Matching.Pair = (-1, -1)
+    // How many bytes after the last segment are known to be the same in both texts.
+    var known = 0
     for i in 0..<matching.old.count where matching.forward[i] >= 0 {
       let j = Int(matching.forward[i])
+      defer { previous = (i, j) }
       let (oldToken, newToken) = (matching.old.extents[i], matching.new.extents[j])
       let length = oldToken.end &- last.oldEnd
-      if j == previous.new &+ 1 && newToken.end &- last.newEnd == length && isSame(last.oldEnd, last.newEnd, length) {
-        last.length &+= length
-      } else if oldToken.length == newToken.length && isSame(oldToken.start, newToken.start, oldToken.length) {
+      let isStretch = oldToken.length > Self.readAhead && matching.areTwinStretches(i, j)
+      if j == previous.new &+ 1 && newToken.end &- last.newEnd == length && !isStretch {
+        if known < length { known = sameBytesAfterLast(upTo: length + Self.readAhead) }
+        if known >= length {
+          last.length &+= length
+          known &-= length
+          continue
+        }
+      }
+      known = 0
+      if isStretch || ByteScan.equal(old.view(oldToken.range), new.view(newToken.range)) {
         bridge(from: previous, to: (i, j), at: (oldToken.start, newToken.start), matching)
         keep(oldToken.start, newToken.start, oldToken.length)
       } else {
@@ -27,7 +41,6 @@ struct SegmentBuilder {
         keepEnds(oldToken.range, newToken.range)
         keep(oldToken.end, newToken.end, 0)
       }
-      previous = (i, j)
     }
     bridge(from: previous, to: (matching.old.count, matching.new.count), at: (old.count, new.count), matching)
     keep(old.count, new.count, 0)
@@ -35,12 +48,9 @@ struct SegmentBuilder {
     return finished
   }
 
-  @inline(__always) private func isSame(_ oldStart: Int, _ newStart: Int, _ length: Int) -> Bool {
-    if length > 32 {
-      return ByteScan.equal(old.view(oldStart..<oldStart + length), new.view(newStart..<newStart + length))
-    }
-    for index in 0..<length where old[oldStart &+ index] != new[newStart &+ index] { return false }
-    return true
+  private func sameBytesAfterLast(upTo limit: Int) -> Int {
+    ByteScan.commonPrefix(
+      old.view(last.oldEnd..<min(old.count, last.oldEnd + limit)), new.view(last.newEnd..<new.count))
   }
 
   private mutating func keep(_ oldStart: Int, _ newStart: Int, _ length: Int) {

@@ -12,7 +12,7 @@ struct Tokens {
   private(set) var stretches: [Int] = []
 
   /// Where a token lies, and what comes before it.
-  struct Extent {
+  struct Extent: Equatable {
     private let first: UInt32
     private let packed: UInt32
 
@@ -78,56 +78,47 @@ struct Tokens {
   }
 
   private mutating func cut(_ text: ByteView, from first: Int) {
-    var (offset, breaks) = (first, first == 0 ? 2 : 0)
-    while offset < text.count {
-      let byte = text[offset]
-      if byte.isWhitespace {
-        offset &+= 1
-        if byte == .lf || (byte == .cr && (offset == text.count || text[offset] != .lf)) { breaks &+= 1 }
-        continue
-      }
-      let start = offset
-      var hash = Self.mix(0, Folding.quote(byte))
-      offset &+= 1
-      if Self.isASCIILetter(byte) {
-        while offset < text.count && Self.isASCIILetter(text[offset]) {
-          hash = Self.mix(hash, text[offset])
-          offset &+= 1
+    var cutter = TokenCutter(text, from: first)
+    // Appending to an array costs more than cutting a token, so they are gathered first.
+    withUnsafeTemporaryAllocation(of: Extent.self, capacity: 16 * TokenCutter.stride) { found in
+      withUnsafeTemporaryAllocation(of: UInt32.self, capacity: found.count) { hashes in
+        while !cutter.isDone {
+          var count = 0
+          while !cutter.isDone && count + TokenCutter.stride <= found.count {
+            cutter.step {
+              found.initializeElement(at: count, to: $0)
+              count &+= 1
+            }
+          }
+          for index in 0..<count { hashes.initializeElement(at: index, to: Self.id(of: found[index], in: text)) }
+          extents.append(contentsOf: UnsafeBufferPointer(rebasing: found[..<count]))
+          ids.append(contentsOf: UnsafeBufferPointer(rebasing: hashes[..<count]))
         }
       }
-      if byte >= 0x80 || (offset < text.count && text[offset] >= 0x80) {
-        offset = Self.endOfToken(in: text, from: start)
-        hash = text[start..<offset].reduce(0, Self.mix)
-      }
-      ids.append(UInt32(truncatingIfNeeded: hash &>> 32))
-      extents.append(Extent(start..<offset, breaksBefore: breaks, isLoneMark: byte < 0x80 && !Self.isASCIILetter(byte)))
-      breaks = 0
     }
   }
 
-  @inline(__always) private static func mix(_ hash: UInt64, _ byte: UInt8) -> UInt64 {
-    (hash &+ UInt64(byte) &+ 1) &* multiplier
+  /// Hashes eight bytes at a time.
+  @inline(__always) private static func id(of token: Extent, in text: ByteView) -> UInt32 {
+    let load = { UInt64(littleEndian: UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: $0, as: UInt64.self)) }
+    var (hash, start) = (UInt64(truncatingIfNeeded: token.length), token.start)
+    while token.end &- start > 8 {
+      hash = mix(hash, load(start))
+      start &+= 8
+    }
+    var rest =
+      start &+ 8 <= text.count
+      ? load(start) & (.max &>> (64 &- 8 &* (token.end &- start)))
+      : text[start..<token.end].reversed().reduce(0) { $0 &<< 8 | UInt64($1) }
+    let folded = UInt64(Folding.quote(UInt8(truncatingIfNeeded: rest)))
+    rest = token.length == 1 ? folded : rest
+    return UInt32(truncatingIfNeeded: (mix(hash, rest) &* multiplier) &>> 32)
+  }
+
+  @inline(__always) private static func mix(_ hash: UInt64, _ bytes: UInt64) -> UInt64 {
+    let product = ((hash &* multiplier) ^ bytes) &* multiplier
+    return product ^ (product &>> 32)
   }
 
   static var multiplier: UInt64 { 0x9E37_79B9_7F4A_7C15 }
-
-  /// Letters, digits and `_`, by a bit for each of the 128 characters.
-  @inline(__always) private static func isASCIILetter(_ byte: UInt8) -> Bool {
-    let bits: UInt64 = byte < 64 ? 0x03FF_0000_0000_0000 : byte < 128 ? 0x07FF_FFFE_87FF_FFFE : 0
-    return bits &>> UInt64(byte) & 1 == 1
-  }
-
-  @inline(never) private static func endOfToken(in text: ByteView, from start: Int) -> Int {
-    let scalar = text.scalar(at: start)
-    // Emoji and flags join by rules of their own.
-    if (0x1F000..<0x20000).contains(scalar.value) { return Graphemes.boundary(in: text, after: start) }
-    let isWord = CharacterClass(scalar) == .letter
-    var end = start + text[start].scalarLength
-    while end < text.count {
-      let next = CharacterClass(text.scalar(at: end))
-      guard next == .extending || (isWord && next == .letter) else { break }
-      end += text[end].scalarLength
-    }
-    return end
-  }
 }

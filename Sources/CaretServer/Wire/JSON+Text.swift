@@ -87,18 +87,16 @@ extension JSON {
 
 extension JSONWriter {
   fileprivate mutating func write(_ position: Position) {
-    write(syntax: #"{"line":"#)
-    write(integer: position.line)
-    write(syntax: #","character":"#)
-    write(integer: position.character)
+    write(syntax: #"{"line":"#, integer: position.line)
+    write(syntax: #","character":"#, integer: position.character)
     write(syntax: "}")
   }
 
   fileprivate mutating func write(start: Position, end: Position) {
-    write(syntax: #"{"start":"#)
-    write(start)
-    write(syntax: #","end":"#)
-    write(end)
-    write(syntax: "}")
+    write(syntax: #"{"start":{"line":"#, integer: start.line)
+    write(syntax: #","character":"#, integer: start.character)
+    write(syntax: #"},"end":{"line":"#, integer: end.line)
+    write(syntax: #","character":"#, integer: end.character)
+    write(syntax: "}}")
   }
 }

@@ -17,7 +17,11 @@ package struct FilePath: Hashable, Sendable {
   }
 
   /// For a C function.
-  package var cString: [CChar] { bytes.map(CChar.init(bitPattern:)) + [0] }
+  package var cString: [CChar] {
+    var string = [CChar](repeating: 0, count: bytes.count + 1)
+    string.withUnsafeMutableBytes { $0.copyBytes(from: bytes) }
+    return string
+  }
 
   package var isAbsolute: Bool { bytes.first == Self.slash }
 

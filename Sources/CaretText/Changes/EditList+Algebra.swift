@@ -2,9 +2,11 @@ extension EditList {
   /// The edits that lead back to `before` from the text that these make of it.
   package func inverted(in before: Rope) -> EditList {
     var (result, shift) = (EditList(), 0)
+    var reader = RopeReader(before)
+    result.reserve(edits: count, bytes: pool.count - growth)
     for span in spans {
       let start = span.start + shift
-      result.append(start..<start + span.text.count, copying: span.start..<span.end, of: before)
+      reader.copy(span.start..<span.end, over: start..<start + span.text.count, into: &result)
       shift += span.text.count - (span.end - span.start)
     }
     return result

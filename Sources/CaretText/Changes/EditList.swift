@@ -66,10 +66,13 @@ package struct EditList: Equatable, Sendable {
     source.forEachChunk(in: part) { append(range.upperBound..<range.upperBound, view: $0) }
   }
 
-  /// Visits each edit without the reference counting that iterating costs.
-  package func forEachEdit(_ body: (_ range: Range<Int>, _ text: ByteView) -> Void) {
+  /// What one edit replaces.
+  package func range(at index: Int) -> Range<Int> { spans[index].start..<spans[index].end }
+
+  /// Visits each edit, or those with the indices in `part`, without the reference counting that iterating costs.
+  package func forEachEdit(in part: Range<Int>? = nil, _ body: (_ range: Range<Int>, _ text: ByteView) -> Void) {
     pool.withUnsafeBufferPointer { pool in
-      for span in spans { body(span.start..<span.end, pool.view(span.text)) }
+      for span in spans[part ?? indices] { body(span.start..<span.end, pool.view(span.text)) }
     }
   }
 }

@@ -14,16 +14,40 @@ struct Passage {
   /// In the text after.
   var newLines: Range<Int> { lines.lowerBound + shift..<lines.upperBound + shift + growth }
 
+  /// The text between two edits is not read if it is longer than this.
+  private static let longestGap = 4096
+
   /// Those of a change, in order. Reindented lines that follow another change after a blank line belong to it.
   static func all(of change: TextChange) -> [Passage] {
-    guard let first = change.edits.first, let last = change.edits.last else { return [] }
-    let start = change.before.lineRange(at: first.range.lowerBound).lowerBound
-    let end = min(change.before.count, change.before.lineRange(at: last.range.upperBound).upperBound + 2)
-    let old = Excerpt(bytes: change.before.bytes(in: start..<end), start: start)
-    let new = Excerpt(bytes: change.after.bytes(in: start..<end + change.edits.growth), start: start)
+    let (text, edits) = (change.before, change.edits)
+    let start = { text.lineRange(at: edits.range(at: $0).lowerBound).lowerBound }
+    let end = { min(text.count, text.lineRange(at: edits.range(at: $0).upperBound).upperBound + 2) }
     var result: [Passage] = []
-    for var passage in byLines(change.edits, in: old) {
-      passage.changesOnlyWhitespace = old.equals(passage.lines, butForWhitespace: new, passage.newLines)
+    var first = 0
+    for last in edits.indices {
+      if last + 1 < edits.count {
+        let gap = edits.range(at: last + 1).lowerBound - edits.range(at: last).upperBound
+        guard gap > longestGap, end(last) < start(last + 1) else { continue }
+      }
+      let shift = result.last.map { $0.shift + $0.growth } ?? 0
+      result += all(of: first..<last + 1, in: start(first)..<end(last), shift: shift, of: change)
+      first = last + 1
+    }
+    return result
+  }
+
+  /// Those of some edits, which lie in `lines` and are moved by `shift`.
+  private static func all(of edits: Range<Int>, in lines: Range<Int>, shift: Int, of change: TextChange) -> [Passage] {
+    let start = lines.lowerBound
+    let old = Excerpt(bytes: change.before.bytes(in: lines), start: start)
+    let passages = byLines(edits, of: change.edits, in: old, shift: shift)
+    let end = lines.upperBound + (passages.last.map { $0.shift + $0.growth } ?? shift)
+    if passages.allSatisfy(\.changesOnlyWhitespace) { return passages }
+    let new = Excerpt(bytes: change.after.bytes(in: start + shift..<end), start: start + shift)
+    var result: [Passage] = []
+    for var passage in passages {
+      passage.changesOnlyWhitespace =
+        passage.changesOnlyWhitespace || old.equals(passage.lines, butForWhitespace: new, passage.newLines)
       guard passage.changesOnlyWhitespace, let last = result.last, !last.changesOnlyWhitespace,
         old.equals(last.lines.upperBound..<passage.lines.lowerBound, butForWhitespace: old, start..<start)
       else {
@@ -37,11 +61,12 @@ struct Passage {
     return result
   }
 
-  private static func byLines(_ edits: EditList, in old: Excerpt) -> [Passage] {
+  /// Here a passage changes only whitespace if each of its edits does.
+  private static func byLines(_ part: Range<Int>, of edits: EditList, in old: Excerpt, shift: Int) -> [Passage] {
     var result: [Passage] = []
-    var index = 0
-    var shift = 0
-    edits.forEachEdit { range, text in
+    var index = part.lowerBound
+    var shift = shift
+    edits.forEachEdit(in: part) { range, text in
       let covered = result.last?.lines.upperBound ?? old.start
       var lower = range.lowerBound
       while lower > covered && !old.startsLine(lower) { lower -= 1 }
@@ -52,7 +77,7 @@ struct Passage {
       let endsInsideLine =
         !old.startsLine(upper) || !(text.last?.isLineBreak ?? old.startsLine(range.lowerBound))
       if range.upperBound >= covered && endsInsideLine && upper < old.end {
-        repeat { upper += 1 } while upper < old.end && !old.startsLine(upper)
+        upper = old.startOfLine(after: upper)
       }
       index += 1
       shift += text.count - range.count
@@ -60,6 +85,7 @@ struct Passage {
       result[last].lines = result[last].lines.lowerBound..<upper
       result[last].edits = result[last].edits.lowerBound..<index
       result[last].growth = shift - result[last].shift
+      if !text.allSatisfy(\.isWhitespace) || !old.isWhitespace(range) { result[last].changesOnlyWhitespace = false }
     }
     return result
   }
@@ -92,6 +118,15 @@ private struct Excerpt {
     let byte = bytes[offset - start - 1]
     return byte == .lf || (byte == .cr && (offset == end || bytes[offset - start] != .lf))
   }
+
+  /// The end, if no line starts before it.
+  func startOfLine(after offset: Int) -> Int {
+    guard let found = bytes.withUnsafeBufferPointer({ ByteScan.firstLineBreak(in: $0, from: offset - start) })
+    else { return end }
+    return start + found + (startsLine(start + found + 1) ? 1 : 2)
+  }
+
+  func isWhitespace(_ range: Range<Int>) -> Bool { range.allSatisfy { bytes[$0 - start].isWhitespace } }
 
   func equals(_ range: Range<Int>, butForWhitespace other: Excerpt, _ otherRange: Range<Int>) -> Bool {
     var mine = range.lowerBound

@@ -29,15 +29,20 @@ final class Database {
   private static let patience: Int32 = 5000
 
   private var handle: OpaquePointer?
+  /// The statements that are not running, by their SQL. Preparing one costs more than running it.
+  private var prepared: [String: OpaquePointer] = [:]
 
   /// The file must exist. Until `allowCheckpoints`, reading and closing leave it as it is.
   init(at path: FilePath) throws {
-    try check(sqlite3_open_v2(path.cString, &handle, SQLITE_OPEN_READWRITE, nil))
+    try check(sqlite3_open_v2(path.cString, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil))
     sqlite3_busy_timeout(handle, Self.patience)
     caret_sqlite_checkpoint_on_close(handle, 0)
   }
 
-  deinit { sqlite3_close(handle) }
+  deinit {
+    for statement in prepared.values { sqlite3_finalize(statement) }
+    sqlite3_close(handle)
+  }
 
   func allowCheckpoints() { caret_sqlite_checkpoint_on_close(handle, 1) }
 
@@ -56,9 +61,16 @@ final class Database {
   func integer(_ sql: String, _ values: Value...) throws -> Int { try rows(sql, values) { $0.integer(0) }.first ?? 0 }
 
   func rows<Item>(_ sql: String, _ values: [Value] = [], read: (Row) throws -> Item) throws -> [Item] {
-    var statement: OpaquePointer?
-    try check(sqlite3_prepare_v2(handle, sql, -1, &statement, nil))
-    defer { sqlite3_finalize(statement) }
+    var statement = prepared.removeValue(forKey: sql)
+    if statement == nil { try check(sqlite3_prepare_v2(handle, sql, -1, &statement, nil)) }
+    defer {
+      if let statement {
+        sqlite3_reset(statement)
+        sqlite3_clear_bindings(statement)
+        // `read` may have run the same SQL meanwhile.
+        sqlite3_finalize(prepared.updateValue(statement, forKey: sql))
+      }
+    }
     for (index, value) in values.enumerated() { try check(bind(value, to: statement, at: Int32(index + 1))) }
     var items: [Item] = []
     while case let status = sqlite3_step(statement), status != SQLITE_DONE {

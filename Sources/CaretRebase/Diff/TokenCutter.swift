@@ -1,0 +1,124 @@
+import CaretText
+
+/// Finds where the tokens of a text lie. In ASCII it works on a bit for each of 64 bytes, with no branch for each byte:
+///
+///     text     if (size > 10)
+///     starts   1..11....1.1.1
+///     ends     .1.1...1.1..11
+struct TokenCutter {
+  private typealias Lanes = SIMD16<UInt8>
+  private typealias Mask = SIMDMask<SIMD16<Int8>>
+
+  /// The most bytes, and so tokens, in one step.
+  static var stride: Int { 64 }
+
+  private let text: ByteView
+  private var offset: Int
+  /// The line breaks since the last token.
+  private var breaks: Int
+
+  init(_ text: ByteView, from start: Int) {
+    self.text = text
+    offset = start
+    breaks = start == 0 ? 2 : 0
+  }
+
+  var isDone: Bool { offset >= text.count }
+
+  /// Gives the next tokens, if any start within `stride` bytes.
+  @inline(__always) mutating func step(_ give: (Tokens.Extent) -> Void) {
+    if !stepByBits(give) { stepByBytes(give) }
+  }
+
+  /// The plain way, for any text. The tests hold the other to it.
+  @inline(__always) mutating func stepByBytes(_ give: (Tokens.Extent) -> Void) {
+    let limit = min(text.count, offset &+ Self.stride)
+    while offset < limit {
+      let (start, byte) = (offset, text[offset])
+      offset &+= 1
+      if byte.isWhitespace {
+        if byte == .lf || (byte == .cr && (offset == text.count || text[offset] != .lf)) { breaks &+= 1 }
+        continue
+      }
+      if Self.isASCIILetter(byte) {
+        while offset < text.count && Self.isASCIILetter(text[offset]) { offset &+= 1 }
+      }
+      if byte >= 0x80 || (offset < text.count && text[offset] >= 0x80) {
+        offset = Self.endOfToken(in: text, from: start)
+      }
+      give(Tokens.Extent(start..<offset, breaksBefore: breaks, isLoneMark: byte < 0x80 && !Self.isASCIILetter(byte)))
+      breaks = 0
+    }
+  }
+
+  /// False, with nothing done, unless the next bytes are ASCII and hold a whole token.
+  @inline(__always) private mutating func stepByBits(_ give: (Tokens.Extent) -> Void) -> Bool {
+    guard offset &+ Self.stride < text.count else { return false }
+    let all = lanes(0) | lanes(16) | lanes(32) | lanes(48)
+    guard unsafeBitCast(all & 0x80, to: SIMD2<UInt64>.self) == .zero else { return false }
+    let word = bits {
+      Self.within(lanes($0) | 0x20, "a", "z") .| Self.within(lanes($0), "0", "9") .| lanes($0) .== 0x5F
+    }
+    let filled = ~bits { Self.within(lanes($0), "\t", "\r") .| lanes($0) .== .space }
+    var lineEnds = bits { lanes($0) .== .lf .| (lanes($0) .== .cr .& lanes($0 &+ 1) .!= .lf) }
+    var starts = filled & ~(word & word &<< 1)
+    // What follows the last byte is not known, so no token ends there.
+    var ends = filled & ~(word & word &>> 1) & (.max &>> 1)
+    guard ends != 0 else { return false }
+    let first = offset
+    repeat {
+      let start = starts.trailingZeroBitCount
+      let passed = lineEnds & (starts ^ (starts &- 1))
+      breaks &+= (passed != 0 ? 1 : 0) &+ (passed & (passed &- 1) != 0 ? 1 : 0)
+      offset = first &+ ends.trailingZeroBitCount &+ 1
+      give(Tokens.Extent(first &+ start..<offset, breaksBefore: breaks, isLoneMark: word &>> start & 1 == 0))
+      breaks = 0
+      lineEnds ^= passed
+      starts &= starts &- 1
+      ends &= ends &- 1
+    } while ends != 0
+    return true
+  }
+
+  @inline(__always) private func lanes(_ distance: Int) -> Lanes {
+    UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: offset &+ distance, as: Lanes.self)
+  }
+
+  /// A bit for each of the next 64 bytes, from a test of the sixteen at a distance.
+  @inline(__always) private func bits(_ test: (_ distance: Int) -> Mask) -> UInt64 {
+    Self.bits(test(0)) | Self.bits(test(16)) &<< 16 | Self.bits(test(32)) &<< 32 | Self.bits(test(48)) &<< 48
+  }
+
+  @inline(__always) private static func bits(_ mask: Mask) -> UInt64 {
+    let halves = unsafeBitCast(mask, to: SIMD2<UInt64>.self)
+    // The product has one bit of each lane in its top byte.
+    let gather = { (half: UInt64) in ((half.littleEndian & 0x8040_2010_0804_0201) &* 0x0101_0101_0101_0101) &>> 56 }
+    return gather(halves[0]) | gather(halves[1]) &<< 8
+  }
+
+  /// For ASCII only, since it compares signed bytes.
+  @inline(__always) private static func within(_ lanes: Lanes, _ low: Unicode.Scalar, _ high: Unicode.Scalar) -> Mask {
+    let signed = unsafeBitCast(lanes, to: SIMD16<Int8>.self)
+    return signed .>= Int8(low.value) .& signed .<= Int8(high.value)
+  }
+
+  /// Letters, digits and `_`, by a bit for each of the 128 characters.
+  @inline(__always) private static func isASCIILetter(_ byte: UInt8) -> Bool {
+    let bits: UInt64 = byte < 64 ? 0x03FF_0000_0000_0000 : byte < 128 ? 0x07FF_FFFE_87FF_FFFE : 0
+    return bits &>> UInt64(byte) & 1 == 1
+  }
+
+  @inline(never) private static func endOfToken(in text: ByteView, from start: Int) -> Int {
+    let scalar = text.scalar(at: start)
+    // Emoji and flags join by rules of their own.
+    if (0x1F000..<0x20000).contains(scalar.value) { return Graphemes.boundary(in: text, after: start) }
+    let isWord = CharacterClass(scalar) == .letter
+    var end = start + text[start].scalarLength
+    while end < text.count {
+      let next = CharacterClass(text.scalar(at: end))
+      guard next == .extending || (isWord && next == .letter) else { break }
+      end += text[end].scalarLength
+    }
+    return end
+  }
+}

@@ -6,7 +6,8 @@ import CaretText
 ///     starts   1..11....1.1.1
 ///     ends     .1.1...1.1..11
 struct TokenCutter {
-  private typealias Lanes = SIMD16<UInt8>
+  /// Signed, so bytes outside ASCII are negative.
+  private typealias Lanes = SIMD16<Int8>
   private typealias Mask = SIMDMask<SIMD16<Int8>>
 
   /// The most bytes, and so tokens, in one step.
@@ -54,13 +55,15 @@ struct TokenCutter {
   /// False, with nothing done, unless the next bytes are ASCII and hold a whole token.
   @inline(__always) private mutating func stepByBits(_ give: (Tokens.Extent) -> Void) -> Bool {
     guard offset &+ Self.stride < text.count else { return false }
-    let all = lanes(0) | lanes(16) | lanes(32) | lanes(48)
-    guard unsafeBitCast(all & 0x80, to: SIMD2<UInt64>.self) == .zero else { return false }
+    guard Self.bits((lanes(0) | lanes(16) | lanes(32) | lanes(48)) .< Lanes.zero) == 0 else { return false }
     let word = bits {
-      Self.within(lanes($0) | 0x20, "a", "z") .| Self.within(lanes($0), "0", "9") .| lanes($0) .== 0x5F
+      Self.within(lanes($0) | Self.all(" "), "a", "z") .| Self.within(lanes($0), "0", "9")
+        .| (lanes($0) .== Self.all("_"))
     }
-    let filled = ~bits { Self.within(lanes($0), "\t", "\r") .| lanes($0) .== .space }
-    var lineEnds = bits { lanes($0) .== .lf .| (lanes($0) .== .cr .& lanes($0 &+ 1) .!= .lf) }
+    let filled = ~bits { Self.within(lanes($0), "\t", "\r") .| (lanes($0) .== Self.all(" ")) }
+    var lineEnds = bits {
+      (lanes($0) .== Self.all("\n")) .| ((lanes($0) .== Self.all("\r")) .& (lanes($0 &+ 1) .!= Self.all("\n")))
+    }
     var starts = filled & ~(word & word &<< 1)
     // What follows the last byte is not known, so no token ends there.
     var ends = filled & ~(word & word &>> 1) & (.max &>> 1)
@@ -96,10 +99,13 @@ struct TokenCutter {
     return gather(halves[0]) | gather(halves[1]) &<< 8
   }
 
-  /// For ASCII only, since it compares signed bytes.
   @inline(__always) private static func within(_ lanes: Lanes, _ low: Unicode.Scalar, _ high: Unicode.Scalar) -> Mask {
-    let signed = unsafeBitCast(lanes, to: SIMD16<Int8>.self)
-    return signed .>= Int8(low.value) .& signed .<= Int8(high.value)
+    (lanes .>= all(low)) .& (lanes .<= all(high))
+  }
+
+  /// A comparison with this is one instruction. With a bare number it compiles to a loop over the lanes.
+  @inline(__always) private static func all(_ character: Unicode.Scalar) -> Lanes {
+    Lanes(repeating: Int8(truncatingIfNeeded: character.value))
   }
 
   /// Letters, digits and `_`, by a bit for each of the 128 characters.

@@ -14,6 +14,8 @@ void caret_heap_keep_freed_memory(void) {
 void caret_heap_return_freed_memory(void) {
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
   mallopt(M_TRIM_THRESHOLD, 1 << 20);
+  // Only free() shortens a thread's heap. A small block that waits in a fast bin at its end would keep it all.
+  mallopt(M_MXFAST, 0);
 }
 
 void caret_heap_trim(void) { malloc_trim(0); }

@@ -61,7 +61,7 @@ def replacements() -> Iterator[Row]:
         ours = [replacing(link, case.old, case.new) for case in cases]
         theirs = [seconds(functools.partial(peer_diff, case)) for case in cases]
         yield ratio(f"{len(cases)} rewrites, total", sum(ours), sum(theirs), "diff-match-patch", 0.02)
-        yield ratio(f"{len(cases)} rewrites, median", median(ours), median(theirs), "diff-match-patch", 0.25)
+        yield ratio(f"{len(cases)} rewrites, median", median(ours), median(theirs), "diff-match-patch", 0.1)
         pair = texts.code(10_000_000), texts.with_scattered_edits(texts.code(10_000_000))
         yield ratio("10 MB with 100 edits", replacing(link, *pair), git_diff(*pair), "`git diff`", 0.15)
         for name, make in HARD_INPUTS.items():

@@ -88,5 +88,7 @@ def measure() -> Iterator[Row]:
         cells = [scene.__doc__ or "", duration(large), f"{growth:.2g}", duration(hold), f"{hold / yardstick:.2f}"]
         yield Row(cells, growth > GROWTH_LIMIT or hold / yardstick > HOLD_LIMIT)
     if not chosen:
-        resident = resident_after_closing()
-        yield Row(["Resident after closing 50 MB", f"{resident:.0f} MB", "", "", ""], resident > RESIDENT_LIMIT)
+        # What stays depends on which thread frees what, so one run says little.
+        resident = max(resident_after_closing() for _ in range(10))
+        cells = ["Resident after closing 50 MB, most of 10", f"{resident:.0f} MB", "", "", ""]
+        yield Row(cells, resident > RESIDENT_LIMIT)

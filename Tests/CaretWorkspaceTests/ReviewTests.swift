@@ -113,16 +113,17 @@ import Testing
 
   /// The text between far edits is not read, whether it is many lines or part of one.
   @Test(arguments: ["\n", "\r\n", " "]) func farEditsMakeTheHunksThatNearOnesDo(separator: String) throws {
-    let gap = (0..<2000).map { "w\($0)" }.joined(separator: separator)
-    let first = "sun\n\(gap)\n moon\n\(gap.uppercased()) star \(gap.replacing("w", with: "v"))\nroot\n"
+    let gap = { (letter: String) in (0..<1200).map { "\(letter)\($0)" }.joined(separator: separator) }
+    let first = "sun\n\(gap("a"))\n moon\n\(gap("b"))\nwind \(gap("c")) tide\n\(gap("d"))\nroot\n"
+    let reindented = first.replacing(" moon", with: "\t\tmoon")
     try desk.replace(with: first, cause: .opening)
     try desk.replace(
-      with: first.replacing("sun", with: "a comet").replacing(" moon", with: "\t\tmoon").replacing("star", with: "x")
-        .replacing("W0", with: "y").replacing("root\n", with: ""))
-    try #require(hunks.count == (separator == " " ? 2 : 4))
-    #expect(hunks[0] == "change: a comet\n|sun\n")
+      with: reindented.replacing("sun", with: "a comet").replacing("wind", with: "x").replacing("tide", with: "y")
+        .replacing("root\n", with: ""))
+    #expect(hunks.count == (separator == " " ? 3 : 4))
+    #expect(hunks.first == "change: a comet\n|sun\n" && hunks.last == "change: |root\n")
     try takeBack()
-    #expect(text == first.replacing(" moon", with: "\t\tmoon") || separator == " " && text == first)
+    #expect(text == reindented)
   }
 
   @Test func whitespaceAloneMakesNoHunkAndDoesNotWidenOne() throws {

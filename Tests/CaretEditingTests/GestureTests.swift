@@ -5,6 +5,13 @@ import Testing
 @testable import CaretEditing
 
 struct GestureTests {
+  @Test func selectionsThatAPressPutsAsideStillCount() throws {
+    var editor = TestEditor(String(repeating: "a‸b\n", count: 50))
+    let cost = editor.editor.followingCost
+    try editor.act { try $0.press(at: Hit(0), clicks: 1, gesture: .select, in: $1) }
+    #expect(editor.editor.selections.all.count == 1 && editor.editor.followingCost == cost + Editor.stepCost)
+  }
+
   private func check(
     _ before: String, _ gesture: PointerGesture = .select, clicks: Int = 1, at path: Int..., becomes after: String,
     sourceLocation: SourceLocation = #_sourceLocation

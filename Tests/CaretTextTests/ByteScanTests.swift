@@ -24,4 +24,14 @@ import Testing
       }
     }
   }
+
+  @Test func aSliceIsUTF8IfAStringTakesIt() {
+    var random = SeededRandom(seed: 1)
+    for round in 0..<2000 {
+      var bytes = Array((random.text(pieces: random.below(30)) + "a").utf8)
+      if round % 2 == 0 { bytes[random.below(bytes.count)] = UInt8(random.below(256)) }
+      let slice = bytes.dropFirst(random.below(4)).dropLast(random.below(4))
+      #expect(slice.isUTF8 == (String(validating: slice, as: UTF8.self) != nil))
+    }
+  }
 }

@@ -39,6 +39,12 @@ struct EditingState: Sendable {
   /// The row that a caret belongs to if it stands at a wrap: the upper one after a move to the end of a line.
   var caretSide: Side { sequel.side }
 
+  /// How many places it keeps besides the selections. Each must follow a change, or may become a selection again.
+  var placeCount: Int {
+    let saved = (mark?.all.count ?? 0) + (sequel.drag?.saved.all.count ?? 0) + (sequel.floating?.saved.all.count ?? 0)
+    return saved + sequel.yanked.count + sequel.composition.count
+  }
+
   /// The client set the selections itself.
   mutating func selectionsWereSet(side: Side = .right) { sequel = Sequel(side: side) }
 

@@ -16,6 +16,8 @@ struct TrackedText: Sendable {
   /// At least one. A replacement goes in place of the first.
   var ranges: [Range<Int>] { parts.isEmpty ? [place..<place] : parts }
 
+  var length: Int { parts.reduce(0) { $0 + $1.count } }
+
   mutating func carry(through change: TextChange) {
     place = change.land(caret: parts.last?.upperBound ?? place).selection.active
     parts = parts.flatMap(change.map.parts).map { $0.new..<$0.newEnd }

@@ -8,12 +8,15 @@ extension Editor {
   package static let stepCost = 256
 
   /// Of following a small change.
-  package var followingCost: Int { Self.stepCost * (selections.all.count + anchoredMarks.count) }
+  package var followingCost: Int { Self.stepCost * (selections.all.count + anchoredMarks.count + state.placeCount) }
 
   /// Of an action that puts `typed` bytes in place of each selection.
   package func cost(ofInserting typed: Int) -> Int {
     selections.all.reduce(0) { $0 + Self.stepCost + typed + $1.range.count }
   }
+
+  /// Of replacing the marked text.
+  package var markedTextCost: Int { state.sequel.composition.reduce(0) { $0 + $1.length } }
 
   /// Plain keys cost the same in any text. All other commands may read all of it, or bring back all that is stored.
   package func cost(of command: Command, typed: Int, count: Int) -> Int {

@@ -33,6 +33,8 @@ extension Editor {
   package var floatingCursorUnit: Size { display.cell ?? Size(width: 1, height: 1) }
   /// Where the marked text lies, in the order of the text; empty when there is none.
   package var markedRanges: [Range<Int>] { state.markedRanges }
+  /// At how many places there is any. Unlike `markedRanges`, it sorts nothing.
+  package var markedCount: Int { state.sequel.composition.count { $0.length > 0 } }
 
   /// `side` chooses the row for an offset at a wrap.
   package mutating func handle(_ event: PointerEvent, side: Side = .right) throws(EditingError) -> Update {

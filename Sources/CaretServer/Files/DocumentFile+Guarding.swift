@@ -88,7 +88,8 @@ extension DocumentFile {
   private func takeReading() {
     guard let size = Disk.Stamp(file.place.path)?.size, size <= 2 * Guarding.sizeLimit,
       let earlier = guarding?.readings,
-      let text = file.glance(saved: document.saved?.text ?? Rope(), live: document.text), text != earlier.last
+      let text = file.glance(saved: document.saved?.text ?? Rope(), live: document.text),
+      earlier.last?.equals(text) != true
     else { return }
     guarding?.readings = earlier.suffix(Guarding.readingLimit) + [text]
   }

@@ -107,7 +107,7 @@ extension Call {
     throws -> Reply
   {
     let view = try view()
-    let cost = view.editor.markedRanges.reduce(view.editor.cost(ofInserting: typed)) { $0 + $1.count }
+    let cost = view.editor.cost(ofInserting: typed) + view.editor.markedTextCost
     return act(on: view, cost: cost, action) {
       server.spelling[view.document]?.refreshSoon()
       return [:]

@@ -11,8 +11,12 @@ extension Editor {
       ("primary", .int(selections.primaryIndex)),
       ("marks", marksJSON),
     ]
-    let marked = markedRanges
-    if !marked.isEmpty { members.append(("markedRanges", .array(marked.map { .range($0, in: text, encoding) }))) }
+    if case let count = markedCount, count > 0 {
+      let marked = JSON.written(size: count * JSON.rangeSize) { writer in
+        writer.write(.array(markedRanges.map { .range($0, in: text, encoding) }))
+      }
+      members.append(("markedRanges", marked))
+    }
     if let cursor = floatingCursor {
       let unit = floatingCursorUnit
       let offset: JSON = ["x": .double(cursor.columns * unit.width), "y": .double(cursor.rows * unit.height)]

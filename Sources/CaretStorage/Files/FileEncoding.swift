@@ -38,7 +38,7 @@ package struct FileEncoding: Equatable, Sendable {
   func text(of bytes: [UInt8]) -> ArraySlice<UInt8>? {
     let body = bytes.dropFirst(byteOrderMark.count)
     guard charset == .utf8 else { return try? charset.decode(body)[...] }
-    return String(validating: body, as: UTF8.self) == nil ? nil : body
+    return body.isUTF8 ? body : nil
   }
 
   /// The bytes of a file that holds `text`.

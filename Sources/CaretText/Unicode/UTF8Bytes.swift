@@ -46,3 +46,12 @@ extension String {
   /// The text of some UTF-8; broken sequences read as U+FFFD.
   @inlinable package init(utf8 bytes: some Collection<UInt8>) { self.init(decoding: bytes, as: UTF8.self) }
 }
+
+extension ArraySlice<UInt8> {
+  package var isUTF8: Bool { withUnsafeBufferPointer { (try? UTF8Span(validating: $0.span)) != nil } }
+
+  /// Like `==`, which compares a byte at a time.
+  package func equals(_ other: ArraySlice<UInt8>) -> Bool {
+    withUnsafeBufferPointer { mine in other.withUnsafeBufferPointer { ByteScan.equal(mine, $0) } }
+  }
+}

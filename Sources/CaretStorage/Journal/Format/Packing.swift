@@ -15,7 +15,7 @@ package enum Packing {
 
   package static func text(from packed: [UInt8]) throws(JournalError) -> Rope {
     let bytes = try decompress(packed)[...]
-    guard bytes.count <= documentSizeLimit, isUTF8(bytes) else { throw .corrupt("a stored text is no document") }
+    guard bytes.count <= documentSizeLimit, bytes.isUTF8 else { throw .corrupt("a stored text is no document") }
     return Rope(bytes)
   }
 
@@ -40,7 +40,7 @@ package enum Packing {
       guard let kept = number(from: &rest), let removed = number(from: &rest), let inserted = number(from: &rest)
       else { throw misfit }
       let range = end + kept..<end + kept + removed
-      guard text.holds(range), inserted <= rest.count, isUTF8(rest.prefix(inserted)) else { throw misfit }
+      guard text.holds(range), inserted <= rest.count, rest.prefix(inserted).isUTF8 else { throw misfit }
       edits.append(range, text: rest.prefix(inserted))
       rest.removeFirst(inserted)
       end = range.upperBound
@@ -96,8 +96,6 @@ package enum Packing {
     }
     return nil
   }
-
-  private static func isUTF8(_ bytes: ArraySlice<UInt8>) -> Bool { String(validating: bytes, as: UTF8.self) != nil }
 }
 
 extension Rope {

@@ -127,6 +127,24 @@ func rebased(_ before: String, onto text: String) -> String {
     #expect(Rebase(from: old, to: lines.joined()).edits.map(\.text) == ["7", "7", "7"])
   }
 
+  /// Some have a word changed, and the lines around them change their quotes.
+  @Test(arguments: 1...4) func likeFunctionsAreNotTakenForEachOther(seed: Int) {
+    var random = SeededRandom(seed: seed)
+    for _ in 0..<25 {
+      let body = (0..<30 + random.below(50)).map { "    value_\($0) = compute(item_\($0), \($0))\n" }.joined()
+      var old = (0...random.below(300)).map { "a\($0) = 'x'\n" }.joined()
+      var new = old
+      for number in 0..<2 + random.below(4) {
+        let function = "def f\(number)():\n\(body)    return g\(number)\n"
+        old += function
+        new += random.below(3) == 0 ? function.replacing("item_\(random.below(30)),", with: "other,") : function
+      }
+      new = (new + "end = 'y'\n").replacing("'", with: "\"")
+      let change = TextChange(from: Rope(old + "end = 'y'\n"), to: ArraySlice(new.utf8))
+      #expect(!change.map.hasMoves && change.edits.allSatisfy { $0.range.count < 10 && $0.text.count < 10 })
+    }
+  }
+
   @Test func thePublicInterfaceClampsAndSpeaksStringIndices() throws {
     let (old, new) = ("é let x=1", "é\nlet x = 1")
     let rebase = Rebase(from: old, to: new)

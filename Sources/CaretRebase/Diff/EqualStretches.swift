@@ -11,13 +11,20 @@ struct EqualStretches {
   private static let stride = 128
   private static let firstWindow = 2048
 
-  let old: ByteView
-  let new: ByteView
+  private let old: ByteView
+  private let new: ByteView
+  /// How many more bytes the search for copies may read. After that, all is left to the tokens.
+  private var budget: Int
+
+  init(old: ByteView, new: ByteView) {
+    (self.old, self.new) = (old, new)
+    budget = 1_000_000 + 4 * (old.count + new.count)
+  }
 
   func find() -> [Segment] {
     let prefix = ByteScan.commonPrefix(old, new)
     let suffix = ByteScan.commonSuffix(old.view(prefix..<old.count), new.view(prefix..<new.count))
-    let middle = EqualStretches(old: old.view(0..<old.count - suffix), new: new.view(0..<new.count - suffix))
+    var middle = EqualStretches(old: old.view(0..<old.count - suffix), new: new.view(0..<new.count - suffix))
     var found = [Segment(old: 0, new: 0, length: prefix)]
     while let last = found.last, let next = middle.next(old: last.oldEnd, new: last.newEnd) { found.append(next) }
     found.append(Segment(old: middle.old.count, new: middle.new.count, length: suffix))
@@ -34,19 +41,19 @@ struct EqualStretches {
       old: start, new: stretch.new + start - stretch.old, length: cut(stretch.oldEnd - Self.margin) - start)
   }
 
-  private func next(old oldStart: Int, new newStart: Int) -> Segment? {
+  private mutating func next(old oldStart: Int, new newStart: Int) -> Segment? {
     guard min(old.count - oldStart, new.count - newStart) >= Self.shortest else { return nil }
     var window = Self.firstWindow
     while true {
       let oldWindow = oldStart..<min(oldStart + window, old.count - 16)
       let newWindow = newStart..<min(newStart + window, new.count - 16)
       if let found = search(oldWindow, newWindow) { return found }
-      if window >= max(old.count - oldStart, new.count - newStart) { return nil }
+      if window >= max(old.count - oldStart, new.count - newStart) || budget <= 0 { return nil }
       window *= 4
     }
   }
 
-  private func search(_ oldWindow: Range<Int>, _ newWindow: Range<Int>) -> Segment? {
+  private mutating func search(_ oldWindow: Range<Int>, _ newWindow: Range<Int>) -> Segment? {
     // Sixteen slots a sample, so that most probes find an empty one.
     let bits = Int.bitWidth - (oldWindow.count * 16 / Self.stride).leadingZeroBitCount
     var samples = [Int32](repeating: -1, count: 1 << bits)
@@ -64,11 +71,32 @@ struct EqualStretches {
       if ahead >= Self.shortest && !repeats(at: sample) {
         let behind = ByteScan.commonSuffix(
           old.view(oldWindow.lowerBound..<sample), new.view(newWindow.lowerBound..<offset))
-        return Segment(old: sample - behind, new: offset - behind, length: behind + ahead)
+        let stretch = Segment(old: sample - behind, new: offset - behind, length: behind + ahead)
+        let skipped = max(stretch.old - oldWindow.lowerBound, stretch.new - newWindow.lowerBound)
+        if !hasCopy(stretch, within: 2 * skipped) { return stretch }
       }
       offset += ahead
     }
     return nil
+  }
+
+  /// Whether its text stands a second time nearby, as the body of two like functions does. Then the texts may have been
+  /// joined at the wrong copy, and only the tokens around them can tell.
+  private mutating func hasCopy(_ stretch: Segment, within reach: Int) -> Bool {
+    guard budget > 0 else { return true }
+    let core = old.view(stretch.old + Self.margin..<stretch.oldEnd - Self.margin)
+    let head = Self.word(core, 0)
+    for (text, start) in [(old, stretch.old + Self.margin), (new, stretch.new + Self.margin)] {
+      let places = max(0, start - reach)...min(start + reach, text.count - core.count)
+      budget -= places.count
+      for place in places where Self.word(text, place) == head && place != start {
+        let same = ByteScan.commonPrefix(core, text.view(place..<text.count))
+        budget -= same
+        if same == core.count || budget <= 0 { return true }
+      }
+      if budget <= 0 { return true }
+    }
+    return false
   }
 
   /// Text with a short period agrees with itself at many shifts, so only the tokens can tell which is meant.

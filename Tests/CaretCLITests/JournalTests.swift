@@ -124,6 +124,8 @@ import Testing
     try FileManager.default.removeItem(atPath: sandbox.folder + "/.state")
     try peer.request("caret/command", key)
     try eventually { try sources() == ["open"] }
+    // What the file holds is a record of its own, which may not have been stored with the opening.
+    try peer.request("caret/flushJournal", [:])
     try withExtendedLifetime(peer) { _ = try daemon.wait(sending: SIGKILL) }
     #expect(try sandbox.caretd("recover", "f").output == "absun\nmoon\nstar\n")
     #expect(try sandbox.text(of: "log").split(separator: "\n").count == 1)

@@ -63,7 +63,7 @@ extension Editor {
   private func capitalized(_ typed: ArraySlice<UInt8>, count: Int) -> ArraySlice<UInt8> {
     let mode = autocapitalization
     guard mode != .none, count == 1 || mode == .all, typed.count <= Autocapitalization.longestLetter,
-      markedRanges.isEmpty
+      markedCount == 0
     else { return typed }
     let capital = mode.applied(to: String(utf8: typed), at: selections.primary.start, in: text).utf8
     guard !capital.elementsEqual(typed), selections.all.allSatisfy({ mode.capitalizes(at: $0.start, in: text) })

@@ -41,13 +41,13 @@ struct TokenCutter {
         if byte == .lf || (byte == .cr && (offset == text.count || text[offset] != .lf)) { breaks &+= 1 }
         continue
       }
-      if Self.isASCIILetter(byte) {
-        while offset < text.count && Self.isASCIILetter(text[offset]) { offset &+= 1 }
+      if byte.isASCIIWordByte {
+        while offset < text.count && text[offset].isASCIIWordByte { offset &+= 1 }
       }
       if byte >= 0x80 || (offset < text.count && text[offset] >= 0x80) {
         offset = Self.endOfToken(in: text, from: start)
       }
-      give(Tokens.Extent(start..<offset, breaksBefore: breaks, isLoneMark: byte < 0x80 && !Self.isASCIILetter(byte)))
+      give(Tokens.Extent(start..<offset, breaksBefore: breaks, isLoneMark: byte < 0x80 && !byte.isASCIIWordByte))
       breaks = 0
     }
   }
@@ -106,12 +106,6 @@ struct TokenCutter {
   /// A comparison with this is one instruction. With a bare number it compiles to a loop over the lanes.
   @inline(__always) private static func all(_ character: Unicode.Scalar) -> Lanes {
     Lanes(repeating: Int8(truncatingIfNeeded: character.value))
-  }
-
-  /// Letters, digits and `_`, by a bit for each of the 128 characters.
-  @inline(__always) private static func isASCIILetter(_ byte: UInt8) -> Bool {
-    let bits: UInt64 = byte < 64 ? 0x03FF_0000_0000_0000 : byte < 128 ? 0x07FF_FFFE_87FF_FFFE : 0
-    return bits &>> UInt64(byte) & 1 == 1
   }
 
   @inline(never) private static func endOfToken(in text: ByteView, from start: Int) -> Int {

@@ -30,7 +30,7 @@ struct SingleLineField {
     let isTypedKey = command.takesText && (text == [.tab] || LineEnding.allCases.contains { $0.bytes[...] == text })
     let goesBack = command.name == "insertBacktab"
     guard goesBack || isTypedKey || ["insertNewline", "insertTab"].contains(command.name) else { return nil }
-    if !view.editor.markedRanges.isEmpty {
+    if view.editor.markedCount > 0 {
       try call.update(view) { try $0.commitMarkedText(nil) }
       call.server.spelling[view.document]?.refreshSoon()
     }

@@ -15,9 +15,11 @@ import scale
 import soak
 import speed
 import stalls
+import unsaved
 
 MODULES = [merges, carets, speed, stalls, journal, hooks, rows, scale, soak, limits]
-PARTS = {module.__name__: module.measure for module in MODULES}
+# A module named `typing` would hide Python's own.
+PARTS = {"typing": unsaved.measure} | {module.__name__: module.measure for module in MODULES}
 
 
 def main() -> int:

@@ -40,9 +40,8 @@ def changed(clone: Path, old: str, new: str) -> dict[bytes, tuple[str, str]]:
     }
 
 
-def text(clone: Path, blob: str) -> str | None:
+def text(content: bytes) -> str | None:
     """None for a file that is large, binary, not UTF-8, or has conflict markers."""
-    content = git(clone, "cat-file", "blob", blob)
     if not content or len(content) > LARGEST_FILE or b"\0" in content or b"<<<<<<<" in content:
         return None
     try:
@@ -65,6 +64,7 @@ def merges(clone: Path) -> Iterator[Merge]:
             if blobs in seen or blobs[1] == blobs[2]:
                 continue
             seen.add(blobs)
-            texts = [found for blob in (*blobs, committed[path][1]) if (found := text(clone, blob)) is not None]
+            contents = (git(clone, "cat-file", "blob", blob) for blob in (*blobs, committed[path][1]))
+            texts = [found for found in map(text, contents) if found is not None]
             if len(texts) == 4:
                 yield Merge(f"{commit[:10]} {path.decode(errors='replace')}", *texts)

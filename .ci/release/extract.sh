@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # extract.sh FOLDER PATH...: copies those paths, as the last release had them, out of git history into FOLDER.
 set -euo pipefail
-release=b0ffa785c021b6917679d04a6d377a99c8063edc # 0.1.0
+release=19779a56a168a9eec15431fca752dfd3df765093 # 0.2.0
 folder=$1
 shift
 

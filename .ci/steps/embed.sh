@@ -24,9 +24,6 @@ run() {
   CARETD_REPOSITORY="file://$scratch/caretd" swift run --package-path "$scratch/embed" --cache-path "$scratch/cache"
 }
 
-run examples/embed | diff examples/embed/output.txt -
-
-# A release that has no output.txt printed one line.
-released=$scratch/released/examples/embed
-[[ -f $released/output.txt ]] || echo "tax is now at bytes 16..<19" >"$released/output.txt"
-run "$released" | diff "$released/output.txt" -
+for example in examples/embed "$scratch/released/examples/embed"; do
+  run "$example" | diff "$example/output.txt" -
+done

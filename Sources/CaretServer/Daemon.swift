@@ -2,7 +2,7 @@ import CaretSystem
 
 /// The ways to run the daemon. Each gives the process's exit status.
 package enum Daemon {
-  package static let version = "0.2.0"
+  package static let version = "0.3.0"
   /// How long a shared daemon outlives its last client.
   package static let defaultIdleSeconds = 600
 

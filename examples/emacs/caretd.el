@@ -1,6 +1,6 @@
 ;;; caretd.el --- Keep typing while other programs change the file  -*- lexical-binding: t -*-
 
-;; Version: 0.2.0
+;; Version: 0.3.0
 ;; Package-Requires: ((emacs "30.1"))
 ;; Keywords: files, convenience
 

@@ -8,6 +8,6 @@ guard let repository = Context.environment["CARETD_REPOSITORY"] else {
 
 let package = Package(
   name: "Embed",
-  dependencies: [.package(url: repository, from: "0.2.0")],
+  dependencies: [.package(url: repository, from: "0.3.0")],
   targets: [.executableTarget(name: "Embed", dependencies: [.product(name: "CaretKit", package: "caretd")])]
 )

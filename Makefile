@@ -14,7 +14,7 @@ INSTALLED_ZSH = $(DESTDIR)$(PREFIX)/$(ZSH_COMPLETIONS)/_caretd
 
 BUILD_PACKAGES := pkg-config libjansson-dev libicu-dev libhunspell-dev libsqlite3-dev libzstd-dev
 TEST_PACKAGES := git hunspell-en-us wordnet-base unicode-data python3 zsh
-DEMO_SESSIONS := $(wildcard $(patsubst %,examples/sessions/%.jsonl,reformat stale-read review typed-line whole-conflict words-and-keys keyboard))
+DEMO_SESSIONS := $(wildcard $(patsubst %,examples/sessions/%.jsonl,reformat stale-read review typed-line renamed whole-conflict words-and-keys keyboard))
 
 # $(call need,PACKAGE...) installs those Debian packages that are missing.
 need = @.packaging/need-packages.sh $(1)

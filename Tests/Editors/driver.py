@@ -114,6 +114,10 @@ class Editor(ABC):
         """Puts the cursor there, counted as in `State.cursor`. Only ASCII comes before it on that line."""
 
     @abstractmethod
+    def move_to_line_end(self) -> None:
+        """Puts the cursor after the last character of its line."""
+
+    @abstractmethod
     def save(self) -> None: ...
 
     @abstractmethod

@@ -83,6 +83,9 @@ class Driver(Editor):
     def move_to(self, line: int, column: int) -> None:
         self.press(f"\x1bgg{line + 1}\r" + "\x06" * column)
 
+    def move_to_line_end(self) -> None:
+        self.press("\x05")
+
     def save(self) -> None:
         self.press("\x18\x13")
 

@@ -11,6 +11,7 @@ from terminal import Terminal
 
 # Escape as the kitty keyboard protocol spells it. A bare one would join the next key as Alt.
 ESCAPE = "\x1b[27u"
+ALT_A = "\x1b[97;3u"
 FOCUS_GAINED = "\x1b[I"
 QUESTION = re.compile(r"\[O\]K,\s*\(L\)oad|\(y/n\)")
 
@@ -89,6 +90,10 @@ class Driver(Editor):
     def move_to(self, line: int, column: int) -> None:
         self.normal(f"{line + 1}G{column + 1}|")
 
+    def move_to_line_end(self) -> None:
+        self.normal("A")
+        self._inserting = True
+
     def save(self) -> None:
         self.normal(":write\r")
 
@@ -159,7 +164,7 @@ class Driver(Editor):
         self.terminal.kill()
 
     def take_conflict(self) -> None:
-        self.normal(":Caretd take\r")
+        self.press(ALT_A)
 
     def dismiss_conflict(self) -> None:
         self.normal(":Caretd dismiss\r")

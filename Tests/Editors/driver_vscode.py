@@ -68,6 +68,9 @@ class Driver(Editor):
     def move_to(self, line: int, column: int) -> None:
         self._answer("Control+g", f":{line + 1}:{column + 1}")
 
+    def move_to_line_end(self) -> None:
+        self.press("End")
+
     def save(self) -> None:
         self.press("Control+s")
 

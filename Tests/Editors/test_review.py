@@ -68,6 +68,45 @@ def test_conflict_outlasts_saving_and_quitting(stage: Stage, name: str) -> None:
     again.until("the conflict again", lambda state: state.conflicts == 1 and state.text == "colour = darkred\n")
 
 
+def take_with_cursor_at_line_end(editor: Editor, line: int, before: str, after: str) -> None:
+    """The text is `before`, with one conflict earlier in that line. The typist takes it, and types on."""
+    state = editor.until("the conflict", lambda state: state.conflicts == 1 and state.text == before)
+    assert state.cursor == (line, len(before.split("\n")[line]))
+    editor.take_conflict()
+    editor.until("no conflict", lambda state: state.conflicts == 0 and state.text == after)
+    editor.type("  # more")
+    lines = after.split("\n")
+    lines[line] += "  # more"
+    editor.until_text("\n".join(lines))
+
+
+def test_conflict_of_one_word_is_taken_from_the_end_of_its_line(stage: Stage, name: str) -> None:
+    file = stage.file("paint(red, wall, door)\n")
+    typed = "paint(darkred, wall, door)\n"
+    editor = stage.open(name, file)
+    type_before(editor, "red", "dark")
+    editor.move_to_line_end()
+    editor.until("the cursor at the end", lambda state: state.after_cursor == "\n")
+    stage.until_live(file, typed)
+    after = typed.replace("darkred", "turquoise")
+    stage.rewrite(file, after)
+    take_with_cursor_at_line_end(editor, 0, typed, after)
+
+
+def test_typed_line_takes_the_new_name_of_a_variable(stage: Stage, name: str) -> None:
+    saved = "total = sum(prices)\ntotal += tip\nshow(total)\n"
+    typed = "total = sum(prices)\ntotal += tip\nlog(total, tip)\nshow(total)\n"
+    file = stage.file(saved)
+    editor = stage.open(name, file)
+    editor.move_before("total +=")
+    editor.move_to_line_end()
+    editor.type("\nlog(total, tip)")
+    stage.until_live(file, typed)
+    stage.rewrite(file, saved.replace("total", "amount"))
+    after = typed.replace("total", "amount")
+    take_with_cursor_at_line_end(editor, 2, after.replace("log(amount", "log(total"), after)
+
+
 def test_saved_typing_that_a_stale_write_took_back_is_told_of(stage: Stage, name: str) -> None:
     file = stage.file(BEFORE)
     editor = stage.open(name, file)

@@ -40,6 +40,7 @@ local function map(buf)
       end, { buffer = buf, desc = "caretd: " .. name })
     end
   end
+  vim.keymap.set({ "n", "i" }, "<M-a>", "<Cmd>Caretd take<CR>", { buffer = buf, desc = "caretd: take the conflict" })
 end
 
 ---@param buf integer

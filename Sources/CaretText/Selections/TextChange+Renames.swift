@@ -20,6 +20,37 @@ extension TextChange {
     return isNew(first, apartFrom: word, beside: word.lowerBound - 1, step: 1) ? first : nil
   }
 
+  /// A word that changed only its normalization or its case. With a new case it takes in the new words against it.
+  ///
+  ///     saw ⟦Otters⟧ here  →  saw ⟦Two young otters⟧ here
+  func respelled(_ word: Range<Int>) -> Range<Int>? {
+    guard let start = map.neighbours(of: word.lowerBound).right, let image = after.word(startingAt: start),
+      case (let old, let new) = (before.bytes(in: word), after.bytes(in: image)),
+      old != new, Folding.scalars(of: old) == Folding.scalars(of: new)
+    else { return nil }
+    // Strings that differ only in normalization are equal.
+    if String(utf8: old[...]) == String(utf8: new[...]) { return image }
+    return edge(ofNewWordsBeside: word, at: image, step: -1)..<edge(ofNewWordsBeside: word, at: image, step: 1)
+  }
+
+  /// The far edge of what was put between `word`, now at `image`, and its neighbour, if that is only words and blanks.
+  private func edge(ofNewWordsBeside word: Range<Int>, at image: Range<Int>, step: Int) -> Int {
+    let (oldEdge, edge) = step < 0 ? (word.lowerBound, image.lowerBound) : (word.upperBound, image.upperBound)
+    let outside = { (text: Rope, offset: Int) in text.characterClass(at: step < 0 ? offset - 1 : offset) }
+    let blanks = (0..<Self.longestWord).prefix { outside(before, oldEdge + $0 * step) == .blank }.count
+    let places = map.neighbours(of: oldEdge + blanks * step)
+    guard let neighbour = step < 0 ? places.left : places.right,
+      (1...Self.longestWord).contains((neighbour - edge) * step),
+      case let offsets = stride(from: edge, to: neighbour, by: step),
+      offsets.allSatisfy({ outside(after, $0).isWord || outside(after, $0) == .blank }),
+      let last = offsets.reversed().first(where: { outside(after, $0).isWord })
+    else { return edge }
+    let added = min(edge, last + step)..<max(edge, last + step)
+    let own = word.lowerBound - (step < 0 ? blanks : 0)..<word.upperBound + (step > 0 ? blanks : 0)
+    return isNew(added, apartFrom: own, beside: step < 0 ? word.lowerBound : word.upperBound, step: step)
+      ? last + step : edge
+  }
+
   /// A word that is new in the line where `word` landed, and that starts or ends as that did.
   func resembling(_ word: Range<Int>, near kept: Range<Int>) -> Range<Int>? {
     let (oldLine, newLine) = (before.lineRange(at: word.lowerBound), after.lineRange(at: kept.lowerBound))

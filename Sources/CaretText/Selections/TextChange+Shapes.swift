@@ -12,7 +12,9 @@ extension TextChange {
   /// What a selection of `old` should cover, given that `kept` is what survives of it; nil if it has no shape to keep.
   func shape(of old: Range<Int>, keptAs kept: Range<Int>) -> Range<Int>? {
     guard old.count <= Self.longestStatement, kept.count <= Self.longestStatement else { return nil }
-    if before.word(startingAt: old.lowerBound) == old { return renamed(old) ?? resembling(old, near: kept) }
+    if before.word(startingAt: old.lowerBound) == old {
+      return respelled(old) ?? renamed(old) ?? resembling(old, near: kept)
+    }
     let text = before.bytes(in: old)
     guard !kept.isEmpty else { return nil }
     if before.statementEnd(from: old.lowerBound) == old.upperBound,

@@ -28,9 +28,11 @@ extension Matching {
     }
   }
 
-  /// A run that ends a token or two into a line has likely taken a keyword from a definition that moved.
+  /// A run that ends a token or two into a line has likely taken a keyword from a definition that moved. One that
+  /// also starts there is the line's own.
   private mutating func releaseLineStart(before end: Int) {
-    guard old.breaks(before: end) == 0, let start = (max(0, end - 2)..<end).last(where: { old.breaks(before: $0) > 0 })
+    guard old.breaks(before: end) == 0, let start = (max(0, end - 2)..<end).last(where: { old.breaks(before: $0) > 0 }),
+      forward[start] == (start == 0 ? 0 : forward[start - 1] + 1)
     else { return }
     for index in start..<end { release(index) }
   }

@@ -10,6 +10,10 @@ struct EqualStretches {
   /// After a difference, the old text is sampled this far apart, in a window that grows until the texts agree again.
   private static let stride = 128
   private static let firstWindow = 2048
+  /// A twin of a stretch's start is looked for this far before it. It counts from the shortest length to the longest.
+  private static let twinReach = 16 << 10
+  private static let shortestTwin = 32
+  private static let longestTwin = 4096
 
   private let old: ByteView
   private let new: ByteView
@@ -28,7 +32,26 @@ struct EqualStretches {
     var found = [Segment(old: 0, new: 0, length: prefix)]
     while let last = found.last, let next = middle.next(old: last.oldEnd, new: last.newEnd) { found.append(next) }
     found.append(Segment(old: middle.old.count, new: middle.new.count, length: suffix))
-    return found.filter { $0.length >= Self.shortest }.map(withoutMargins)
+    let long = found.filter { $0.length >= Self.shortest }
+    return zip([Segment(old: 0, new: 0, length: 0)] + long, long).map(withoutTwinStart)
+      .filter { $0.length >= Self.shortest }.map(withoutMargins)
+  }
+
+  /// A stretch may start with the end of one block in the old text and that of its twin in the new. So whatever of its
+  /// start also stands in the changed text before it is left to the tokens, which can tell by the heads.
+  private func withoutTwinStart(after previous: Segment, _ stretch: Segment) -> Segment {
+    let core = old.view((stretch.old + Self.margin..<stretch.oldEnd).prefix(Self.longestTwin))
+    var shared = 0
+    for (text, gap) in [(old, previous.oldEnd..<stretch.old), (new, previous.newEnd..<stretch.new)] {
+      let places = gap.suffix(Self.twinReach)
+      var place = places.lowerBound
+      while let found = Self.place(of: core, in: text, among: place..<max(place, places.upperBound)) {
+        let same = ByteScan.commonPrefix(core, text.view(found..<text.count))
+        if same >= Self.shortestTwin { shared = max(shared, same) }
+        place = found + max(1, same)
+      }
+    }
+    return Segment(old: stretch.old + shared, new: stretch.new + shared, length: stretch.length - shared)
   }
 
   private func withoutMargins(_ stretch: Segment) -> Segment {
@@ -85,11 +108,12 @@ struct EqualStretches {
   private mutating func hasCopy(_ stretch: Segment, within reach: Int) -> Bool {
     guard budget > 0 else { return true }
     let core = old.view(stretch.old + Self.margin..<stretch.oldEnd - Self.margin)
-    let head = Self.word(core, 0)
     for (text, start) in [(old, stretch.old + Self.margin), (new, stretch.new + Self.margin)] {
-      let places = max(0, start - reach)...min(start + reach, text.count - core.count)
+      var places = max(0, start - reach)..<min(start + reach, text.count - core.count) + 1
       budget -= places.count
-      for place in places where Self.word(text, place) == head && place != start {
+      while let place = Self.place(of: core, in: text, among: places) {
+        places = place + 1..<places.upperBound
+        guard place != start else { continue }
         let same = ByteScan.commonPrefix(core, text.view(place..<text.count))
         budget -= same
         if same == core.count || budget <= 0 { return true }
@@ -97,6 +121,24 @@ struct EqualStretches {
       if budget <= 0 { return true }
     }
     return false
+  }
+
+  /// The first of `places` where the first eight bytes of `pattern` stand. Eight bytes must follow each place.
+  private static func place(of pattern: ByteView, in text: ByteView, among places: Range<Int>) -> Int? {
+    typealias Lanes = SIMD16<UInt8>
+    let lanes = { UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: $0, as: Lanes.self) }
+    let (head, first, last) = (word(pattern, 0), Lanes(repeating: pattern[0]), Lanes(repeating: pattern[7]))
+    var start = places.lowerBound
+    while start < places.upperBound {
+      let end = min(start &+ Lanes.scalarCount, places.upperBound)
+      defer { start = end }
+      if end &- start == Lanes.scalarCount {
+        let hits = unsafeBitCast((lanes(start) .== first) .& (lanes(start &+ 7) .== last), to: SIMD2<UInt64>.self)
+        if hits[0] | hits[1] == 0 { continue }
+      }
+      for place in start..<end where word(text, place) == head { return place }
+    }
+    return nil
   }
 
   /// Text with a short period agrees with itself at many shifts, so only the tokens can tell which is meant.

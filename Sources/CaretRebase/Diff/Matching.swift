@@ -38,7 +38,8 @@ struct Matching {
     settleBoundaries()
     let edited = matchEditedLines()
     let moved = matchMovedItems()
-    if edited || moved { alignGaps() }
+    let rejoined = keepValuesWithNames()
+    if edited || moved || rejoined { alignGaps() }
     keepBodiesWithHeads()
     releaseScraps()
   }

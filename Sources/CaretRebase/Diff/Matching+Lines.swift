@@ -3,7 +3,7 @@ import CaretText
 /// Judges whole lines: finds those that moved and were edited, and lets go of those that are gone.
 extension Matching {
   /// A line with more tokens is left as the gaps' alignment has it.
-  private static let longestLine = 160
+  static let longestLine = 160
   /// Texts that both have more loose lines are not versions of one another.
   private static let mostLooseLines = 20_000
   /// A word that stands in more of the new lines than this does not help to find one.
@@ -92,7 +92,7 @@ extension Matching {
   }
 
   /// Leaves the tokens that two lines share in `aligner.pairs`.
-  private mutating func sharedWeight(_ a: Range<Int>, _ b: Range<Int>, _ aligner: inout Aligner) -> Int {
+  mutating func sharedWeight(_ a: Range<Int>, _ b: Range<Int>, _ aligner: inout Aligner) -> Int {
     budget -= a.count * b.count
     aligner.align(self, from: (a.lowerBound, b.lowerBound), size: (a.count, b.count), step: 1, skipCost: 0)
     return aligner.pairs.reduce(0) { $0 + old.extents[$1.old].weight }

@@ -40,7 +40,7 @@ struct Matching {
     let moved = matchMovedItems()
     let rejoined = keepValuesWithNames()
     if edited || moved || rejoined { alignGaps() }
-    keepBodiesWithHeads()
+    if keepBodiesWithHeads() { alignGaps() }
     releaseScraps()
   }
 

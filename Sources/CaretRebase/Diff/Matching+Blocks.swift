@@ -7,6 +7,8 @@ import CaretText
 ///     db:           web:
 ///       port: 80      port: 80
 extension Matching {
+  /// With more jumps the lines were shuffled, and blocks say nothing.
+  private static let mostJumps = 10_000
   /// A block with more strays was rewritten, and is left as it is matched.
   private static let mostStrays = 64
   /// The percentage of their weight that two strays must share if they follow the same line, and if they do not.
@@ -32,7 +34,7 @@ extension Matching {
   /// Goes from the outside in, so a head has been put right before its own block is. Returns whether it paired any.
   mutating func keepBodiesWithHeads() -> Bool {
     var jumps = jumps()[...]
-    guard hasBudget, !jumps.isEmpty else { return false }
+    guard hasBudget, (1...Self.mostJumps).contains(jumps.count) else { return false }
     let trees = (old: LineTree(old), new: LineTree(new))
     var aligner = Aligner()
     var foundAny = matchRenamedHeads(trees.old, trees.new)
@@ -62,7 +64,7 @@ extension Matching {
     let startsLine = { (token: Tokens.Extent) in token.breaksBefore > 0 && !token.isLoneMark }
     var jumps: [Range<Int>] = []
     var next: Pair = (0, 0)
-    for i in 0...old.count {
+    for i in 0...old.count where jumps.count <= Self.mostJumps {
       let j = i < old.count ? Int(forward[i]) : new.count
       guard j >= 0 else { continue }
       if (i, j) != next,

@@ -39,6 +39,32 @@ import Testing
       isWhole: false)
   }
 
+  @Test func aTypedLineEntersNoBlockByOneNeighbour() {
+    check(
+      "def f():\n  ring()\n  rest()\n", live: "def f():\n  ring()\n  count()‸\n  rest()\n",
+      incoming: "def f():\n  if on:\n    ring()\n  else:\n    hum()\n  rest()\n",
+      "def f():\n  if on:\n    ring()\n  else:\n    hum()\n  count()‸\n  rest()\n")
+    check(
+      "for x in xs:\n  a(x)\nsend()\nend()\n", live: "for x in xs:\n  a(x)\nsend()\nlog()‸\nend()\n",
+      incoming: "for x in xs:\n  a(x)\n  send()\nend()\n", "for x in xs:\n  a(x)\n  send()\nlog()‸\nend()\n")
+    check(
+      "on:\n- a\nby: 1\n", live: "on:\n- a\n- b‸\nby: 1\n", incoming: "on:\n  - a\nby: 1\n",
+      "on:\n  - a\n  - b‸\nby: 1\n")
+    check(
+      "do:\n  - a\n  - b\n", live: "do:\n  - a\n  - b\n  - c‸\n", incoming: "do:\n  - a\n#  - b\n",
+      "do:\n  - a\n#  - b\n  - c‸\n")
+  }
+
+  @Test func aTypedLineWhoseBlockOrFollowerIsGoneConflicts() {
+    let loop = "def f(rs):\n  out = []\n  for r in rs:\n    out.append(r.id)\n"
+    checkConflict(
+      loop + "  return out\n", live: loop + "    show(r\n  return out\n",
+      incoming: "def f(rs):\n  return [r.id for r in rs]\n",
+      isWhole: false)
+    let (first, second) = ("def drop(t):\n  t.clear()\n\n", "def ping():\n  return 200\n")
+    checkConflict(first + second, live: "@guarded\n" + first + second, incoming: second, isWhole: false)
+  }
+
   @Test func typingStaysOutOfAFunctionThatOnlyLooksLikeItsOwn() {
     let (base, incoming) = ("def spare():\n  pass\n", "def load():\n  rows = read()\n  return rows\n")
     checkConflict(base, live: "def spare():\n  pass # soon\n", incoming: incoming, isWhole: false)

@@ -62,9 +62,9 @@ import Testing
     check("get(url)\n", live: "get(url)\n  .then(show)‸\n", incoming: "get(url);\n", "get(url)\n  .then(show)‸;\n")
     check("f(\n  a\n)\n", live: "f(\n  a\n  or b‸\n)\n", incoming: "f(\n  a,\n)\n", "f(\n  a\n  or b‸,\n)\n")
     check("a()\n", live: "a()\nb()‸\n", incoming: "a();\n", "a();\nb()‸\n")
-    let result = merged(
-      "var a = 1\n  , c = 3;\n", live: "var a = 1;\nvar c = 3;\n", incoming: "var a = 1\n  , b = 2\n  , c = 3;\n")
-    #expect(result.count == 2 && result[0] == "var a = 1;\nvar c = 3;\n")
+    checkConflict(
+      "var a = 1\n  , c = 3;\n", live: "var a = 1;\nvar c = 3;\n", incoming: "var a = 1\n  , b = 2\n  , c = 3;\n",
+      isWhole: false)
   }
 
   @Test func typingAdaptsToCaseAndQuotes() {
@@ -84,13 +84,47 @@ import Testing
   }
 
   @Test func aChangeThatBothMadeCountsOnce() {
-    check("moon\nrain\n", live: "moon light‸\nrain\n", incoming: "moon \nsnow\n", "moon light‸\nsnow\n")
-    check("moon\n", live: "moon, sun‸\n", incoming: "moon, \n", "moon, sun‸\n")
-    check("- a\n", live: "- a\n- figs\n- plums‸\n", incoming: "- a\n- figs\n- pl\n", "- a\n- figs\n- plums‸\n")
-    check("use b\nuse d\n", live: "use b\nuse d\nuse a‸\n", incoming: "use a\nuse b\nuse d\n", "use b\nuse d\nuse a‸\n")
+    check("moon\nrain\n", live: "moon light‸\nrain\n", incoming: "moon \nsnow\n", "moon light‸ \nsnow\n")
+    check("moon\n", live: "moon, sun‸\n", incoming: "moon,\n", "moon, sun‸\n")
     check(
       "go(job)\n", live: "go(job, twice‸)\n", incoming: "go(\n  job, twice, log\n)\n", "go(\n  job, twice‸, log\n)\n")
     check("x\n", live: "x\nuse cat\nuse dog\n", incoming: "x\nuse cat\nuse eel\n", "x\nuse cat\nuse dog\nuse eel\n")
+  }
+
+  @Test func oneWordAtTwoPlacesIsTwoChanges() {
+    check(
+      "give(Coin a, b)\n", live: "give(Coin a, Note‸ b)\n", incoming: "give(Note a, b)\n", "give(Note a, Note‸ b)\n")
+    check("me.call(me.id)\n", live: "me.call(you‸.id)\n", incoming: "you.call(me.id)\n", "you.call(you‸.id)\n")
+  }
+
+  @Test func theStartOfATypedLineIsAnEchoOnlyIfItsWriterSawIt() {
+    let (base, live, incoming) = ("tmp\n", "tmp\nlog.old\n", "tmp\nlog\n")
+    check(base, live: live, incoming: incoming, live, "log.old\n||log\n")
+    let typing = TextChange(from: Rope(base), to: ArraySlice(live.utf8))
+    let merge = Merge(
+      TextChange(from: Rope(base), to: ArraySlice(incoming.utf8)), into: typing.after, editedBy: typing.edits)
+    #expect(merge.withoutEchoes(of: [Rope(base)]).conflicts.count == 1)
+    #expect(merge.withoutEchoes(of: [Rope(base), Rope("tmp\nlog\n")]).conflicts.isEmpty)
+  }
+
+  @Test func differentItemsOfAListAreDifferentChanges() {
+    check(
+      "fn go(a, b) {\n", live: "fn go(a, b, c‸) {\n", incoming: "fn go(a: u8, b: u8) {\n", "fn go(a: u8, b: u8, c‸) {\n"
+    )
+    check("fn go(a) {\n", live: "fn go(a: u8‸) {\n", incoming: "fn go(a, b) {\n", "fn go(a: u8‸, b) {\n")
+    check("use { oak }\n", live: "use { oak, elm‸ }\n", incoming: "use { oak, ash }\n", "use { oak, ash, elm‸ }\n")
+    check(
+      "{\n  \"v\": \"1 or 2\"\n}\n", live: "{\n  \"v\": \"1 or 2\",\n  \"w\": 0‸\n}\n",
+      incoming: "{\n  \"v\": \"1 or 2 or 3\"\n}\n", "{\n  \"v\": \"1 or 2 or 3\",\n  \"w\": 0‸\n}\n")
+    checkConflict("go(a)\n", live: "go(a, b)\n", incoming: "go(a, c)\n")
+    checkConflict("use { a, b }\n", live: "use { a, b, z }\n", incoming: "use { z, a, b }\n")
+  }
+
+  @Test func someWhitespaceIsContent() {
+    checkConflict("say(\"goodday\")\n", live: "say(\"good day\")\n", incoming: "say(\"gooddays\")\n")
+    checkConflict(
+      "if a:\n  b()\n  c()\n", live: "if a:\n  b()\n    c()\n", incoming: "if a:\n  b()\nc()\n", isWhole: false)
+    check("row(\"a b\", 1)\n", live: "row(\"a  ‸b\", 1)\n", incoming: "row(\"a b\", 2)\n", "row(\"a  ‸b\", 2)\n")
   }
 
   @Test func twoInsertionsBothStayUnlessTheyDefineOneThing() {

@@ -29,7 +29,8 @@ extension Merge {
       typed += merge.change.map.segments.map {
         Segment(old: $0.old + excerpt.liveStart, new: $0.new + start, length: $0.length)
       }
-      conflicts += merge.conflicts.map {
+      // Whether a name is gone everywhere cannot be told from an excerpt.
+      conflicts += merge.conflicts.filter { !$0.isRename }.map {
         Conflict(range: $0.range.shifted(by: start), base: $0.base, incoming: $0.incoming)
       }
       for edit in merge.adjustments {
@@ -106,9 +107,11 @@ extension TextChange {
 }
 
 extension Rope {
+  private static let deepestIndentation = 256
+
   /// Nil for a line that is blank, or indented beyond all reason.
   fileprivate func firstInk(onLineFrom start: Int) -> Int? {
-    let head = bytes(in: start..<Swift.min(count, start + 256))
+    let head = bytes(in: start..<Swift.min(count, start + Self.deepestIndentation))
     return head.firstIndex { !$0.isSpaceOrTab }.flatMap { head[$0].isLineBreak ? nil : start + $0 }
   }
 }

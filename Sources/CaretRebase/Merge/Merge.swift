@@ -2,11 +2,12 @@ import CaretText
 
 /// A replacement made from an older text, joined with what was typed since.
 ///
-/// It takes three steps, each in a folder of its name:
+/// It takes four steps, each in a folder of its name:
 ///
 /// 1. Classify (`Versions`, `Region`): line up the base with each side, and find the regions that either changed.
-/// 2. Decide (`Plan`): settle each region by the rules, check the outcome, and widen what conflicts.
+/// 2. Decide (`Plan`): settle each region by the rules, and widen what conflicts.
 /// 3. Assemble (`Assembly`): patch the live text into the replacement, indented as its block now is.
+/// 4. Audit (`Audit`): account for every edit of both sides. What it cannot account for is decided again, as a conflict.
 ///
 /// Live text is never dropped, and markers are never written.
 package struct Merge: Sendable {
@@ -16,6 +17,8 @@ package struct Merge: Sendable {
     package var range: Range<Int>
     package var base: ArraySlice<UInt8>
     package var incoming: ArraySlice<UInt8>
+    /// Whether all of the replacement applied here, and `incoming` is only its new name for a typed word.
+    package var isRename = false
 
     package init(range: Range<Int>, base: ArraySlice<UInt8>, incoming: ArraySlice<UInt8>) {
       self.range = range
@@ -54,8 +57,46 @@ package struct Merge: Sendable {
       return
     }
     let typing = TextChange(edits.narrowingLines(of: incoming.before), in: incoming.before, after: live)
-    let (versions, patches) = Plan.best(for: Versions(typing: typing, incoming: incoming))
-    self = Assembly(patches, versions).merge(typing: typing, incoming: incoming)
+    self.init(typing: typing, incoming: incoming) { $0.settle($1) }
+  }
+
+  /// - Parameter rules: what settles a region. Tests break them, to show that the audit needs none to be right.
+  init(typing: TextChange, incoming: TextChange, rules: @escaping Plan.Rules) {
+    let versions = Versions(typing: typing, incoming: incoming)
+    let names = Names(versions, typing: typing, incoming: incoming)
+    var plan = Plan(versions, rules: rules, disputing: names.disputes + versions.brokenEnclosures())
+    while true {
+      let assembly = Assembly(plan.patches(), versions)
+      let adjusted = assembly.adjusting(incoming.after)
+      let faults = Audit(typing: typing, incoming: incoming, adjusted: adjusted, conflicts: assembly.reported).faults()
+      if !plan.revise(for: faults) {
+        self = assembly.merge(typing: typing, incoming: incoming, adjusted: adjusted).offering(names.renames)
+        return
+      }
+    }
+  }
+
+  /// Without the conflicts that are echoes: the replacement has the start of what is being typed, as one of the texts
+  /// that its writer has `seen` had it.
+  package func withoutEchoes(of seen: [Rope]) -> Merge {
+    guard !conflicts.isEmpty, !seen.isEmpty else { return self }
+    let origins = change.map.reversed
+    let pasts = seen.map { TextChange(from: change.before, to: $0.bytes[...]) }
+    let real = conflicts.filter { conflict in
+      let start = conflict.incoming.dropLast(conflict.incoming.reversed().prefix(while: \.isWhitespace).count)
+      guard !start.isEmpty, change.after.bytes(in: conflict.range).starts(with: start),
+        let typed = origins.image(ofByte: conflict.range.lowerBound)
+      else { return true }
+      return !pasts.contains { past in
+        let parts = past.map.parts(of: typed..<typed + conflict.range.count)
+        guard let first = parts.first, first.old == typed, first.new + start.count <= past.after.count else {
+          return false
+        }
+        let kept = parts.flatMap { past.after.bytes(in: $0.new..<$0.newEnd) }
+        return kept[...].equalsIgnoringWhitespace(start)
+      }
+    }
+    return Merge(change: change, conflicts: real, adjustments: adjustments)
   }
 
   /// - Parameters:

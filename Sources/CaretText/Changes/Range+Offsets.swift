@@ -11,7 +11,20 @@ extension Range<Int> {
     lowerBound < other.upperBound && other.lowerBound < upperBound
   }
 
+  /// Whether they overlap or meet.
+  @inlinable package func touches(_ other: Range) -> Bool {
+    lowerBound <= other.upperBound && other.lowerBound <= upperBound
+  }
+
   @inlinable package func encloses(_ other: Range) -> Bool {
     lowerBound <= other.lowerBound && other.upperBound <= upperBound
+  }
+}
+
+extension [Range<Int>] {
+  /// Whether any touches `range`. They must be in order.
+  package func touch(_ range: Range<Int>) -> Bool {
+    let index = partitionPoint { $0.upperBound >= range.lowerBound }
+    return index < count && self[index].touches(range)
   }
 }

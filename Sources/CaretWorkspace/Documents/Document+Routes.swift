@@ -34,7 +34,8 @@ extension Document {
     // What the file has held since the writer read it is now only in the document, as unsaved typing is.
     if let base { routes[0].overtaken = filePast.stays.reversed().prefix { $0.disk.text != base.text }.count }
     return FileChange(
-      text: contents, live: snapshot, routes: routes, detour: detour, remembered: remembered, reviewing: reviewing)
+      text: contents, live: snapshot, routes: routes, detour: detour, onDisk: filePast.stays.suffix(3).map(\.disk.text),
+      remembered: remembered, reviewing: reviewing)
   }
 
   /// The past stays whose text a writer may have read without typing that still counts as unsaved: it is part of a run

@@ -37,6 +37,8 @@ package struct FileChange: Sendable {
   let routes: [Route]
   /// A way around leftovers, which is taken if it leaves less of them.
   let detour: Route?
+  /// The latest texts that the file has held.
+  let onDisk: [Rope]
   let remembered: [Rope]
   let reviewing: Reviewing
 
@@ -56,6 +58,7 @@ package struct FileChange: Sendable {
         merge = other
       }
     }
+    merge = merge.withoutEchoes(of: onDisk)
     return Prepared(
       replacement: Replacement.Prepared(
         incoming: incoming.after, live: live, merge: merge, remembered: remembered, reviewing: reviewing),

@@ -94,8 +94,3 @@ extension Rope {
     return result[...]
   }
 }
-
-extension Range<Int> {
-  /// Whether they overlap or meet.
-  func touches(_ other: Range<Int>) -> Bool { lowerBound <= other.upperBound && other.lowerBound <= upperBound }
-}

@@ -114,11 +114,3 @@ extension [Hunk] {
     return result
   }
 }
-
-extension [Range<Int>] {
-  /// They must be in order.
-  func touch(_ range: Range<Int>) -> Bool {
-    let index = partitionPoint { $0.upperBound >= range.lowerBound }
-    return index < count && self[index].touches(range)
-  }
-}

@@ -5,6 +5,8 @@ struct Assembly {
   private let versions: Versions
   private var output: Output
   private var conflicts: [Merge.Conflict] = []
+  /// Where each conflict lies in the four texts.
+  private(set) var reported: [Four<Range<Int>>] = []
   /// The line end that typed lines take, if the replacement changed the line ends.
   private let lineEnding: LineEnding?
   /// The last line written that is not blank.
@@ -23,14 +25,21 @@ struct Assembly {
     }
     copyIncoming(done..<versions.incoming.count)
     output.finish()
+    let lengths = Four(
+      base: versions.base.length, live: versions.live.length, incoming: versions.incoming.length,
+      result: output.bytes.count)
+    reported = reported.map { ranges in Four { ranges[$0].clamped(to: 0..<lengths[$0]) } }
   }
 
-  func merge(typing: TextChange, incoming: TextChange) -> Merge {
-    let count = output.bytes.count
-    let map = PositionMap(keeping: output.kept, oldLength: incoming.after.count, newLength: count)
-    let adjusted = TextChange(map: map, in: incoming.after) { $0.append($1, text: output.bytes[$2]) }
+  /// The change from the replacement to the result.
+  func adjusting(_ replacement: Rope) -> TextChange {
+    let map = PositionMap(keeping: output.kept, oldLength: replacement.count, newLength: output.bytes.count)
+    return TextChange(map: map, in: replacement) { $0.append($1, text: output.bytes[$2]) }
+  }
+
+  func merge(typing: TextChange, incoming: TextChange, adjusted: TextChange) -> Merge {
     let conflicts = conflicts.map {
-      Merge.Conflict(range: $0.range.clamped(to: 0..<count), base: $0.base, incoming: $0.incoming)
+      Merge.Conflict(range: $0.range.clamped(to: 0..<output.bytes.count), base: $0.base, incoming: $0.incoming)
     }
     return Merge(typing: typing, incoming: incoming, adjusted: adjusted, typed: output.typed, conflicts: conflicts)
   }
@@ -44,11 +53,7 @@ struct Assembly {
     switch patch.content {
     case .lines(let side, let lines):
       begin(lines, of: side)
-      // A line that was only indented may equal the replacement's by chance, in steps of another size.
-      let isAgreed =
-        side == .live && versions.live[lines] == versions.incoming[patch.incoming]
-        && !versions.live[lines].equalsIgnoringWhitespace(versions.base[patch.base])
-      var reindenter = isAgreed ? nil : Reindenter(side, near: patch.base, patch.incoming, in: versions)
+      var reindenter = reindenter(for: lines, of: side, in: patch)
       copy(versions[side].range(of: lines), of: side, &reindenter)
       // Where lines were deleted, what was left above them is judged as the live text has it.
       if let last = lastLine, let above = versions[side].written(above: lines.upperBound),
@@ -61,9 +66,6 @@ struct Assembly {
       write(merge)
       lastLine =
         merge.endsAsTyped ? lastLine : versions.incoming.lastWritten(in: patch.incoming).map { (.incoming, $0) }
-    case .superseding(let lines):
-      begin(patch.incoming, of: .incoming)
-      output.write(versions.incoming[patch.incoming], inPlaceOf: versions.live.range(of: lines))
     case .conflict(let lines):
       lastLine = nil
       var unindented: Reindenter?
@@ -73,12 +75,28 @@ struct Assembly {
     }
   }
 
+  private func reindenter(for lines: Range<Int>, of side: Versions.Side, in patch: Patch) -> Reindenter? {
+    if let new = patch.indentation, let first = versions[side].firstWritten(in: lines) {
+      return Reindenter(side, from: versions[side].indentation(first), to: new, near: patch.base, in: versions)
+    }
+    // A line that was only indented may equal the replacement's by chance, in steps of another size.
+    let isAgreed =
+      side == .live && versions.live[lines] == versions.incoming[patch.incoming]
+      && !versions.live[lines].equalsIgnoringWhitespace(versions.base[patch.base])
+    return isAgreed ? nil : Reindenter(side, near: patch.base, patch.incoming, in: versions)
+  }
+
   private mutating func write(_ merge: WordMerge) {
     var reindenter = Reindenter(.live, near: merge.region.base, merge.region.incoming, in: versions)
     let whole = versions.incoming.range(of: merge.region.incoming)
     var done = whole.lowerBound
     for splice in merge.splices {
       output.copy(done..<splice.incoming.lowerBound, of: .incoming)
+      done = splice.incoming.upperBound
+      if splice.isSuperseded {
+        output.write(versions.incoming.bytes[splice.incoming], inPlaceOf: splice.live)
+        continue
+      }
       let start = output.bytes.count
       copy(splice.live, of: .live, &reindenter)
       if let base = splice.conflict {
@@ -86,8 +104,9 @@ struct Assembly {
           Merge.Conflict(
             range: start..<output.bytes.count, base: Array(versions.base.bytes[base])[...],
             incoming: Array(versions.incoming.bytes[splice.incoming])[...]))
+        reported.append(
+          Four(base: base, live: splice.live, incoming: splice.incoming, result: start..<output.bytes.count))
       }
-      done = splice.incoming.upperBound
     }
     output.copy(done..<whole.upperBound, of: .incoming)
   }
@@ -95,6 +114,8 @@ struct Assembly {
   /// A conflict at the end of the text has no line end of its own to give, so it takes in the one before it.
   private mutating func report(_ patch: Patch, live lines: Range<Int>, at range: Range<Int>) {
     let sides = [(versions.live, lines), (versions.base, patch.base), (versions.incoming, patch.incoming)]
+    let ranges = sides.map { $0.range(of: $1) }
+    reported.append(Four(base: ranges[1], live: ranges[0], incoming: ranges[2], result: range))
     let isLast = patch.incoming.upperBound == versions.incoming.count
     let isOneEmpty = lines.isEmpty || patch.incoming.isEmpty
     let before = isLast && isOneEmpty ? output.bytes[..<range.lowerBound].lastLineEnd : []

@@ -30,7 +30,7 @@ struct Output {
     let real = range.clamped(to: 0..<text.length)
     if !real.isEmpty {
       let segment = Segment(old: real.lowerBound, new: bytes.count, length: real.count)
-      if side == .live { typed.keep(segment) } else { kept.keep(segment) }
+      if side == .live { typed.keep(segment) } else if segment.old >= kept.last?.oldEnd ?? 0 { kept.keep(segment) }
     }
     bytes += text.bytes[range]
   }

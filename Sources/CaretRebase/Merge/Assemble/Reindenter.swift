@@ -33,6 +33,16 @@ struct Reindenter {
     self.move = move
   }
 
+  /// For lines whose first goes from one indentation to another. Nil if that changes nothing.
+  init?(
+    _ side: Versions.Side, from old: ArraySlice<UInt8>, to new: ArraySlice<UInt8>, near lines: Range<Int>,
+    in versions: Versions
+  ) {
+    guard old != new || versions.changesStep(side.other) else { return nil }
+    (self.versions, self.side, self.lines, move) = (versions, side, lines, nil)
+    open = [(old, new)]
+  }
+
   /// Call it for each line in order.
   mutating func indentation(for old: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
     while let last = open.last, !old.starts(with: last.old) { open.removeLast() }
@@ -87,7 +97,7 @@ struct Reindenter {
 extension Lines {
   /// The commonest indentation that a line adds to that of the line above, among the first lines.
   var usualStep: ArraySlice<UInt8>? {
-    let written = all.prefix(5 * Self.reach).filter { !isBlank($0) }.map(indentation)
+    let written = all.prefix(Self.longestBlock).filter { !isBlank($0) }.map(indentation)
     var counts: [ArraySlice<UInt8>: Int] = [:]
     for (above, line) in zip(written, written.dropFirst()) where line.count > above.count && line.starts(with: above) {
       counts[line.dropFirst(above.count), default: 0] += 1

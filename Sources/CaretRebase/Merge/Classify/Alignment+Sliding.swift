@@ -1,6 +1,9 @@
 import CaretText
 
 extension Alignment {
+  /// What a cut costs, in columns of depth, if no blank line is beside it, and if a closing bracket follows it.
+  private static let penalty = (tight: 2, closing: 16)
+
   /// Puts each insertion or deletion that could lie in several places where a reader would see it, so that a change
   /// which both sides made lies in one place for both.
   ///
@@ -39,7 +42,7 @@ extension Alignment {
   }
 
   /// How many lines up or down a change could lie, inside those lines of the base, and give the same text.
-  func play(of change: LineChange, within room: Range<Int>) -> ClosedRange<Int> {
+  private func play(of change: LineChange, within room: Range<Int>) -> ClosedRange<Int> {
     guard change.base.isEmpty != change.side.isEmpty else { return 0...0 }
     let (text, lines) = change.base.isEmpty ? (side, change.side) : (base, change.base)
     let above = min(change.base.lowerBound - room.lowerBound, lines.lowerBound, Lines.reach)
@@ -54,7 +57,8 @@ extension Alignment {
     [lines.lowerBound, lines.upperBound].reduce(0) { cost, cut in
       guard let next = text.written(from: cut) else { return cost }
       let isBesideBlank = cut == 0 || text.isBlank(cut - 1) || next > cut
-      return cost + text.depth(next) + (isBesideBlank ? 0 : 2) + (text.content(next).first?.nesting == -1 ? 16 : 0)
+      return cost + text.depth(next) + (isBesideBlank ? 0 : penalty.tight)
+        + (text.content(next).first?.nesting == -1 ? penalty.closing : 0)
     }
   }
 }

@@ -13,12 +13,19 @@ struct Move {
   var base: Range<Int>
   var side: Range<Int>
   var changes: [LineChange]
-  /// Whether it went in among new lines, where it may only look like the lines that went.
   var isAmongNewLines: Bool
+
+  private static let shortestSure = 3
+
+  /// A few lines that went in among new ones may only look like those that went.
+  var isGuess: Bool { isAmongNewLines && base.count < Self.shortestSure }
 }
 
 /// How the lines of one side stand to those of the base.
 struct Alignment {
+  /// How often changes slide. Two that have become one may then meet a third.
+  private static let mostSlides = 4
+
   /// Ascending in both texts. Moved lines count here as removed from one place and new in another.
   private(set) var changes: [LineChange] = []
   /// In the order of the base.
@@ -76,6 +83,24 @@ struct Alignment {
     return Self.counterpart(of: line, in: move.changes, distance: move.side.lowerBound - move.base.lowerBound)
   }
 
+  /// The same, for any line of those that were edited or rewrapped together: the first that they became.
+  func start(ofPairWith line: Int, in move: Move?) -> Int? {
+    let edit = Self.change(of: line, in: move?.changes ?? changes).flatMap { $0.isEdit ? $0 : nil }
+    return counterpart(of: edit?.base.lowerBound ?? line, in: move)
+  }
+
+  func change(of line: Int) -> LineChange? { Self.change(of: line, in: changes) }
+
+  func move(of line: Int) -> Move? {
+    let index = moves.partitionPoint { $0.base.upperBound > line }
+    return index < moves.count && moves[index].base.contains(line) ? moves[index] : nil
+  }
+
+  private static func change(of line: Int, in changes: [LineChange]) -> LineChange? {
+    let index = changes.partitionPoint { $0.base.upperBound > line }
+    return index < changes.count && changes[index].base.contains(line) ? changes[index] : nil
+  }
+
   /// The move that took these lines of the base to those of the side.
   func move(of lines: Range<Int>, to others: Range<Int>) -> Move? {
     let first = moves.partitionPoint { $0.base.upperBound >= lines.upperBound }
@@ -112,8 +137,7 @@ struct Alignment {
       if !edit.base.isEmpty || !edit.side.isEmpty { changes.append(edit) }
     }
     closeGap(base: whole.base.upperBound, side: whole.side.upperBound)
-    // Two that have become one may then meet a third.
-    for _ in 0..<4 {
+    for _ in 0..<Self.mostSlides {
       let count = changes.count
       changes = slid(changes, within: whole.base)
       if changes.count == count { break }

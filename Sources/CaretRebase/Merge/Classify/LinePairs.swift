@@ -20,7 +20,10 @@ struct LinePairs {
     var reversed: Link { Link(base: side, side: base, ink: ink) }
   }
 
+  /// If dropping weak links has not ended after this many rounds, the edited lines count as rewritten.
   private static let mostRounds = 12
+  /// A longer stretch is not tested for being the same word in another case.
+  private static let longestWord = 256
 
   private let base: Lines
   private let side: Lines
@@ -43,7 +46,7 @@ struct LinePairs {
   /// In the order of the base. They may cross.
   func pairs() -> [LinePair] {
     var kept = links
-    // Dropping one link can part or weaken others. If that never ends, the edited lines count as rewritten.
+    // Dropping one link can part or weaken others.
     for round in 0...Self.mostRounds {
       let count = kept.count
       kept = Self.inOnePlace(withoutScraps(kept), same: sameRuns.map(\.side), lineCount: side.count)
@@ -94,7 +97,7 @@ struct LinePairs {
 
   /// A word that only changed its case, its quotes or its normalization survives too.
   private mutating func readRespelled(_ old: Range<Int>, _ new: Range<Int>) {
-    guard !old.isEmpty, !new.isEmpty, old.count <= 256, !base.bytes[old.lowerBound].isWhitespace,
+    guard !old.isEmpty, !new.isEmpty, old.count <= Self.longestWord, !base.bytes[old.lowerBound].isWhitespace,
       !base.bytes[old].contains(where: \.isLineBreak),
       Folding.scalars(of: Array(base.bytes[old])) == Folding.scalars(of: Array(side.bytes[new]))
     else { return }

@@ -4,6 +4,8 @@ import CaretText
 struct Lines {
   /// How far a search for a neighbouring line goes.
   static let reach = 400
+  /// How far one for the head or the end of a block goes.
+  static let longestBlock = 4000
 
   let bytes: [UInt8]
   /// The length of the text without the added line end.
@@ -50,19 +52,11 @@ struct Lines {
 
   /// A line without the whitespace around it.
   func content(_ line: Int) -> ArraySlice<UInt8> {
-    var (first, end) = (start(of: line), start(of: line + 1))
-    while first < end && bytes[first].isWhitespace { first += 1 }
-    while first < end && bytes[end - 1].isWhitespace { end -= 1 }
-    return bytes[first..<end]
+    bytes[bytes.withUnsafeBufferPointer { $0.trimmed(range(of: line..<line + 1)) }]
   }
 
   func isBlank(_ line: Int) -> Bool { content(line).isEmpty }
-  /// Whether a line says enough not to be like another by chance, as `}`, `else:`, an underline or one word may be.
-  func isTelling(_ line: Int) -> Bool {
-    let text = content(line)
-    return text.count >= 8 && text.contains(where: \.isLetter) && !text.allSatisfy(\.isLetter)
-  }
-
+  func isTelling(_ line: Int) -> Bool { self[line].isTelling }
   func areBlank(_ lines: Range<Int>) -> Bool { self[lines].allSatisfy(\.isWhitespace) }
   func indentation(_ line: Int) -> ArraySlice<UInt8> { self[line].prefix(while: \.isSpaceOrTab) }
   func depth(_ line: Int) -> Int { indentation(line).width }
@@ -72,31 +66,18 @@ struct Lines {
   func written(above line: Int) -> Int? { lastWritten(in: 0..<line) }
   func written(from line: Int) -> Int? { firstWritten(in: line..<count) }
 
-  /// Whether the next line that is not blank is indented further.
-  func opensBlock(_ line: Int) -> Bool { written(from: line + 1).map { depth($0) > depth(line) } ?? false }
-
-  /// Whether new lines belong to the line below them: they touch it, and they end in a comment or a decorator, or else
-  /// touch no line above.
-  func leadsOn(_ lines: Range<Int>) -> Bool {
-    let isWritten = { (line: Int) in all.contains(line) && !isBlank(line) }
-    guard let last = lines.last, isWritten(last), isWritten(last + 1) else { return false }
-    return Comments.fills(content(last)) || content(last).first == UInt8(ascii: "@")
-      || !(isWritten(lines.lowerBound - 1) && isWritten(lines.lowerBound))
-  }
-
-  /// The nearest line above that is indented less.
-  func head(of line: Int) -> Int? {
-    let own = depth(line)
-    return own == 0 ? nil : (0..<line).suffix(Self.reach).last { !isBlank($0) && depth($0) < own }
-  }
-
   /// How many more brackets the lines open than they close.
   func nesting(_ lines: Range<Int>) -> Nesting { Nesting(self[lines]) }
 }
 
 extension ArraySlice<UInt8> {
+  private static let tabWidth = 8
+
   /// How wide it is, as indentation.
-  var width: Int { reduce(0) { $0 + ($1 == .tab ? 8 : 1) } }
+  var width: Int { reduce(0) { $0 + ($1 == .tab ? Self.tabWidth : 1) } }
+
+  var isTelling: Bool { withUnsafeBufferPointer { $0.view($0.trimmed($0.indices)).isTelling } }
+  var essence: UInt64 { withUnsafeBufferPointer(\.essence) }
 
   /// How many of its bytes are not whitespace.
   var ink: Int { reduce(0) { $1.isWhitespace ? $0 : $0 &+ 1 } }
@@ -104,12 +85,27 @@ extension ArraySlice<UInt8> {
   func equalsIgnoringWhitespace(_ other: ArraySlice<UInt8>) -> Bool {
     lazy.filter { !$0.isWhitespace }.elementsEqual(other.lazy.filter { !$0.isWhitespace })
   }
+}
+
+extension ByteView {
+  private static var shortestTelling: Int { 8 }
+
+  /// Some bytes without the whitespace around them.
+  func trimmed(_ range: Range<Int>) -> Range<Int> {
+    var (first, end) = (range.lowerBound, range.upperBound)
+    while first < end && self[first].isWhitespace { first &+= 1 }
+    while first < end && self[end &- 1].isWhitespace { end &-= 1 }
+    return first..<end
+  }
+
+  /// Whether a trimmed line says enough not to be like another by chance, as `}`, `else:`, an underline or one word may be.
+  var isTelling: Bool { count >= Self.shortestTelling && contains(where: \.isLetter) && !allSatisfy(\.isLetter) }
 
   /// A hash that whitespace, the kind of quote and a last comma or semicolon do not change.
   var essence: UInt64 {
-    var text = self
-    while let last = text.last, last.isWhitespace || last.isSeparator { text.removeLast() }
-    return text.reduce(0) { hash, byte in
+    var end = count
+    while end > 0 && (self[end &- 1].isWhitespace || self[end &- 1].isSeparator) { end &-= 1 }
+    return view(0..<end).reduce(0) { hash, byte in
       byte.isWhitespace ? hash : (hash &+ UInt64(Folding.quote(byte)) &+ 1) &* Tokens.multiplier
     }
   }

@@ -27,6 +27,8 @@ struct NewLines {
   }
 
   static func definition(_ line: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
+    // A row of a table defines its first cell.
+    if line.first == UInt8(ascii: "|") { return line.dropFirst().firstIndex(of: UInt8(ascii: "|")).map { line[...$0] } }
     guard !Comments.fills(line), let end = line.firstIndex(where: { "(=:{".utf8.contains($0) }) else { return nil }
     let words = line[..<end].split(whereSeparator: \.isWhitespace)
     // One word before a bracket is a call, or `if`.

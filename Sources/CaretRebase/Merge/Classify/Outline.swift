@@ -2,14 +2,14 @@ import CaretText
 
 /// The regions of a merge. Typing in lines that the replacement moved is merged where they went, as a text of its own.
 struct Outline {
-  struct Passage {
+  struct Part {
     /// Nil for the whole text.
     var move: Int?
     var regions: [Region]
   }
 
   /// The whole text first.
-  private(set) var passages: [Passage] = []
+  private(set) var parts: [Part] = []
 
   /// - Parameter refused: the moves to treat as a deletion here and new lines there.
   init(_ versions: Versions, refusing refused: Set<Int>) {
@@ -24,10 +24,8 @@ struct Outline {
       if let move = Self.move(carrying: change, in: versions) { carried[move, default: []].append(change) }
     }
     let followed = carried.keys.sorted().filter { index in
-      // A short line that was deleted here may be like a new one there by chance.
-      let isGuess = moves[index].isAmongNewLines && moves[index].base.count < 3
       return !refused.contains(index) && versions.hasUniqueLine(moves[index].base)
-        && !(isGuess && carried[index]?.allSatisfy(\.side.isEmpty) == true)
+        && !(moves[index].isGuess && carried[index]?.allSatisfy(\.side.isEmpty) == true)
     }
 
     let cuts = followed.flatMap { [moves[$0].base.lowerBound, moves[$0].base.upperBound] }
@@ -47,9 +45,9 @@ struct Outline {
       let start = Region(
         base: move.base.prefix(0), live: first.side.prefix(0).shifted(by: move.base.lowerBound - first.base.lowerBound),
         incoming: move.side.prefix(0))
-      passages.append(Passage(move: index, regions: Region.all(typed: changes, replaced: move.changes, from: start)))
+      parts.append(Part(move: index, regions: Region.all(typed: changes, replaced: move.changes, from: start)))
     }
-    passages.insert(Passage(regions: whole), at: 0)
+    parts.insert(Part(regions: whole), at: 0)
   }
 
   /// Whether all the typing in and around a move's old place is the typing that it would carry.

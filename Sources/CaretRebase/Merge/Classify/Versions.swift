@@ -22,19 +22,10 @@ final class Versions {
   /// The commonest step of indentation in each text.
   private(set) lazy var steps = (base: base.usualStep, live: live.usualStep, incoming: incoming.usualStep)
 
-  convenience init(typing: TextChange, incoming replacement: TextChange) {
-    let (base, live, incoming) = (Lines(typing.before), Lines(typing.after), Lines(replacement.after))
-    self.init(
-      base: base, live: live, incoming: incoming, typed: LinePairs(typing.map, base: base, side: live).pairs(),
-      replaced: LinePairs(replacement.map, base: base, side: incoming).pairs())
-  }
-
-  init(base: Lines, live: Lines, incoming: Lines, typed: [LinePair], replaced: [LinePair]) {
-    self.base = base
-    self.live = live
-    self.incoming = incoming
-    typing = Alignment(typed, base: base, side: live)
-    replacing = Alignment(replaced, base: base, side: incoming)
+  init(typing: TextChange, incoming replacement: TextChange) {
+    (base, live, incoming) = (Lines(typing.before), Lines(typing.after), Lines(replacement.after))
+    self.typing = Alignment(LinePairs(typing.map, base: base, side: live).pairs(), base: base, side: live)
+    replacing = Alignment(LinePairs(replacement.map, base: base, side: incoming).pairs(), base: base, side: incoming)
   }
 
   func baseHas(_ essence: UInt64) -> Bool { baseLines[essence] != nil }

@@ -4,13 +4,14 @@ import CaretText
 extension Versions {
   func settleInsertions(_ region: Region) -> [Patch]? {
     let (mine, theirs) = (NewLines(region.live, of: live), NewLines(region.incoming, of: incoming))
-    if theirs.written.isEmpty || isEcho(region) { return [region.taking(.live)] }
+    if theirs.written.isEmpty { return placing(region, at: region.incoming) }
     if mine.written.isEmpty && !region.base.isEmpty { return [] }
     if let patches = settleSuperset(region) { return patches }
     let isWhole = { (side: Side, lines: NewLines) in
       lines.written.last.map { !self[side].opensBlock($0) } ?? true
     }
-    guard !mine.written.isEmpty else { return [inserting(region, after: false)] }
+    guard !mine.written.isEmpty else { return placing(region, at: region.incoming.prefix(0)) }
+    guard !startsLine(theirs, of: mine), !startsLine(mine, of: theirs) else { return nil }
     if mine.isFlat && theirs.isFlat
       && Set(mine.essences).intersection(theirs.essences).contains(where: { !baseHas($0) })
     {
@@ -19,10 +20,20 @@ extension Versions {
     guard !addTheSame(mine, theirs), isWhole(.live, mine), isWhole(.incoming, theirs),
       live.nesting(region.live) == .zero || incoming.nesting(region.incoming) == .zero
     else { return nil }
-    return [inserting(region, after: comesFirst(theirs, before: mine, in: region))]
+    return placing(
+      region, at: comesFirst(theirs, before: mine, in: region) ? region.incoming.end() : region.incoming.prefix(0))
   }
 
-  /// Typed lines come first, unless the replacement's go on with the block above or close it, or the typed ones belong
+  /// Whether one side's last line is only the start of one of the other's. It may be that line at an earlier time, or
+  /// another line, and the texts cannot tell which.
+  private func startsLine(_ shorter: NewLines, of longer: NewLines) -> Bool {
+    guard let last = shorter.written.last.map(shorter.text.content), last.contains(where: \.isLetter),
+      let essence = shorter.essences.last, !longer.essences.contains(essence), !baseHas(essence)
+    else { return false }
+    return longer.written.contains { longer.text.content($0).starts(with: last) }
+  }
+
+  /// Typed lines come first, unless the replacement's go on with the block above or close it, or the typed ones leave that block, or belong
   /// to the line below, or are the unfinished last line.
   private func comesFirst(_ theirs: NewLines, before mine: NewLines, in region: Region) -> Bool {
     var reindenter = Reindenter(.live, near: region.base, region.incoming, in: self)
@@ -31,6 +42,10 @@ extension Versions {
     let closes = incoming.content(theirs.written[0]).first?.nesting == -1
     let theirDepth = incoming.depth(theirs.written[0])
     guard theirDepth == depth else { return theirDepth > depth }
+    let leavesBlock = { (lines: NewLines) in
+      lines.written.contains { lines.text.depth($0) < lines.text.depth(lines.written[0]) }
+    }
+    guard leavesBlock(mine) == leavesBlock(theirs) || closes else { return leavesBlock(mine) }
     return closes || live.leadsOn(region.live) && !incoming.leadsOn(region.incoming)
       || (region.live.upperBound == live.count && region.incoming.upperBound < incoming.count)
   }
@@ -64,6 +79,10 @@ extension Versions {
     let fewest = min(a.written.count(where: a.text.isTelling), b.written.count(where: b.text.isTelling))
     return defineTheSame(a, b) || (shared > 0 && 2 * shared >= fewest)
       || (a.essences.count == b.essences.count && a.isSubsequence(of: b))
+      || (a.isFlat && b.isFlat
+        && zip(a.written, a.essences).contains {
+          others.contains($1) && !baseHas($1) && a.text[$0].contains(where: \.isLetter)
+        })
   }
 
   /// Whether both define one name that is new, each in its own way.
@@ -75,11 +94,6 @@ extension Versions {
       guard let name = NewLines.definition(a.text.content(line)), names.contains(name.essence) else { return false }
       return (!others.contains(essence) || !a.isFlat || !b.isFlat) && !baseDefinitions.contains(name.essence)
     }
-  }
-
-  private func inserting(_ region: Region, after: Bool) -> Patch {
-    let place = after ? region.incoming.end() : region.incoming.prefix(0)
-    return Patch(incoming: place, base: region.base, content: .lines(.live, region.live))
   }
 
   /// The replacement's lines, with the live ones among them: each in place of its twin, or after the last twin.

@@ -1,176 +1,122 @@
 import CaretText
 
-/// Decides a merge: settles each region by the rules, checks what that would give, and widens the conflicts.
+/// Decides a merge by the rules, and again with more conflicts for as long as the audit finds fault with it.
 struct Plan {
-  /// After this many tries, no move is followed and every doubt is a conflict.
-  private static let mostRounds = 6
+  /// The patches that merge a region; nil for a conflict.
+  typealias Rules = (Versions, Region) -> [Patch]?
 
-  let versions: Versions
-  /// Nil for the whole text.
-  let move: Int?
-  let regions: [Region]
-  /// For each region, its patches; nil for a conflict.
-  var outcomes: [[Patch]?]
-  /// Whether a check has found fault with it, after which no conflict gets a second look.
-  private var isChecked = false
-
-  private init(_ passage: Outline.Passage, _ versions: Versions) {
-    self.versions = versions
-    move = passage.move
-    regions = Self.joiningEntangled(passage.regions, versions)
-    outcomes = regions.map(versions.settle)
+  /// Lines of one text whose changes are to be conflicts.
+  struct Dispute {
+    var version: Version
+    var lines: Range<Int>
+    /// Whether to spare the regions in which nothing was typed.
+    var isOfTypingOnly = false
   }
 
-  /// Where lines repeat, there is more than one way to line them up. If equal lines alone show the two sides' changes to
-  /// lie apart, that way is taken, and the text is what git would give; unless text has moved, or typed lines must be
-  /// indented anew.
-  static func best(for versions: Versions) -> (versions: Versions, patches: [Patch]) {
-    let first = patches(for: versions)
-    let alignment = versions.alignment(.incoming)
-    let knowsBetter = { (patch: Patch) in
-      if alignment.move(of: patch.base, to: patch.incoming) != nil { return true }
-      guard case .lines(let side, _) = patch.content else { return false }
-      return Reindenter(side, near: patch.base, patch.incoming, in: versions) != nil
-    }
-    let movesBlocks = alignment.moves.contains {
-      versions.base.firstWritten(in: $0.base).map(versions.base.opensBlock) == true
-    }
-    guard !(movesBlocks || first.contains(where: knowsBetter)) || first.contains(where: \.isConflict),
-      let plain = versions.apartByLines,
-      case let second = patches(for: plain), !second.contains(where: \.isConflict)
-    else { return (versions, first) }
-    return (plain, second)
+  /// After this many revisions no move is followed, and after twice as many all changes are one conflict.
+  private static let mostRevisions = 5
+  /// Where more conflicts at a fault do not mend it, the next revision reaches this many times as far.
+  private static let growth = 4
+
+  private let versions: Versions
+  private let rules: Rules
+  private var disputes: [Dispute]
+  /// The moves that count as a deletion here and new lines there.
+  private var refused = Set<Int>()
+  /// The whole text first.
+  private var parts: [Decisions] = []
+  private var revisions = 0
+  /// How many lines around a fault are disputed with it.
+  private var reach = 0
+
+  private var moves: [Move] { versions.alignment(.incoming).moves }
+
+  init(_ versions: Versions, rules: @escaping Rules, disputing disputes: [Dispute]) {
+    self.versions = versions
+    self.rules = rules
+    self.disputes = disputes
+    decide()
   }
 
   /// Ascending in the replacement, and disjoint.
-  private static func patches(for versions: Versions) -> [Patch] {
-    let moves = versions.alignment(.incoming).moves
-    var refused = Set<Int>()
-    var round = 0
-    while true {
-      var plans = Outline(versions, refusing: refused).passages.map { Plan($0, versions) }
-      while true {
-        round += 1
-        let (patches, spoiled) = collect(plans, moves: moves)
-        guard spoiled.isEmpty else {
-          refused.formUnion(round < mostRounds ? spoiled : Set(moves.indices))
-          break
-        }
-        let check = Check(patches, versions)
-        if check.mistakes.isEmpty { return ordered(patches + check.repeats) }
-        if round >= 2 * mostRounds { return [plans[0].conflict(plans[0].regions.indices)] }
-        guard !plans[0].force(check.mistakes) else { continue }
-        // What no conflict can mend lies in moved lines, or else in a place that is reported already.
-        if plans.count == 1 { return ordered(patches + check.repeats) }
-        refused = Set(moves.indices)
-        break
+  mutating func patches() -> [Patch] {
+    while revisions <= 2 * Self.mostRevisions {
+      var spoiled = Set<Int>()
+      let own = parts.map { $0.patches(spoiling: &spoiled) }
+      let conflicts = own[0].filter(\.isConflict)
+      for move in parts.compactMap(\.move) {
+        let first = conflicts.partitionPoint { $0.incoming.upperBound > moves[move].side.lowerBound }
+        if first < conflicts.count && conflicts[first].incoming.cuts(moves[move].side) { spoiled.insert(move) }
+      }
+      let all = own.joined().sorted {
+        ($0.incoming.lowerBound, $0.incoming.upperBound) < ($1.incoming.lowerBound, $1.incoming.upperBound)
+      }
+      let crossing = zip(all, all.dropFirst()).filter { $0.incoming.upperBound > $1.incoming.lowerBound }
+      if spoiled.isEmpty && crossing.isEmpty { return all }
+      if spoiled.isEmpty {
+        revise(disputing: crossing.map { Dispute(version: .base, lines: $1.base) })
+      } else {
+        revisions += 1
+        refused.formUnion(revisions < Self.mostRevisions ? spoiled : Set(moves.indices))
+        decide()
       }
     }
+    let all = Region(base: versions.base.all, live: versions.live.all, incoming: versions.incoming.all)
+    let region =
+      parts[0].regions.isEmpty ? all : parts[0].regions[0].joined(with: parts[0].regions[parts[0].regions.count - 1])
+    return [Patch(incoming: region.incoming, base: region.base, content: .conflict(live: region.live))]
   }
 
-  /// The patches of all the plans, and the moves that cannot be followed since a conflict takes part of them.
-  private static func collect(_ plans: [Plan], moves: [Move]) -> (patches: [Patch], spoiled: Set<Int>) {
-    var spoiled = Set<Int>()
-    let whole = plans[0].patches(spoiling: &spoiled)
-    var patches = whole
-    for plan in plans.dropFirst() {
-      guard let move = plan.move else { continue }
-      patches += plan.patches(spoiling: &spoiled)
-      let first = whole.partitionPoint { $0.incoming.upperBound > moves[move].side.lowerBound }
-      if first < whole.count && whole[first].incoming.cuts(moves[move].side) { spoiled.insert(move) }
+  /// Makes conflicts at the faults. Returns false if there are none, or if all is one conflict already.
+  mutating func revise(for faults: [Audit.Fault]) -> Bool {
+    guard !faults.isEmpty, revisions <= 2 * Self.mostRevisions else { return false }
+    revise(
+      disputing: faults.map { fault in
+        let text = fault.version == .base ? versions.base : versions[fault.version == .live ? .live : .incoming]
+        let last = max(fault.range.lowerBound, fault.range.upperBound - 1)
+        return Dispute(version: fault.version, lines: text.line(at: fault.range.lowerBound)..<text.line(at: last) + 1)
+      })
+    return true
+  }
+
+  /// Takes the smallest step that changes anything: the typing there, then all that changed there, then more around it.
+  private mutating func revise(disputing new: [Dispute]) {
+    revisions += 1
+    if revisions == Self.mostRevisions && !moves.isEmpty {
+      refused = Set(moves.indices)
+      decide()
     }
-    return (ordered(patches), spoiled)
-  }
-
-  private static func ordered(_ patches: [Patch]) -> [Patch] {
-    patches.sorted {
-      ($0.incoming.lowerBound, $0.incoming.upperBound) < ($1.incoming.lowerBound, $1.incoming.upperBound)
+    let isAnyTyped = { [self] (dispute: Dispute) in !open(at: dispute).isEmpty }
+    var added = new.map { dispute in
+      var narrow = dispute
+      narrow.isOfTypingOnly = true
+      return isAnyTyped(narrow) ? narrow : dispute
     }
-  }
-
-  private func patches(spoiling spoiled: inout Set<Int>) -> [Patch] {
-    var patches: [Patch] = []
-    var next = 0
-    for group in conflictGroups() {
-      patches += outcomes[next..<group.lowerBound].flatMap { $0 ?? [] }
-      let contained = group.count > 1 && !isChecked ? versions.settleContained(region(group)) : nil
-      patches += contained ?? [conflict(group)]
-      spoiled.formUnion(regions[group].compactMap(\.carrier))
-      // Inside moved lines only a conflict of edited lines is sure to stand alone.
-      if let move, regions[group].contains(where: { $0.replaced == .rewrite }) || !standsAlone(group) {
-        spoiled.insert(move)
-      }
-      next = group.upperBound
+    while added.allSatisfy({ open(at: $0).isEmpty }) && reach < versions.base.count + versions.incoming.count {
+      reach = (reach + 1) * Self.growth
+      added = new.map { Dispute(version: $0.version, lines: $0.lines.lowerBound - reach..<$0.lines.upperBound + reach) }
     }
-    return patches + outcomes[next...].flatMap { $0 ?? [] }
+    disputes += added
+    force(added)
   }
 
-  private func region(_ group: Range<Int>) -> Region {
-    regions[group.lowerBound].joined(with: regions[group.upperBound - 1])
+  private mutating func decide() {
+    parts = Outline(versions, refusing: refused).parts.map { Decisions($0, versions, rules: rules) }
+    force(disputes)
   }
 
-  private func conflict(_ group: Range<Int>) -> Patch {
-    let region = region(group)
-    return Patch(incoming: region.incoming, base: region.base, content: .conflict(live: region.live))
+  private mutating func force(_ disputes: [Dispute]) {
+    for (part, region) in disputes.flatMap(open) { parts[part].dispute(region) }
   }
 
-  /// Makes conflicts of the regions that `mistakes` lie in. Returns whether any was not one yet.
-  private mutating func force(_ mistakes: [Check.Mistake]) -> Bool {
-    var doubtful: [Int] = []
-    for mistake in mistakes {
-      switch mistake {
-      case .unwanted(let line):
-        doubtful.append(regions.partitionPoint { $0.incoming.upperBound > line })
-      case .displaced(let lines):
-        let first = regions.partitionPoint { $0.base.upperBound > lines.lowerBound }
-        doubtful += regions.indices[first...].prefix { regions[$0].base.lowerBound < lines.upperBound }
-      case .unbalanced:
-        doubtful += unbalancedRegions()
-      }
+  /// The regions that a dispute would make conflicts of. Typing that a move carries is disputed where it went.
+  private func open(at dispute: Dispute) -> [(part: Int, region: Int)] {
+    parts.indices.flatMap { part in
+      parts[part].regions(at: dispute.lines, of: dispute.version).filter { index in
+        let region = parts[part].regions[index]
+        return !parts[part].disputed.contains(index)
+          && (!dispute.isOfTypingOnly || (region.typed != .none && region.carrier == nil))
+      }.map { (part, $0) }
     }
-    doubtful = doubtful.filter { $0 < regions.count && outcomes[$0] != nil }
-    for index in doubtful { outcomes[index] = nil }
-    defer { isChecked = true }
-    return !doubtful.isEmpty || !isChecked
-  }
-
-  /// The regions whose brackets are not as in the live text: those that were typed in or beside, if there are any.
-  private func unbalancedRegions() -> [Int] {
-    let differing = regions.indices.filter { index in
-      outcomes[index].map { $0.reduce(imbalance(index)) { $0 + $1.nesting(in: versions) } != .zero } ?? false
-    }
-    let typedIn = differing.filter { index in
-      (index - 1..<index + 2).clamped(to: regions.indices).contains { regions[$0].typed != .none }
-    }
-    return typedIn.isEmpty ? differing : typedIn
-  }
-
-  /// Regions that touch are judged as one where both sides made the same of them, or where the rules say so.
-  private static func joiningEntangled(_ regions: [Region], _ versions: Versions) -> [Region] {
-    var result: [Region] = []
-    var first = 0
-    for last in regions.indices {
-      guard last + 1 == regions.count || regions[last].base.upperBound < regions[last + 1].base.lowerBound else {
-        continue
-      }
-      let run = regions[first...last]
-      first = last + 1
-      if run.count > 1, run.allSatisfy({ $0.carrier == nil }),
-        case let whole = run.dropFirst().reduce(run[run.startIndex], { $0.joined(with: $1) }),
-        whole.typed == .rewrite || whole.replaced == .rewrite, whole.typed != .none,
-        versions.live[whole.live] == versions.incoming[whole.incoming]
-      {
-        result.append(whole)
-        continue
-      }
-      for region in run {
-        if let upper = result.last, versions.areEntangled(upper, region) {
-          result[result.count - 1] = upper.joined(with: region)
-        } else {
-          result.append(region)
-        }
-      }
-    }
-    return result
   }
 }

@@ -4,29 +4,61 @@ import CaretText
 extension Versions {
   /// The patches that merge a region; nil if it is a conflict.
   func settle(_ region: Region) -> [Patch]? {
-    if region.carrier != nil { return [] }
-    if region.typed == .none {
-      return region.replaced == .rewrite && Reindenter(.incoming, near: region.base, region.incoming, in: self) != nil
-        ? [region.taking(.incoming)] : []
+    guard region.carrier == nil else { return [] }
+    switch (region.typed != .none, region.replaced != .none, isAddition: base.areBlank(region.base)) {
+    case (false, _, let isAddition): return keepingIncoming(region, isAddition: isAddition)
+    case (true, false, isAddition: true): return placing(region, at: region.incoming)
+    case (true, false, isAddition: false): return [region.taking(.live)]
+    case (true, true, _)
+    where live[region.live].equalsIgnoringWhitespace(incoming[region.incoming]) && region.typed == .rewrite:
+      return [region.taking(.live)]
+    case (true, true, isAddition: true): return settleInsertions(region)
+    case (true, true, isAddition: false): return settleChanges(region)
     }
-    if region.replaced == .none || live[region.live] == incoming[region.incoming] { return [region.taking(.live)] }
-    let areAlike = live[region.live].equalsIgnoringWhitespace(incoming[region.incoming])
-    if base.areBlank(region.base) { return areAlike ? [region.taking(.live)] : settleInsertions(region) }
+  }
 
-    if endsInEchoedBlank(region) { return [region.taking(.live)] }
+  /// The replacement's lines stand, indented as typing has indented their block.
+  private func keepingIncoming(_ region: Region, isAddition: Bool) -> [Patch]? {
+    guard region.replaced == .rewrite else { return [] }
+    var patch = region.taking(.incoming)
+    switch isAddition ? placement(of: region, on: .incoming, diffed: region.live.lowerBound) : .asDiffed {
+    case .nowhere: return nil
+    case .before(region.live.lowerBound, let indentation):
+      patch.indentation = indentation
+      return incoming.firstWritten(in: region.incoming).map(incoming.indentation) == indentation ? [] : [patch]
+    case .asDiffed, .before:
+      return Reindenter(.incoming, near: region.base, region.incoming, in: self) == nil ? [] : [patch]
+    }
+  }
 
+  /// Typed lines, for which the diff has that place in the replacement.
+  func placing(_ region: Region, at diffed: Range<Int>) -> [Patch]? {
+    var patch = Patch(incoming: diffed, base: region.base, content: .lines(.live, region.live))
+    switch placement(of: region, on: .live, diffed: diffed.lowerBound) {
+    case .nowhere: return nil
+    case .asDiffed: break
+    case .before(let line, let indentation):
+      patch.indentation = indentation
+      if line != diffed.lowerBound { patch.incoming = line..<line }
+    }
+    return [patch]
+  }
+
+  /// Both sides changed the same lines: they are merged by words, or else by whole lines.
+  private func settleChanges(_ region: Region) -> [Patch]? {
+    if live[region.live] == incoming[region.incoming] { return [region.taking(.live)] }
     // Lines that came from elsewhere are no new form of these, however alike they are.
     let arrivals = alignment(.incoming).moves(into: region.incoming)
-    if arrivals.contains(where: { !$0.base.overlaps(region.base) && hasUniqueLine($0.base) }) {
-      return areAlike ? [region.taking(.live)] : settleDeletions(region) ?? settleSuperset(region)
+    if !arrivals.contains(where: { !$0.base.overlaps(region.base) && hasUniqueLine($0.base) }) {
+      let words = WordMerge.attempt(region, in: self)
+      if let merge = words.merge {
+        return [Patch(incoming: region.incoming, base: region.base, content: .words(merge))]
+      }
+      // A side that changed nothing but the look of the lines gives way.
+      if words.incomingIsCosmetic { return [region.taking(.live)] }
+      if live[region.live].equalsIgnoringWhitespace(base[region.base]) { return [region.taking(.incoming)] }
     }
-
-    let words = WordMerge.attempt(region, in: self)
-    if let merge = words.merge { return [Patch(incoming: region.incoming, base: region.base, content: .words(merge))] }
-    // A side that changed nothing but the look of the lines gives way.
-    if areAlike || words.incomingIsCosmetic || isEcho(region) { return [region.taking(.live)] }
-    if live[region.live].equalsIgnoringWhitespace(base[region.base]) { return [region.taking(.incoming)] }
-    return settleDeletions(region) ?? settleSuperset(region) ?? settleContained(region)
+    return settleDeletions(region) ?? settleSuperset(region)
   }
 
   /// Deletions get along with one another, with new lines in place of the very lines that they delete, and with a new
@@ -52,26 +84,5 @@ extension Versions {
     let added = zip(lines.written, lines.essences).filter { !gone.contains($1) }.map { $0.0..<$0.0 + 1 }
     guard let first = added.first, let last = added.last, first.hull(last).count == added.count else { return nil }
     return [Patch(incoming: region.incoming, base: region.base, content: .lines(side, first.hull(last)))]
-  }
-
-  /// Whether the replacement has one line as it was typed up to a blank, after which the typing went on.
-  private func endsInEchoedBlank(_ region: Region) -> Bool {
-    guard region.base.count == 1, region.incoming.count == 1 else { return false }
-    let (old, theirs) = (
-      base[region.base].prefix { !$0.isLineBreak }, incoming[region.incoming].prefix { !$0.isLineBreak }
-    )
-    return theirs.count > old.count && theirs.last?.isSpaceOrTab == true && theirs.starts(with: old)
-      && live[region.live].starts(with: theirs)
-  }
-
-  /// Whether the replacement has an earlier, shorter state of what is being typed.
-  func isEcho(_ region: Region) -> Bool {
-    let ink = { (text: ArraySlice<UInt8>) in text.lazy.filter { !$0.isWhitespace } }
-    let (old, theirs, mine) = (ink(base[region.base]), ink(incoming[region.incoming]), ink(live[region.live]))
-    // A longer number is another number.
-    guard let last = theirs.last, mine.starts(with: theirs), theirs.starts(with: old), !theirs.elementsEqual(old) else {
-      return false
-    }
-    return !(last.isDigit && mine.dropFirst(theirs.count).first?.isDigit == true)
   }
 }

@@ -10,12 +10,13 @@ struct WordMerge {
     var conflict: Range<Int>?
     /// Whether it is a part of a word, of which the replacement changed only the case.
     var isInsideWord = false
+    /// Whether the replacement's bytes stay, since they have all that was typed and more.
+    var isSuperseded = false
   }
 
   let region: Region
   /// Ascending and disjoint.
-  let splices: [Splice]
-  let nesting: Nesting
+  var splices: [Splice]
   /// Whether the last thing on its last line was typed.
   let endsAsTyped: Bool
 
@@ -40,7 +41,8 @@ struct WordMerge {
             Splice(
               incoming: $0.incoming.shifted(by: texts.incoming.startIndex),
               live: $0.live.shifted(by: texts.live.startIndex),
-              conflict: $0.conflict?.shifted(by: texts.base.startIndex), isInsideWord: $0.isInsideWord)
+              conflict: $0.conflict?.shifted(by: texts.base.startIndex), isInsideWord: $0.isInsideWord,
+              isSuperseded: $0.isSuperseded)
           }
           return (
             WordMerge(checking: placed, mayJoin: isRestyled || words.isOnlyRenamed, region, in: versions), isCosmetic
@@ -52,8 +54,8 @@ struct WordMerge {
 
   /// Nil if the splices would glue two words or lines, put code in a comment, or let any out of one.
   ///
-  /// - Parameter mayJoin: whether changes of both sides may meet with no blank between them, as `g(a, b)` from `g(a)`
-  ///   and `f(a, b)`. Otherwise what stands between two blanks must be something that one side wrote.
+  /// - Parameter mayJoin: whether changes of both sides may meet in one path, such as `shop.core.cart` or `img/a.png`.
+  ///   Otherwise each path must be one that a side wrote.
   private init?(checking splices: [Splice], mayJoin: Bool, _ region: Region, in versions: Versions) {
     let (base, live, incoming) = (
       versions.base[region.base], versions.live[region.live], versions.incoming[region.incoming]
@@ -73,15 +75,15 @@ struct WordMerge {
       guard splice.incoming.lowerBound >= done else { return nil }
       append(incoming[done..<splice.incoming.lowerBound], splitsWord: wasInWord)
       wasInWord = splice.isInsideWord
-      append(live[splice.live], splitsWord: wasInWord)
+      append(splice.isSuperseded ? incoming[splice.incoming] : live[splice.live], splitsWord: wasInWord)
       done = splice.incoming.upperBound
     }
     append(incoming[done...], splitsWord: wasInWord)
     guard !isGlued, result.last?.isLineBreak == true else { return nil }
 
     if !mayJoin || splices.contains(where: { $0.conflict != nil }) {
-      let chunks = { (text: ArraySlice<UInt8>) in text.split(whereSeparator: \.isWhitespace) }
-      guard Set(chunks(live) + chunks(incoming)).isSuperset(of: chunks(result)) else { return nil }
+      let paths = { (text: ArraySlice<UInt8>) in text.split { $0.isWhitespace || $0.nesting != 0 || $0.isSeparator } }
+      guard Set(paths(live) + paths(incoming)).isSuperset(of: paths(result)) else { return nil }
     }
 
     let commented = [base, live, incoming, result].map(Comments.ink)
@@ -92,7 +94,6 @@ struct WordMerge {
 
     self.region = region
     self.splices = splices
-    nesting = Nesting(result)
     endsAsTyped = splices.last.map { incoming[$0.incoming.upperBound...].ink == 0 } ?? false
   }
 }

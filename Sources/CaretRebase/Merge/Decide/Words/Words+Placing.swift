@@ -58,15 +58,14 @@ extension Words {
 
   private func deletion(_ hunk: Hunk, of images: Range<Int>) -> Splice {
     var tokens = images
-    let isComma = { (token: Int) in (0..<incoming.count).contains(token) && incoming.mark(token) == UInt8(ascii: ",") }
     let nothing = live.gap(before: hunk.live.lowerBound).prefix(0)
     // An item that was sorted to another end of its list has its comma on the other side.
     if hunk.base.contains(where: { base.mark($0) == UInt8(ascii: ",") && image($0).map(images.contains) != true }) {
-      if isComma(tokens.upperBound) {
+      if incoming.isComma(tokens.upperBound) {
         return Splice(
           incoming: incoming.range(of: tokens).hull(incoming.gap(before: tokens.upperBound + 1)), live: nothing)
       }
-      if isComma(tokens.lowerBound - 1) { tokens = tokens.lowerBound - 1..<tokens.upperBound }
+      if incoming.isComma(tokens.lowerBound - 1) { tokens = tokens.lowerBound - 1..<tokens.upperBound }
       return Splice(incoming: incoming.range(of: tokens), live: nothing)
     }
     let (left, right) = (incoming.gap(before: tokens.lowerBound), incoming.gap(before: tokens.upperBound))

@@ -12,9 +12,6 @@ extension Words {
   /// In the order of the replacement; nil if any hunk cannot be carried.
   func splices(isRestyled: Bool) -> [Splice]? {
     let hunks = hunks()
-    let added =
-      isRestyled
-      ? [] : Set((0..<incoming.count).filter { isAdded($0) && incoming.mark($0) == nil }.map { incoming.ids[$0] })
     // Typing cannot be placed in text that was both shuffled and cut.
     guard isRestyled || !isReordered || !(0..<base.count).contains(where: isRemoved) else { return nil }
     // Nor can the replacement's changes be carried into lines that were typed anew.
@@ -28,12 +25,11 @@ extension Words {
         guard let splice = respace(hunk) else { return nil }
         splices.append(splice)
       } else if !clashes(hunk) {
-        // A word that both sides added, in different places, is likely one change.
-        guard
-          isRestyled
-            || (survives(lineOf: hunk) && isLightlyEdited && !live.ids[hunk.live].contains(where: added.contains)),
-          !sharesLiteral(hunk), let splice = place(hunk)
+        guard isRestyled || (survives(lineOf: hunk) && isLightlyEdited), !sharesLiteral(hunk), !repeatsItem(hunk),
+          let splice = place(hunk)
         else { return nil }
+        splices.append(splice)
+      } else if let splice = besideItems(hunk), survives(lineOf: hunk) {
         splices.append(splice)
       } else {
         guard let theirs = widen(&hunk, floor: floor, absorbing: &rest), let splice = reconcile(hunk, with: theirs)
@@ -44,6 +40,18 @@ extension Words {
     }
     return splices.sorted {
       ($0.incoming.lowerBound, $0.incoming.upperBound) < ($1.incoming.lowerBound, $1.incoming.upperBound)
+    }
+  }
+
+  /// Whether a hunk adds an item that the replacement added to the same list, at another place.
+  private func repeatsItem(_ hunk: Hunk) -> Bool {
+    guard hunk.base.isEmpty, live.isComma(hunk.live.first) || live.isComma(hunk.live.last) else { return false }
+    let item = hunk.live.filter { !live.isComma($0) }.map { live.ids[$0] }
+    guard !item.isEmpty, let place = anchor(from: hunk.base.lowerBound - 1, step: -1) else { return false }
+    return incoming.list(around: place + 1).contains { start in
+      isAdded(start) && incoming.ids[start...].starts(with: item)
+        && (incoming.startsItem(after: start - 1) || incoming.isComma(start + item.count))
+        && incoming.endsItem(start + item.count)
     }
   }
 
@@ -71,10 +79,12 @@ extension Words {
       if let left, let right, left < right, (left + 1..<right).allSatisfy({ origin($0) == nil }) {
         if (left + 1..<right).contains(where: isAdded) { return true }
         // Both added the same comma.
-        if hunk.live.count == 1 && incoming.ids[left + 1..<right].contains(live.ids[hunk.live.lowerBound]) {
+        let isLastComma = hunk.live.count == 1 || right == incoming.count
+        if isLastComma, let first = hunk.live.first, incoming.ids[left + 1..<right].contains(live.ids[first]) {
           return true
         }
       }
+      if live.isAttached(hunk.live.lowerBound) && left != nil && endsRemovedCall(before) { return true }
       return (left == nil && (right == nil || live.isAttached(hunk.live.lowerBound)))
         || (right == nil && live.isAttached(hunk.live.upperBound))
         || left.map { live.isAttached(hunk.live.lowerBound) && incoming.isAttached($0 + 1) && isAdded($0 + 1) } == true
@@ -85,9 +95,18 @@ extension Words {
       || (base.isAttached(after) && isRemoved(after) && !isParenthesis(base, after))
       || (incoming.isAttached(first) && isAdded(first - 1) && !isParenthesis(incoming, first - 1))
       || (incoming.isAttached(last + 1) && isAdded(last + 1) && !isParenthesis(incoming, last + 1))
-      || (hunk.live.isEmpty && (isAdded(first - 1) || isAdded(last + 1)))
+      || ((hunk.live.isEmpty || hunk.base.contains(where: base.isComma)) && (isAdded(first - 1) || isAdded(last + 1)))
       || (hunk.live.isEmpty && (anchor(from: before, step: -1) == nil || anchor(from: after, step: 1) == nil))
       || (hunk.base.count > 1 && !hunk.live.isEmpty && hunk.base.contains(where: isRespelled))
+  }
+
+  /// Whether a token closes a call of which only the brackets are left, so that it is another call's.
+  private func endsRemovedCall(_ token: Int) -> Bool {
+    guard token >= 0, base.mark(token)?.nesting == -1, let opener = base.opener(of: token), opener > 0 else {
+      return false
+    }
+    return (opener - 1..<token).allSatisfy { base.mark($0) != nil || image($0) == nil } && isRemoved(opener - 1)
+      && (opener + 1..<token).contains(where: isRemoved)
   }
 
   private func isParenthesis(_ tokens: Tokens, _ index: Int) -> Bool {
@@ -118,15 +137,11 @@ extension Words {
     guard base.count > 0 else { return false }
     let isQuote = { (tokens: Tokens, index: Int) in tokens.mark(index).map(Folding.quote) == UInt8(ascii: "\"") }
     let line = base.line(around: min(hunk.base.lowerBound, base.count - 1), reach: Self.lineReach)
-    var opener: Int?
-    for token in line where isQuote(base, token) {
-      guard let open = opener else {
-        opener = token
-        continue
-      }
-      guard base.mark(open) == base.mark(token) else { continue }
-      opener = nil
-      let literal = open..<token + 1
+    var next = line.lowerBound
+    for open in line where open >= next {
+      guard let token = base.closingQuote(of: open) else { continue }
+      next = token + 1
+      let literal = open..<next
       guard literal.cuts(hunk.base), !hunk.base.encloses(literal), let first = image(open), let last = image(token)
       else { continue }
       let typesQuote = hunk.live.contains { isQuote(live, $0) } || hunk.base.contains { isQuote(base, $0) }
@@ -137,61 +152,5 @@ extension Words {
       }
     }
     return false
-  }
-
-  /// Widens a hunk to the nearest tokens that neither side changed, and returns what the replacement has between them.
-  private func widen(_ hunk: inout Hunk, floor: Int, absorbing rest: inout ArraySlice<Hunk>) -> Range<Int>? {
-    let holds = { (token: Int, step: Int) in
-      image(token).map {
-        !incoming.continuesAtom(step < 0 ? $0 + 1 : $0) && !base.continuesAtom(step < 0 ? token + 1 : token)
-      } ?? false
-    }
-    while !holds(hunk.base.lowerBound - 1, -1) {
-      guard hunk.base.lowerBound > floor + (floor > 0 ? 1 : 0) else { return nil }
-      hunk = Hunk(
-        base: hunk.base.lowerBound - 1..<hunk.base.upperBound, live: hunk.live.lowerBound - 1..<hunk.live.upperBound)
-    }
-    while !holds(hunk.base.upperBound, 1) {
-      hunk = Hunk(
-        base: hunk.base.lowerBound..<hunk.base.upperBound + 1, live: hunk.live.lowerBound..<hunk.live.upperBound + 1)
-      if let next = rest.first, next.base.lowerBound == hunk.base.upperBound {
-        hunk = Hunk(base: hunk.base.hull(next.base), live: hunk.live.hull(rest.removeFirst().live))
-      }
-    }
-    guard let left = image(hunk.base.lowerBound - 1), let right = image(hunk.base.upperBound), left < right,
-      (left + 1..<right).allSatisfy({ origin($0).map(hunk.base.contains) ?? true }),
-      hunk.base.allSatisfy({ image($0).map((left + 1..<right).contains) ?? true })
-    else { return nil }
-    return left + 1..<right
-  }
-
-  /// Two changes of the same tokens get along if they are one change, or if the replacement's is an echo of what is
-  /// being typed. One atom for one atom is a conflict of its own. Anything else is a conflict of whole lines.
-  private func reconcile(_ hunk: Hunk, with tokens: Range<Int>) -> Splice? {
-    var (hunk, theirs) = (hunk, tokens)
-    let areSame = { (a: Range<Int>, b: Range<Int>) in
-      a.count == b.count && zip(a, b).allSatisfy { live.ids[$0] == incoming.ids[$1] }
-    }
-    if areSame(hunk.live, theirs) { return replacing(theirs, with: hunk) }
-    // A comma or semicolon that only one of them ends in is no part of the matter.
-    if let last = theirs.last, incoming.isDecoration(last), hunk.live.last.map(live.isDecoration) != true {
-      theirs.removeLast()
-      if areSame(hunk.live, theirs) { return replacing(theirs, with: hunk) }
-    } else if let a = hunk.base.last, let b = hunk.live.last, base.isDecoration(a), base.ids[a] == live.ids[b],
-      image(a) == nil
-    {
-      hunk = Hunk(base: hunk.base.dropLast(), live: hunk.live.dropLast())
-    }
-    guard !hunk.live.isEmpty, !theirs.isEmpty else { return nil }
-    var splice = Splice(incoming: incoming.range(of: theirs), live: live.range(of: hunk.live))
-    let isAtom = { (tokens: Tokens, range: Range<Int>) in
-      !range.isEmpty && range.dropFirst().allSatisfy(tokens.continuesAtom)
-    }
-    let old = hunk.base.isEmpty ? base.text[0..<0] : base.text[base.range(of: hunk.base)]
-    let (mine, other) = (live.text[splice.live], incoming.text[splice.incoming])
-    if mine.starts(with: other) && other.starts(with: old) && !other.contains(where: \.isDigit) { return splice }
-    guard isAtom(base, hunk.base), isAtom(live, hunk.live), isAtom(incoming, theirs) else { return nil }
-    splice.conflict = base.range(of: hunk.base)
-    return splice
   }
 }

@@ -1,7 +1,7 @@
 import CaretText
 
 /// Widens each conflict until either of its sides can stand alone.
-extension Plan {
+extension Decisions {
   /// How many regions with odd brackets on each side of a conflict are tried for the ones that balance it.
   private static let mostBracketsTried = 24
 

@@ -1,0 +1,64 @@
+import CaretText
+
+/// The same stretch of all four texts of a merge.
+struct Place {
+  let ranges: Four<Range<Int>>
+  let texts: Four<ArraySlice<UInt8>>
+  var tally: Tally
+  private let readings: Four<Reading>
+
+  /// - Parameters:
+  ///   - shifts: from the base to each side.
+  ///   - reported: the conflicts of each text, in its order.
+  init(
+    _ ranges: Four<Range<Int>>, of whole: Four<Rope>, shifts: (live: Shifts, incoming: Shifts),
+    leavingOut reported: Four<[Range<Int>]>
+  ) {
+    let texts = Four { whole[$0].bytes(in: ranges[$0])[...] }
+    self.ranges = ranges
+    self.texts = texts
+    readings = Four { Reading(texts[$0], at: ranges[$0].lowerBound, leavingOut: reported[$0]) }
+    tally = Tally(
+      readings, shifts: shifts, edges: (ranges.base.lowerBound == 0, ranges.base.upperBound == whole.base.count))
+  }
+
+  /// How many more brackets the result opens than the replacement.
+  var imbalance: Nesting { Nesting(texts.result) - Nesting(texts.incoming) }
+
+  var isMalformed: Bool { losesDepth || gluesLines || stutters }
+
+  /// Whether a side changed a line's depth beside that of the line above, and the result did not.
+  private var losesDepth: Bool {
+    let steps = Four { readings[$0].steps }
+    return steps.base.contains { lines, old in
+      guard let old, let result = steps.result[lines] ?? nil else { return false }
+      return Version.sides.contains { (steps[$0.own][lines] ?? nil).map { $0 != old && $0 != result } == true }
+    }
+  }
+
+  /// Whether a word that only ever starts lines now stands behind a token that it follows on neither side.
+  private var gluesLines: Bool {
+    var isOnlyFirst: [UInt32: Bool] = [:]
+    var pairs = Set<Pair>()
+    for side in [readings.live.tokens, readings.incoming.tokens] {
+      for (before, token) in zip(side, side.dropFirst()) {
+        pairs.insert(Pair(before.id, token.id))
+        isOnlyFirst[token.id] = isOnlyFirst[token.id] != false && token.depth != nil
+      }
+    }
+    return zip(readings.result.tokens, readings.result.tokens.dropFirst()).contains { before, token in
+      token.kind == .word && token.depth == nil && before.kind != .decoration && isOnlyFirst[token.id] == true
+        && !pairs.contains(Pair(before.id, token.id))
+    }
+  }
+
+  /// Whether words that both sides added stand twice in a row.
+  private var stutters: Bool {
+    let words = readings.result.tokens.filter { $0.kind == .word }.map(\.id)
+    return words.indices.dropFirst().contains { seam in
+      guard tally.isSeam(Pair(words[seam - 1], words[seam])) else { return false }
+      let longest = min(seam, words[seam...].prefix(while: tally.wasAddedByBoth).count)
+      return longest > 0 && (1...longest).contains { words[seam - $0..<seam] == words[seam..<seam + $0] }
+    }
+  }
+}

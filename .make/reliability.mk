@@ -1,10 +1,12 @@
 FUZZ_SECONDS ?= 600
 FUZZ_JOBS ?= 2
 FUZZ_TARGETS ?= framing json script key file journal rebase merge lines session standins mcp hook
+SEEDS ?= 1-500
+SIMULATE_JOBS ?= 12
 # The others run on one thread, so the thread sanitizer would only slow them.
 THREADED_TESTS := CaretCLITests|CaretStorageTests|CaretSystemTests|SpellerTests
 
-.PHONY: fuzz sanitize
+.PHONY: fuzz sanitize simulate
 
 # The compiler heeds only its last -sanitize, so one more flag names both.
 fuzz: ## Run libFuzzer with the address sanitizer on each target (FUZZ_SECONDS, FUZZ_TARGETS, FUZZ_JOBS)
@@ -17,3 +19,7 @@ sanitize: ## Run the tests under the address sanitizer, then those with threads 
 	$(call need,$(BUILD_PACKAGES) $(TEST_PACKAGES))
 	swift test --scratch-path .build/address --sanitize=address --disable-xctest
 	swift test --scratch-path .build/thread --sanitize=thread --disable-xctest --filter '$(THREADED_TESTS)'
+
+simulate: release ## Check on seeded days of editors, agents and git that no edit is lost (SEEDS, SIMULATE_JOBS)
+	$(call need,git python3)
+	CARETD=$(RELEASE_BIN) python3 Tests/Simulation/simulate.py --seeds $(SEEDS) --jobs $(SIMULATE_JOBS)

@@ -1,5 +1,6 @@
 import CaretAgents
 import CaretClient
+import CaretRPC
 import CaretServer
 import CaretSystem
 
@@ -11,7 +12,7 @@ package enum CommandLineTool {
       if invocation.has(.help) {
         try Console.print(invocation.command.help)
       } else if invocation.has(.version) {
-        try Console.print("caretd \(Daemon.version)")
+        try Console.print("caretd \(caretdVersion)")
       } else {
         return try perform(invocation)
       }
@@ -45,7 +46,7 @@ package enum CommandLineTool {
     case .filter: try FileCommands.filter(invocation)
     case .status: try StatusCommand.perform(invocation)
     case .stop: try StopCommand.perform(invocation)
-    case .mcp: try MCPServer.run(roots: invocation.all(.root), socket: invocation[.socket], version: Daemon.version)
+    case .mcp: try MCPServer.run(roots: invocation.all(.root), socket: invocation[.socket], version: caretdVersion)
     case .hook: Hook.run(socket: invocation[.socket])
     }
   }

@@ -1,7 +1,7 @@
 import CaretClient
+import CaretClosedFiles
 import CaretRPC
 import CaretRebase
-import CaretServer
 import CaretStorage
 import CaretSystem
 import CaretText

@@ -1,6 +1,5 @@
 import CaretClient
 import CaretRPC
-import CaretServer
 import CaretStorage
 import CaretSystem
 

@@ -1,7 +1,6 @@
 import CaretClient
 import CaretRPC
 import CaretRebase
-import CaretServer
 import CaretStorage
 import CaretSystem
 import CaretText

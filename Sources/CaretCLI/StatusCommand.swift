@@ -1,6 +1,6 @@
 import CaretClient
+import CaretClosedFiles
 import CaretRPC
-import CaretServer
 import CaretStorage
 import CaretText
 import CaretWorkspace
@@ -19,7 +19,7 @@ enum StatusCommand {
     let closedTable =
       closed.isEmpty ? [] : [""] + table(of: closed, "closed file", columns: ["hunks", "conflicts", "uri"])
     let isOutdated = daemon?.daemonVersion.map {
-      numbers(in: $0).lexicographicallyPrecedes(numbers(in: Daemon.version))
+      numbers(in: $0).lexicographicallyPrecedes(numbers(in: caretdVersion))
     }
     let process = daemon?.daemonProcess.map(JSON.int) ?? .null
     let version = daemon?.daemonVersion.map(JSON.string) ?? .null
@@ -34,7 +34,7 @@ enum StatusCommand {
       var heading = ["Daemon \(cell(version)), process \(cell(process))"]
       if isOutdated == true {
         heading.append(
-          "It is older than this program, \(Daemon.version). After `caretd stop`, editors start the new one.")
+          "It is older than this program, \(caretdVersion). After `caretd stop`, editors start the new one.")
       }
       let lines =
         heading + [""]
@@ -51,18 +51,16 @@ enum StatusCommand {
 
   /// Those that have hunks. With no daemon they come from the journal, if that can be read.
   private static func closedFiles(knownTo daemon: DaemonClient?) throws -> [Field] {
-    let listed: [Field]?
-    if let daemon {
-      listed = try? daemon.request("caret/allHunks", ["kinds": ["conflict", "undone"]])["documents"].elements()
-    } else {
-      listed = try? JournalStore(in: JournalSettings.usersFolder()).map { try ClosedFile.listings(in: $0) }?.map {
-        Field($0)
-      }
+    let row = { (uri: JSON, kinds: [JSON?]) in
+      Field(["uri": uri, "hunks": .int(kinds.count), "conflicts": .int(kinds.count { $0 == "conflict" })])
     }
+    guard let daemon else {
+      let stored = try? JournalStore(in: JournalSettings.usersFolder()).map { try ClosedFile.listings(in: $0) }
+      return (stored ?? []).map { row(.string($0.location.uri), $0.hunks.map { .string($0.kind.rawValue) }) }
+    }
+    let listed = try? daemon.request("caret/allHunks", ["kinds": ["conflict", "undone"]])["documents"].elements()
     return try (listed ?? []).filter { $0["open"].value == false }.map { file in
-      let hunks = try file["hunks"].elements()
-      let conflicts = hunks.count { $0["kind"].value == "conflict" }
-      return Field(["uri": file["uri"].value ?? .null, "hunks": .int(hunks.count), "conflicts": .int(conflicts)])
+      row(file["uri"].value ?? .null, try file["hunks"].elements().map { $0["kind"].value })
     }
   }
 

@@ -50,5 +50,6 @@ extension Client {
       id: id, name: try params["clientInfo"]["name"].given?.string(),
       encoding: encodings.lazy.compactMap(PositionEncoding.init).first ?? .utf16, takesOffers: isStock)
     appliesNothing = isStock && !appliesEdits
+    if let named = try params["initializationOptions"]["session"].given?.string() { session = "session \(named)" }
   }
 }

@@ -2,7 +2,6 @@ import CaretSystem
 
 /// The ways to run the daemon. Each gives the process's exit status.
 package enum Daemon {
-  package static let version = "0.3.0"
   /// How long a shared daemon outlives its last client.
   package static let defaultIdleSeconds = 600
 

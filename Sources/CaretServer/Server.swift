@@ -40,11 +40,11 @@ package final class Server {
   private(set) lazy var spelling = Spelling(server: self)
   private(set) lazy var otherViews = OtherViews(server: self)
   private(set) lazy var journaling = Journaling(server: self)
-  private(set) lazy var hunkKeeper = HunkKeeper(server: self)
+  private(set) lazy var hunkShelf = HunkShelf(server: self)
   private(set) lazy var rowCounting = RowCounting(server: self)
   /// In the order that they hear of events.
   private(set) lazy var listeners: [any Listener] = [
-    Notifier(server: self), offers, hunkKeeper, files, spelling, otherViews, HunkNotices(server: self), journaling,
+    Notifier(server: self), offers, hunkShelf, journaling, files, spelling, otherViews, HunkNotices(server: self),
     rowCounting, agentNotes, sweeper,
   ]
 
@@ -90,6 +90,7 @@ package final class Server {
 
   func close(_ buffer: Buffer) {
     offers.settle(buffer)
+    if buffer.document.buffers.count == 1 { files[buffer.document]?.finishSaving() }
     connection(of: buffer)?.buffers[Location(buffer.uri)] = nil
     publish(workspace.close(buffer))
   }

@@ -1,4 +1,5 @@
 import CaretCLI
+import CaretRPC
 import CaretServer
 import Foundation
 import Testing
@@ -29,7 +30,7 @@ import Testing
 
   @Test func versionAndHelpGoToStandardOutput() throws {
     let sandbox = try Sandbox()
-    #expect(try sandbox.caretd("--version").output == "caretd \(Daemon.version)\n")
+    #expect(try sandbox.caretd("--version").output == "caretd \(caretdVersion)\n")
     #expect(try sandbox.caretd("-h").output.contains("filter   FILE -- COMMAND..."))
     #expect(try sandbox.caretd("help", "replace").output == sandbox.caretd("replace", "--help").output)
   }

@@ -30,7 +30,7 @@ import Testing
     #expect(Set(real).subtracting(described).sorted() == [])
     #expect(Set(described).subtracting(real).sorted() == [])
     #expect(Set(methods.map(\.name)).count == methods.count)
-    #expect(document.json["info"]?["version"] == .string(Daemon.version))
+    #expect(document.json["info"]?["version"] == .string(caretdVersion))
   }
 
   @Test func everyMethodIsWellFormed() throws {

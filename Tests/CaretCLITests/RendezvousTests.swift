@@ -21,7 +21,7 @@ import Testing
       """#)
     let messages = try outcome.messages
     #expect(messages.count == 2 && messages[1]["pid"] == messages[0])
-    #expect(messages.last?["version"] == .string(Daemon.version) && messages.last?["outdated"] == false)
+    #expect(messages.last?["version"] == .string(caretdVersion) && messages.last?["outdated"] == false)
   }
 
   @Test func aRuntimeFolderGivesWayOnlyToADaemonThatHadNone() throws {
@@ -50,7 +50,7 @@ import Testing
     #expect(try sandbox.caretd("stop").output == "No shared daemon is running.\n")
   }
 
-  @Test(arguments: [("0.1.0", true), ("0.10.0", false), (Daemon.version, false)])
+  @Test(arguments: [("0.1.0", true), ("0.10.0", false), (caretdVersion, false)])
   func statusSaysWhenTheDaemonIsOlder(version: String, isOlder: Bool) throws {
     let script = """
       import json, socket, subprocess
@@ -70,7 +70,7 @@ import Testing
       """
     let output = try sandbox.run(["python3", "-c", script]).output
     #expect(output.hasPrefix("Daemon \(version), process ") && output.contains(#""outdated":\#(isOlder)"#))
-    #expect(output.contains("It is older than this program, \(Daemon.version).") == isOlder)
+    #expect(output.contains("It is older than this program, \(caretdVersion).") == isOlder)
   }
 
   @Test func aStartedDaemonInheritsNoDescriptor() throws {

@@ -21,7 +21,7 @@ import Testing
 
     agent.send(Message.request(id: "r", method: "caret/reveal", params: params.adding(["wait": true])).json.encoded)
     try file.type("\nnew", after: "row 1!")
-    site.daemon.wait(milliseconds: Document.typingPause - 1)
+    site.daemon.wait(milliseconds: Ledger.typingPause - 1)
     #expect(file.client.take("caret/revealRange") == [])
     agent.waitForAnswer()
     let reveal = try #require(file.client.take("caret/revealRange").first)

@@ -50,7 +50,7 @@ import Testing
       try file.type(new, after: anchor)
       try file.disk(file.text)
       reads.append(try file.text)
-      site.daemon.wait(milliseconds: Document.typingPause - 1000)
+      site.daemon.wait(milliseconds: Ledger.typingPause - 1000)
     }
     try file.disk(reads[savesSeen].replacing("a = 1", with: "a = 9"))
     try file.type("()", after: "compute")
@@ -67,6 +67,8 @@ import Testing
       try file.disk(file.text)
       reads.append(try file.text)
     }
+    try file.type("!", after: typed)
+    typed += "!"
     try file.disk(reads[keysSeen].replacing("z = 1", with: "z = 2"))
     #expect(try file.text == "z = 2\n\(typed)\n    pass\n" && file.client.take("caret/didConflict").isEmpty)
   }
@@ -106,12 +108,11 @@ import Testing
     #expect(try file.text == "a = 1\ntotal = sum(\"x\")\n")
   }
 
-  @Test(arguments: [(0, "a = 1\n"), (Document.typingPause, "a = 9\n")])
-  func savedTypingYieldsToAnEarlierTextOrAfterAPause(pause: Int, written: String) throws {
+  @Test(arguments: ["a = 1\n", "a = 9\n"]) func savedTypingYieldsAfterAPause(written: String) throws {
     let file = try site.open("f", holding: "a = 1\n")
     try file.type("c = comp\n", after: "\n")
     try file.call("save")
-    site.daemon.wait(milliseconds: pause)
+    site.daemon.wait(milliseconds: Ledger.typingPause)
     try file.disk(written)
     #expect(try file.text == written)
   }

@@ -8,28 +8,28 @@ import Testing
   let request = FileCheck(of: "/a", for: .request)
   let write = FileWrite(Rope("text"), revision: 1, to: "/a", in: .utf8)
 
-  private func state(after events: FileState.Event...) -> FileState { events.reduce(.idle) { $0.after($1) } }
+  private func state(after events: FileState.Event...) -> FileState { events.reduce(FileState()) { $0.after($1) } }
 
   @Test func aChangeIsAwaitedReadAndMerged() {
     var state = state(after: .writerStarted)
-    #expect(state == .beingWritten)
+    #expect(state.parts == (.idle, true))
     state = state.after(.writerFinished).after(.readingBegan(change))
-    #expect(state == .reading(change, isBeingWritten: false) && state.verdict(on: change) == .take)
+    #expect(state.parts == (.reading(change), false) && state.verdict(on: change) == .take)
     state = state.after(.checkEnded(change)).after(.mergingBegan(change))
-    #expect(state == .merging(change, isBeingWritten: false) && state.verdict(on: change) == .take)
-    #expect(state.after(.checkEnded(change)) == .idle)
+    #expect(state.parts == (.merging(change), false) && state.verdict(on: change) == .take)
+    #expect(state.after(.checkEnded(change)).parts == (.idle, false))
   }
 
   @Test func aWriterSpoilsAReadingButNotTheMergingOfAWholeOne() {
     let reading = state(after: .readingBegan(change), .writerStarted)
-    #expect(reading == .beingWritten && reading.verdict(on: change) == .drop)
+    #expect(reading.parts == (.idle, true) && reading.verdict(on: change) == .drop)
     let merging = state(after: .mergingBegan(change), .writerStarted)
     #expect(merging.verdict(on: change) == .take)
-    #expect(merging.after(.checkEnded(change)) == .beingWritten)
+    #expect(merging.after(.checkEnded(change)).parts == (.idle, true))
   }
 
   @Test func aRequestDoesNotWaitForAWriter() {
-    #expect(state(after: .writerStarted, .readingBegan(request)) == .reading(request, isBeingWritten: true))
+    #expect(state(after: .writerStarted, .readingBegan(request)).parts == (.reading(request), true))
     #expect(state(after: .readingBegan(request), .writerStarted).verdict(on: request) == .take)
   }
 
@@ -48,16 +48,26 @@ import Testing
     #expect(saving.verdict(on: request) == .checkAgain)
     for event: FileState.Event in [.checkEnded(request), .readingBegan(change), .mergingBegan(change), .writerFinished]
     {
-      #expect(saving.after(event) == .saving(write, isBeingWritten: false))
+      #expect(saving.after(event).parts == (.saving(write), false))
     }
-    #expect(saving.after(.saveEnded) == .idle)
-    #expect(saving.after(.writerStarted).after(.saveEnded) == .beingWritten)
+    #expect(saving.after(.saveEnded).parts == (.idle, false))
+    #expect(saving.after(.writerStarted).after(.saveEnded).parts == (.idle, true))
     #expect(state(after: .readingBegan(request), .saveEnded).verdict(on: request) == .take)
+  }
+
+  @Test func aWriterIsGrowingOnlyUntilItFinishes() {
+    let growing = state(after: .writerStarted, .writerWentOn(onlyAdds: true))
+    #expect(growing.writer == .growing && growing.after(.writerWentOn(onlyAdds: false)).writer == .writing)
+    #expect(growing.after(.writerFinished).after(.writerWentOn(onlyAdds: true)).writer == .none)
   }
 
   @Test func nothingIsTakenAfterClosing() {
     let closed = state(after: .readingBegan(request), .closed, .writerStarted, .readingBegan(change), .saveBegan(write))
-    #expect(closed == .closed)
+    #expect(closed.parts == (.closed, false))
     #expect(closed.verdict(on: request) == .fail && closed.verdict(on: change) == .drop)
   }
+}
+
+extension FileState {
+  fileprivate var parts: (Work, isBeingWritten: Bool) { (work, isBeingWritten) }
 }

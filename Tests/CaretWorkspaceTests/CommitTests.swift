@@ -12,13 +12,13 @@ import Testing
     try ann.type("1", at: 0)
     _ = try bob.view(named: "main").update { try $0.paste(ArraySlice("2".utf8)) }
     _ = try desk.document.commit(
-      desk.document.change(ofFileTo: ArraySlice("21ab c".utf8), from: desk.document.snapshot).prepared(), by: nil)
+      desk.document.replacement(with: ArraySlice("21ab c".utf8)).prepared(), by: nil, cause: .disk)
     try desk.replace(with: "21ab c")
 
     let commits = try #require(desk.document.commits(since: 0))
     #expect(commits.map(\.revision) == [1, 2, 3])
     #expect(commits.map(\.cause) == [.typing, .command, .disk])
-    #expect(commits.map(\.time) == [1000, 2000, 3000])
+    #expect(commits.map(\.time) == [1000, 2000, 4000])
     #expect(commits.map(\.author) == [Author(ann.client, buffer: 0), Author(bob.client, buffer: 1, view: 0), nil])
     #expect(commits.map { $0.map.map(2, sticking: .left) } == [3, 3, 2])
     #expect(commits.reversed().reduce(desk.document.text) { $0.applying($1.inverse) }.string == "ab")

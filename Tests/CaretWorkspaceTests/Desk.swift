@@ -3,15 +3,15 @@ import Testing
 
 @testable import CaretWorkspace
 
-/// One document in a workspace whose clock gives 1000, 2000 and so on.
+/// One document in a workspace whose clock goes on by `tick` whenever it is read.
 struct Desk {
   let workspace: Workspace
   let document: Document
 
-  init(_ text: String) {
+  init(_ text: String, tick: Int = 1000) {
     var time = 0
     workspace = Workspace {
-      time += 1000
+      time += tick
       return time
     }
     document = workspace.create(at: Location("x:a"), text: Rope(text))
@@ -30,8 +30,12 @@ struct Desk {
   }
 
   /// Another program writes the file.
-  @discardableResult func write(_ text: String) throws -> [Event] {
-    try document.fileChanged(to: ArraySlice(text.utf8)).map { try document.commit($0.prepared(), by: nil).events } ?? []
+  @discardableResult func write(_ text: String, parent: FileChange.Parent = .guessed, by author: Author? = nil) throws
+    -> [Event]
+  {
+    try document.fileChanged(to: ArraySlice(text.utf8), parent: parent, by: author).change.map {
+      try document.commit($0.prepared()).events
+    } ?? []
   }
 }
 
@@ -61,6 +65,7 @@ extension [Event] {
       switch event {
       case .committed(_, let commit, _): "committed \(commit.revision)"
       case .reviewed: "reviewed"
+      case .fileHolds: "fileHolds"
       case .documentClosed: "documentClosed"
       case .moved(_, let old): "moved from \(old.uri)"
       case .fileRenamed(_, let new): "fileRenamed to \(new.uri)"

@@ -16,7 +16,7 @@ import Testing
 
   private func discard(_ buffer: Buffer) throws -> String {
     let document = buffer.document
-    _ = try document.commitDiscarding(document.discarding(for: buffer.client.id).prepared(), by: buffer.author)
+    _ = try document.discard(by: buffer.author)
     return document.text.string
   }
 
@@ -104,12 +104,11 @@ import Testing
       "import os\nimport zlib\n",
     ],
     ["t = 1\n", "t = 20\n", "t = 30\n", "t = 1\n"],
-    ["f(a)\n", "f(a, compute)\n", "g(a, computed)\n", "g(a)\n"],
+    ["f(a)\n", "f(a, compute)\n", "g(a, compute)\n", "g(a)\n"],
     ["a\nb = 1\n", "a\nx = compute(y)\nb = 1\n", "a\nx = calculate(y, z)\nb = 2\n", "a\nb = 2\n"],
     ["a;\nb;\n", "a;\nf(x,y)\nb;\n", "a;\n  f(x, y);\nb;\n", "a;\nb;\n"],
     ["a\r\nb\r\n", "a\r\nx = 1\r\ny = 2\r\nb\r\n", "a\r\nx = 1\r\nnew()\r\ny = 2\r\nb\r\n", "a\r\nnew()\r\nb\r\n"],
     ["a\n", "a\ndef half():\n  pass\n", "a\ndef twice():\n  go\ndef half():\n  pass\n", "a\ndef twice():\n  go\n"],
-    ["a\nt = 1\nb\n", "a\nt = 2\nb\n", "a\nb\n", "a\nb\n"],
   ])
   func aToolsChangeInsideTheTypingLeavesNoScraps(savedTypedReplacedLeft texts: [String]) throws {
     let desk = Desk(texts[0])
@@ -120,6 +119,14 @@ import Testing
     try typist.type(texts[1], at: nil)
     try replace(with: texts[2], by: tool)
     #expect(try discard(typist) == texts[3])
+  }
+
+  @Test func aToolsChangeThatCannotStandWithoutTheTypingIsAConflict() throws {
+    try edit(ann, "one", to: "one(compute)")
+    try replace(with: "uno(computed)\ntwo\nsix\n", by: bob)
+    #expect(try discard(ann) == "one\ntwo\nsix\n")
+    #expect(
+      desk.document.review.hunks.map { String(utf8: $0.other(in: desk.document.text)) }.contains { $0.contains("uno") })
   }
 
   @Test func aToolsChangeGoesAlongThoughItIsForgotten() throws {
@@ -137,7 +144,7 @@ import Testing
   @Test func theTextThatAFirstOpenerBroughtIsItsOwn() throws {
     let desk = Desk("one a\ntwo\n")
     let first = desk.open("first")
-    desk.document.fileHolds(Rope("one\ntwo\n"))
+    desk.document.fileHolds(Rope("one\ntwo\n"), by: first.client.session)
     let second = desk.open("second")
     #expect(try discard(second) == "one a\ntwo\n")
     try edit(second, "two", to: "two b")

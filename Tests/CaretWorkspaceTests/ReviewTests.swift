@@ -54,12 +54,14 @@ import Testing
     try takeBack()
     #expect(hunks == [])
     if way == "close" {
-      let returned = KeptHunks(joining: desk.document.hunksToKeep).carried(onto: Rope(Self.poem)).hunks
+      let returned = KeptHunks(joining: desk.document.hunksToKeep(isClosing: true)?() ?? []).carried(
+        onto: Rope(Self.poem)
+      ).hunks
       return #expect(returned.map { String(utf8: $0.other(in: Rope(Self.poem))) } == ["moon and tide is out\n"])
     } else if way == "undo" {
       try type("", after: "moon", erasing: " and tide")
     } else {
-      _ = try desk.document.commitDiscarding(desk.document.discarding(for: ann.client.id).prepared(), by: ann.author)
+      _ = try desk.document.discard(by: ann.author)
     }
     #expect(hunks == before)
   }
@@ -155,7 +157,8 @@ import Testing
     try type(" really", after: "comets is")
     try type(" now", after: "really in")
     try takeBack()
-    #expect(text == Self.poem.replacing("is out", with: "is really out now"))
+    #expect(text == Self.poem.replacing("moon is out", with: "comets is really out now"))
+    #expect(hunks == ["conflict: comets|moon"])
   }
 
   @Test(arguments: [[("moon is out\n", "comet is out\n")], [("", "comet"), ("moon", "")]])
@@ -255,11 +258,13 @@ import Testing
       default:
         guard !hunks.isEmpty, case let hunk = random.pick(desk.document.review.hunks) else { continue }
         try takeBack { $0.id == hunk.id }
-        #expect(desk.document.text == old.applying(EditList([Edit(hunk.range(in: old), text: hunk.other(in: old))])))
+        let shown = old.applying(EditList([Edit(hunk.range(in: old), text: hunk.other(in: old))]))
+        #expect(desk.document.text == shown || hunk.untyped != nil)
       }
       #expect(!hunks.joined().contains("\u{FFFD}"))
     }
-    try takeBack()
+    // What was typed in a change may have become a conflict.
+    for _ in 0..<2 { try takeBack() }
     #expect(hunks == [])
   }
 }

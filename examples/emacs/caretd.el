@@ -170,7 +170,7 @@
           ("caret/didChangeFile" (caretd--note-disk doc))
           ("caret/didChangeHunks" (caretd--take-hunks doc params))
           ((and "caret/didConflict" (guard (caretd--daemon-old-p)))
-           (message "%s: conflict; your text was kept" (buffer-name)))
+           (message "%s: conflict; the present text was kept" (buffer-name)))
           ((guard (not (caretd--current-p doc params))))
           ("caret/didChange"
            (caretd--hold-views doc)

@@ -7,6 +7,8 @@ extension JSON {
 
   /// Conflicts for a writer that has no buffer: each also has the text that stayed, and all line ends are LF.
   static func sides(of conflicts: [Merge.Conflict], in text: Rope, _ encoding: PositionEncoding) -> JSON {
+    // The offer of a new name is for the typist: the writer's change did apply.
+    let conflicts = conflicts.filter { !$0.isRename }
     guard case .array(let plain) = JSON.conflicts(conflicts, in: text, encoding, lineEnding: .lf) else { return [] }
     let part = { (range: Range<Int>) in JSON.text(LineEnding.lf.applied(to: text.bytes(in: range)[...])) }
     return .array(

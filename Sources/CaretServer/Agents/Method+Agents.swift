@@ -39,7 +39,7 @@ extension Method {
     let waits = try call.params["wait"].given?.bool() ?? false
     let document = try call.file(of: call.acknowledgedDocument()).document
     let range = document.text.selection(ends, call.connection.encoding).range
-    let deadline = call.server.scheduler.now + (waits ? 2 * Document.typingPause : 0)
+    let deadline = call.server.scheduler.now + (waits ? 2 * Ledger.typingPause : 0)
     return show(range, of: document.revision, in: document, by: deadline, on: call.server)
   }
 

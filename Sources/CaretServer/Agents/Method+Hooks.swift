@@ -29,6 +29,12 @@ private struct ToolUse {
   private var notes: AgentNotes { call.server.agentNotes }
   private var openFile: DocumentFile? { call.server.editedDocument(at: key.location).flatMap { call.server.files[$0] } }
 
+  private var author: Author {
+    var author = Author(call.connection.client)
+    author.session = "agent \(key.session)"
+    return author
+  }
+
   init(_ call: Call) throws {
     self.call = call
     uri = try call.uri()
@@ -59,7 +65,7 @@ private struct ToolUse {
       ? .part(old: text("old"), new: text("new")) : .whole(text("text"), base: notes[key].known)
     return try readDisk { text in
       notes[key].before = text
-      openFile?.announced.add(AnnouncedWrite(content, by: Author(call.connection.client), session: key.session))
+      openFile?.announced.add(AnnouncedWrite(content, by: author))
       return .now(.null)
     }
   }
@@ -67,14 +73,14 @@ private struct ToolUse {
   func didWrite() throws -> Reply {
     let isPartial = try call.params["partial"].given?.bool() ?? false
     return try readDisk(afterAllWriters: true) { text in
-      let landing = openFile?.announced.remove(of: key.session)?.landing
+      let landing = openFile?.announced.remove(of: author.session)
       let conflicts = landing.map { JSON.sides(of: $0.conflicts, in: $0.result, call.connection.encoding) }
       let known = isPartial ? notes[key].known : nil
       let before = landing?.before ?? notes[key].before
       let after = landing?.after ?? text
       return .after(cost: known?.count ?? 0) {
         guard let known, let before, let after else { return after }
-        return known.following(from: before, to: after)
+        return AnnouncedWrite.Landing.applying(from: before, to: after, in: known)
       } then: { (known: Rope?) in
         notes[key] = AgentNotes.Note(known: known)
         return describeUnsaved { ["conflicts": conflicts ?? [], "unsaved": $0] }
@@ -105,17 +111,5 @@ private struct ToolUse {
     } then: {
       .now(answer(.text($0)))
     }
-  }
-}
-
-extension Rope {
-  /// This text, which an agent knows, with a change that it made to a later one. If the change stands on what came
-  /// between, the agent has seen that.
-  fileprivate func following(from before: Rope, to after: Rope) -> Rope {
-    guard self != before else { return after }
-    let merge = Merge(
-      TextChange(from: before, to: after.bytes[...]), into: self,
-      editedBy: TextChange(from: before, to: bytes[...]).edits)
-    return merge.conflicts.isEmpty ? merge.change.after : after
   }
 }

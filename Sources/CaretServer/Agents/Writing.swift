@@ -63,7 +63,7 @@ struct Writing {
       let encoding = file.file.encoding
       return call.server.study(document, cost: 2 * (document.text.count + base.count + text.count)) { document in
         let replacement = document.replacement(with: text, from: document.base(base))
-        return try WriteThrough(replacement, toFileHolding: saved ?? Rope()).prepared().fitting(encoding)
+        return try WriteThrough(replacement, toFileOf: document).prepared().fitting(encoding)
       } then: { prepared in
         guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
         file.finishSaving()
@@ -79,11 +79,8 @@ struct Writing {
 
   private func commit(_ prepared: WriteThrough.Prepared, as outcome: Outcome) -> Reply {
     let cause = Cause.replacement(label: author.name ?? "write")
-    var owner = author
-    // Taking the typing back from under the change would leave scraps, so the two go together.
-    if outcome == .unsaved { owner.client = document.lastTypist ?? author.client }
-    return call.server.change(document, cost: document.cost(ofCommitting: prepared.replacement)) { [owner] document in
-      let (conflicts, events) = try document.commit(prepared.replacement, by: owner, cause: cause)
+    return call.server.change(document, cost: document.cost(ofCommitting: prepared.replacement)) { [author] document in
+      let (conflicts, events) = try document.commit(prepared.replacement, by: author, cause: cause)
       return ((conflicts: conflicts, edits: events.committedEdits), events)
     } then: {
       .now(answer(outcome, edits: $0.edits, conflicts: $0.conflicts))
@@ -95,7 +92,7 @@ struct Writing {
   ) -> Reply {
     let write = file.file.beginSaving(text, revision: document.revision, after: check)
     let commit: @Sendable (Document) throws -> (value: Committed, events: [Event]) = { [author] document in
-      let (conflicts, events) = try document.commit(prepared.fileChange(to: text), by: author)
+      let (conflicts, events) = try document.commit(prepared.fileChange(to: text, by: author))
       return ((conflicts, events.committedEdits), events)
     }
     let conclude = { (made: Committed) in Reply.now(answer(.written, edits: made.edits, conflicts: made.conflicts)) }
@@ -111,7 +108,7 @@ struct Writing {
     }
     let perform: @Sendable () -> Result = { Result { try write.perform() } }
     return .after(cost: .max, perform) { isWritten in
-      if case .saving(write, _) = file.file.state {
+      if case .saving(write) = file.file.state.work {
         file.afterWriting = {}
         file.finishSaving()
       }

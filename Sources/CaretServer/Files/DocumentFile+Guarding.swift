@@ -61,16 +61,15 @@ extension DocumentFile {
     server.watcher.readEvents()
     takeReading()
     guard let guarding else { return try next(.unwritten) }
-    let writes = announced.pending
     let race = SavingRace(
       readings: guarding.readings, firstRevision: guarding.revision, editorsText: text, flattened: flattened,
-      announced: writes.map { ($0.content, $0.author) })
+      announced: announced.pending)
     // It goes on guarding meanwhile, so that no check merges what the file holds now.
     return try .attempt {
       server.change(buffer, cost: race.cost(in: document), { try race.settle(for: $0) }) { [self] result in
         stopGuarding()
         guard let result else { return try next(.unwritten) }
-        if let (writer, landing) = result.landing { writes[writer].landing = landing }
+        announced.note(result.landing)
         flattened = result.flattened
         return try next(result.needsSaving ? .needsSaving : .written)
       }

@@ -1,6 +1,7 @@
 import CaretRPC
 import CaretRebase
 import CaretStorage
+import CaretText
 import CaretWorkspace
 
 /// The steps that every change on disk takes. Each may run off the loop, and a newer check may outdate it meanwhile.
@@ -13,8 +14,10 @@ extension DocumentFile {
   private static let mostAttempts = 3
 
   /// Begins a check, reads the file, and goes on with `next`.
-  func read(for reason: FileCheck.Reason, then next: @escaping Next) -> Reply {
-    let check = beginCheck(for: reason)
+  func read(for reason: FileCheck.Reason, attempt: Int = 0, then next: @escaping Next) -> Reply {
+    finishSaving()
+    let check = file.beginCheck(
+      for: reason, attempt: attempt, saved: document.saved?.text ?? Rope(), live: document.text)
     return .after(cost: Disk.Stamp(file.place.path)?.size ?? 0, check.perform) { _ in try next(check) }
   }
 
@@ -40,67 +43,57 @@ extension DocumentFile {
   ///
   /// `next` follows, with the check that counted, unless the document has closed by then.
   func merge(_ check: FileCheck, then next: @escaping Next) throws -> Reply {
-    if let detour = try detour(ifOutdated: check, then: next) { return detour }
+    if let reply = try instead(ifOutdated: check, then: next) { return reply }
     guard guarding == nil else {
       check.passOver()
       return try next(check)
     }
     if check.reason == .growth {
-      isGrowing = onlyAdds(check)
-      guard isGrowing else { return .now(.null) }
+      file.noteGrowth(onlyAdds(check))
+      guard file.isGrowing else { return .now(.null) }
     }
     let found = try takeText(of: check)
     if found != flattened { flattened = nil }
     guard flattened == nil, let found else { return try conclude(check, then: next) }
     file.beginMerging(check)
-    let again = { [self] in checkAgain(for: check.reason, then: next) }
-    let writes = announced.pending
+    let again = { [self] in checkAgain(after: check, then: next) }
+    let (writes, isByGit) = (announced.pending, file.place.wasWrittenByGit)
     let cost = (found.count + document.text.count) / (writes.isEmpty ? 8 : 1)
-    return server.change(document, cost: cost, again: again) { [contents = writes.map(\.content)] in
-      ($0.fileChanged(to: found, announced: contents), [])
-    } then: { [self] (change: FileChange?, writer: Int?) in
-      guard let change else { return try detour(ifOutdated: check, then: next) ?? conclude(check, then: next) }
+    return server.change(document, cost: cost, again: again) {
+      let (change, events) = $0.fileChanged(to: found, isByGit: isByGit, announced: writes)
+      return (change, events)
+    } then: { [self] (change: FileChange?) in
+      guard let change else { return try instead(ifOutdated: check, then: next) ?? conclude(check, then: next) }
       return .after(cost: change.cost, change.prepared) { [self] prepared in
-        try detour(ifOutdated: check, then: next)
-          ?? commit(prepared, of: writer.map { writes[$0] }, again: again) { [self] in try conclude(check, then: next) }
+        try instead(ifOutdated: check, then: next)
+          ?? server.change(document, cost: document.cost(ofCommitting: prepared), again: again) {
+            try $0.land(prepared)
+          } then: { [self] landing in
+            announced.note(landing)
+            if landing != nil && document.owesFile { writeOwedText() }
+            return try conclude(check, then: next)
+          }
       }
     }
   }
 
-  private func commit(
-    _ prepared: FileChange.Prepared, of write: AnnouncedWrite?, again: @escaping () -> Reply,
-    then next: @escaping () throws -> Reply
-  ) -> Reply {
-    let before = document.saved?.text
-    return server.change(document, cost: document.cost(ofCommitting: prepared), again: again) {
-      [author = write?.author] in
-      let (conflicts, events) = try $0.commit(prepared, by: author)
-      return (conflicts, events)
-    } then: { [document] (conflicts: [Merge.Conflict]) in
-      write?.landing = AnnouncedWrite.Landing(from: before, in: document, conflicts: conflicts)
-      return try next()
-    }
-  }
-
   /// Ends a step of `check`. Nil if it still counts.
-  private func detour(ifOutdated check: FileCheck, then next: @escaping Next) throws -> Reply? {
+  private func instead(ifOutdated check: FileCheck, then next: @escaping Next) throws -> Reply? {
     switch file.endStep(of: check) {
     case .take: return nil
     case .drop: return .now(.null)
     case .checkAgain:
-      return try whenQuiet { [self] in try whenWritten { [self] in checkAgain(for: .request, then: next) } }
+      return try whenQuiet { [self] in try whenWritten { [self] in checkAgain(after: check, then: next) } }
     case .fail: throw RPCError.unknownDocument(document.location.uri)
     }
   }
 
-  private func checkAgain(for reason: FileCheck.Reason, then next: @escaping Next) -> Reply {
-    attempts += 1
-    let steps = read(for: reason) { [self] in try mergeIfWhole($0, then: next) }
-    return attempts > Self.mostAttempts ? steps.inPlace : steps
+  private func checkAgain(after check: FileCheck, then next: @escaping Next) -> Reply {
+    let steps = read(for: check.reason, attempt: check.attempt + 1) { [self] in try mergeIfWhole($0, then: next) }
+    return check.attempt >= Self.mostAttempts ? steps.inPlace : steps
   }
 
   private func conclude(_ check: FileCheck, then next: Next) throws -> Reply {
-    attempts = 0
     if server.scheduler.isWorthAThread(cost: document.text.count) { server.sweeper.release(check) }
     announceForm()
     return try next(check)

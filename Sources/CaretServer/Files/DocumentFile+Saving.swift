@@ -28,7 +28,7 @@ extension DocumentFile {
     guard !file.isWriting else { return try whenWritten { [self] in try refresh(request, then: next) } }
     finishSaving()
     followLinks(andThatOf: request.uri)
-    let waits = request.isSaving || (!isGrowing && guarding == nil && server.scheduler.now < request.deadline)
+    let waits = request.isSaving || (!file.isGrowing && guarding == nil && server.scheduler.now < request.deadline)
     let again = { [self] in try retry(request) { try self.refresh(request, then: next) } }
     if waits && (guarding != nil || file.hasWriter(evenIfQuiet: request.isSaving)) { return try again() }
     return read(for: .request) { [self] check in
@@ -53,6 +53,32 @@ extension DocumentFile {
         if try outcome.get() { return .now(answer(write.revision)) }
         return try retry(request) { try self.save(request, for: client, answer: answer) }
       }
+    }
+  }
+
+  /// Writes the saved text that a declared write left out, and none of the unsaved typing.
+  func writeOwedText() {
+    let request = request(through: document.location.uri, isSaving: true)
+    func attempt() throws -> Reply {
+      try refresh(request) { [self] check in
+        guard document.owesFile else { return .now(.null) }
+        let saved = document.saved?.text.identity
+        return server.study(document, cost: 3 * document.text.count, \.owedText) { [self] text in
+          guard document.saved?.text.identity == saved, !file.isWriting, guarding == nil else {
+            return try retry(request, attempt)
+          }
+          let write = file.beginSaving(text, revision: document.revision, after: check)
+          afterWriting = { [self] in server.publish(document.fileHolds(owed: text)) }
+          let perform: @Sendable () -> Result = { Result { try write.perform() } }
+          return .after(cost: .max, perform) { [self] outcome in
+            finishSaving()
+            return try outcome.get() ? .now(.null) : retry(request, attempt)
+          }
+        }
+      }
+    }
+    server.scheduler.after(milliseconds: 0) { [self] in
+      if document.isOpen { server.runChore(about: document, attempt, report: report) }
     }
   }
 

@@ -13,10 +13,6 @@ final class DocumentFile {
   var form: FileForm
   /// The serials of the buffers that know that their link leads elsewhere now.
   var strays: Set<Int> = []
-  /// Whether the writer that is at work has only been adding to the end.
-  var isGrowing = false
-  /// How many checks in a row were begun in place of an outdated one.
-  var attempts = 0
   /// Set while an editor writes the file itself.
   var guarding: Guarding?
   /// What an editor has written for the saved text, if that has lost its mixed line ends.
@@ -36,14 +32,12 @@ final class DocumentFile {
     self.server = server
     file = TrackedFile(path.canonical, named: named, found: contents?.encoding, watcher: server.watcher)
     form = FileForm(encoding: file.encoding, lineEnding: contents?.text.usualLineEnding)
-    if let contents { document.fileHolds(contents.text) }
   }
 
   /// `path` is the way that one client came to the file.
   func startWatching(through path: FilePath) { file.place.watch(through: path) { [weak self] in self?.hear($0) } }
 
   func close() {
-    finishSaving()
     guarding?.timer.cancel()
     file.close()
   }
@@ -55,7 +49,7 @@ final class DocumentFile {
   }
 
   /// An editor wrote `text` to the file, and a formatter may have rewritten that since.
-  func editorSaved(_ text: Rope) -> Reply {
+  func editorSaved(_ text: Rope, by author: Session) -> Reply {
     followLinks()
     return read(for: .request) { [self] check in
       let saved = document.saved?.text
@@ -64,7 +58,9 @@ final class DocumentFile {
       } then: {
         [self] isNew in
         // If another check has come between, the document knows more than this one does.
-        if isNew == true && document.saved?.text.identity == saved?.identity { document.fileHolds(text) }
+        if isNew == true && document.saved?.text.identity == saved?.identity {
+          server.publish(document.fileHolds(text, by: author))
+        }
         return try mergeIfWhole(check) { _ in .now(.null) }
       }
     }
@@ -84,14 +80,9 @@ final class DocumentFile {
     if let commit {
       commit()
     } else {
-      document.fileHolds(written: Snapshot(text: write.text, revision: write.revision))
+      server.publish(document.fileHolds(written: Snapshot(text: write.text, revision: write.revision)))
     }
     announceForm()
-  }
-
-  func beginCheck(for reason: FileCheck.Reason) -> FileCheck {
-    finishSaving()
-    return file.beginCheck(for: reason, saved: document.saved?.text ?? Rope(), live: document.text)
   }
 
   private func hear(_ report: FilePlace.Report) {
@@ -99,15 +90,28 @@ final class DocumentFile {
     case .file(let news):
       file.hear(news)
       if news == .writerFinished {
-        isGrowing = false
         followLinks()
         checkUnasked(for: .change)
-      } else if news == .writerGoesOn && (file.state == .idle || file.state == .beingWritten) {
+      } else if news == .writerGoesOn && file.state.work == .idle {
         checkUnasked(for: .growth)
       }
+    case .committed: endCommittedHunks()
     case .linkChanged: if followLinks() { checkUnasked(for: .change) }
     case .renamed(let path): server.publish([.fileRenamed(document, to: Location(FileURI.uri(forPath: path)))])
     }
+  }
+
+  /// Git has moved the branch, perhaps for a commit.
+  private func endCommittedHunks() {
+    guard document.review.hunks.contains(where: { $0.kind == .change }) else { return }
+    let (path, encoding) = (file.place.path, file.encoding)
+    let steps = { [self] in
+      Reply.after(cost: nil, { Git.committedText(of: path, in: encoding) }) { [self] committed in
+        guard let committed, document.isOpen else { return .now(.null) }
+        return server.update(document, cost: document.text.count + committed.count) { $0.endChanges(in: committed) }
+      }
+    }
+    server.runChore(about: document, steps, report: report)
   }
 
   /// A check that no client waits for.

@@ -28,10 +28,9 @@ final class JournalLink {
     flushSoon()
   }
 
-  /// The journal, told of all that has happened; nil if there is none.
+  /// Nil if there is none.
   func journalToRead() -> Journal? {
     guard enabledSettings() != nil else { return nil }
-    server.journaling.catchUp()
     return journal
   }
 

@@ -1,10 +1,10 @@
+import CaretClosedFiles
 import CaretStorage
 import CaretSystem
 import CaretText
 import CaretWorkspace
 
-/// Tells the journal what happens to each file document. It comes after the listeners that store
-/// something of a document that is closing.
+/// Tells the journal what happens to each file document.
 final class Journaling: Listener {
   /// A document that is being recorded.
   private struct Track {
@@ -16,6 +16,8 @@ final class Journaling: Listener {
     var wasAbandoned = false
     /// Set once the file is renamed: the name that the document still has, and would be saved under.
     var formerPath: FilePath?
+    /// The generation of its hunks when they were last stored; nil until it has got its earlier ones.
+    var hunksStored: (generation: Int, areAny: Bool)?
   }
 
   /// How long it rests after a fault, in milliseconds.
@@ -25,8 +27,6 @@ final class Journaling: Listener {
   private unowned let server: Server
   private var tracks: [DocumentID: Track] = [:]
   private var leftOut: Set<DocumentID> = []
-  /// Those with unsaved changes, and those that something happened to in this turn of the loop.
-  private var unsettled: Set<DocumentID> = []
   private var retry: Scheduler.Timer?
 
   init(server: Server) {
@@ -62,16 +62,26 @@ final class Journaling: Listener {
       case .opened(let buffer):
         if tracks[buffer.document.id] == nil { begin(buffer.document, by: buffer.client.name) }
         link.tellOfFault(server.connection(of: buffer))
-      case .committed(let document, let commit, _): record(commit, of: document)
+      case .committed(let document, let commit, _):
+        record(commit, of: document)
+        if tracks[document.id]?.hunksStored?.generation != document.review.generation { storeHunks(of: document) }
+      case .reviewed(let document): storeHunks(of: document)
+      case .fileHolds(let document):
+        returnToFormerName(document)
+        recordFile(of: document)
+        // A save makes the end of a hunk final.
+        storeHunks(of: document)
       case .moved(let document, _):
         end(document, keepingUnsaved: false)
         admit(document, as: document.location.uri, isWanted: true)
         begin(document, by: nil)
+        beginStoringHunks(of: document, hadAny: false)
       case .fileRenamed(let document, let location): follow(document, to: location)
       case .closed(let buffer) where server.connection(of: buffer)?.hasDied == true:
         if buffer.document.hasUnsavedChanges { tracks[buffer.document.id]?.wasAbandoned = true }
       case .documentClosed(let document):
-        noticeSaving(document.id)
+        returnToFormerName(document)
+        storeHunks(of: document, isClosing: true)
         end(document, keepingUnsaved: tracks[document.id]?.wasAbandoned == true)
         leftOut.remove(document.id)
       default: break
@@ -79,28 +89,30 @@ final class Journaling: Listener {
     }
   }
 
-  /// Saving is no event, so the loop has this look for it after each turn.
-  func noticeSaves() { unsettled.forEach(noticeSaving) }
-
-  /// Before the journal is read. It also finds a save that changed nothing but made a renamed file anew.
-  func catchUp() {
-    unsettled.formUnion(tracks.filter { $0.value.formerPath != nil }.keys)
-    noticeSaves()
+  /// The document has got the hunks that its file had, so that its own may take their place.
+  func beginStoringHunks(of document: Document, hadAny: Bool) {
+    tracks[document.id]?.hunksStored = (document.review.generation, hadAny)
+    storeHunks(of: document)
   }
 
-  private func noticeSaving(_ id: DocumentID) {
-    returnToFormerName(id)
-    guard let track = tracks[id] else { return }
-    let document = track.document
+  /// Each time takes a copy of the text.
+  private func storeHunks(of document: Document, isClosing: Bool = false) {
+    guard let stored = tracks[document.id]?.hunksStored else { return }
+    let hunks = document.hunksToKeep(isClosing: isClosing)
+    tracks[document.id]?.hunksStored = (document.review.generation, hunks != nil)
+    if stored.areAny || hunks != nil {
+      link.add(.hunks { StoredHunks(KeptHunks(joining: hunks?() ?? [])) }, of: document)
+    }
+  }
+
+  private func recordFile(of document: Document) {
+    guard let track = tracks[document.id] else { return }
     let base = document.saved?.text ?? track.base ?? Rope()
     if track.base?.isIdentical(to: base) != true {
-      tracks[id]?.base = base
+      tracks[document.id]?.base = base
       link.add(.fileHolds(base, server.files[document]?.file.encoding), of: document)
-      server.hunkKeeper.noticeSave(of: document)
     }
-    guard base.isIdentical(to: document.text) else { return }
-    tracks[id]?.wasAbandoned = false
-    unsettled.remove(id)
+    if base.isIdentical(to: document.text) { tracks[document.id]?.wasAbandoned = false }
   }
 
   private func follow(_ document: Document, to location: Location) {
@@ -112,14 +124,12 @@ final class Journaling: Listener {
   }
 
   /// A document that has not followed a rename is recorded under its own name again, once that names a file.
-  func returnToFormerName(_ id: DocumentID) {
-    guard let track = tracks[id], let former = track.formerPath, Disk.Stamp(former) != nil else { return }
-    let document = track.document
+  private func returnToFormerName(_ document: Document) {
+    guard let track = tracks[document.id], let former = track.formerPath, Disk.Stamp(former) != nil else { return }
     if former != track.path {
       link.add(Disk.Stamp(track.path) == nil ? .renamed(to: former) : .copied(to: former), of: document)
     }
     begin(document, by: nil)
-    server.hunkKeeper.store(document, ifSame: true)
   }
 
   private func begin(_ document: Document, by author: String?, at renamed: FilePath? = nil) {
@@ -129,14 +139,13 @@ final class Journaling: Listener {
     let earlier = tracks[document.id]
     tracks[document.id] = Track(
       document: document, path: path, wasAbandoned: earlier?.wasAbandoned == true,
-      formerPath: renamed == nil ? nil : earlier?.formerPath)
-    unsettled.insert(document.id)
+      formerPath: renamed == nil ? nil : earlier?.formerPath, hunksStored: earlier?.hunksStored)
     link.add(.opened(path, text: document.text, .opening(by: author, time: server.scheduler.date())), of: document)
+    recordFile(of: document)
   }
 
   private func record(_ commit: Commit, of document: Document) {
     guard tracks[document.id] != nil, fits(document) else { return }
-    unsettled.insert(document.id)
     link.add(.changed(commit.edits, to: document.text, JournalEntry.Origin(commit)), of: document)
     if link.isInterrupted && retry == nil {
       retry = server.scheduler.after(milliseconds: Self.retryPause) { [unowned self] in beginAgain() }
@@ -151,7 +160,6 @@ final class Journaling: Listener {
 
   private func end(_ document: Document, keepingUnsaved: Bool) {
     guard tracks.removeValue(forKey: document.id) != nil else { return }
-    unsettled.remove(document.id)
     link.add(.closed(keepingUnsaved: keepingUnsaved), of: document)
   }
 

@@ -9,6 +9,8 @@ extension JournalEntry.Origin {
       case .disk: .disk
       default: .replacement
       }
-    self.init(kind, source: commit.cause.label, author: commit.author?.name, time: commit.time)
+    self.init(
+      kind, source: commit.author == .git ? "git" : commit.cause.label, author: commit.author?.name, time: commit.time)
+    if kind != .disk, let named = commit.author?.session, !named.isTransient { session = named }
   }
 }

@@ -105,7 +105,7 @@ final class EditOffers: Listener {
     guard let first = conflicts.first else { return }
     let line = buffer.document.text.line(at: first.range.lowerBound) + 1
     let message =
-      "caretd kept your text where another change disagreed with it: "
+      "caretd kept \(buffer.document.wasChanged(by: buffer.client) ? "your" : "the present") text where another change disagreed with it: "
       + "\(conflicts.count) in \(buffer.uri), the first on line \(line)"
     server.connection(of: buffer)?.notify(.showMessage, ["type": 2, "message": .string(message)])
   }

@@ -56,7 +56,6 @@ final class EventLoop {
   private func run() -> Int32 {
     defer {
       server.files.finishSaving()
-      server.journaling.noticeSaves()
       server.journaling.link.journal?.close()
     }
     while true {
@@ -85,7 +84,6 @@ final class EventLoop {
     if waitList.canRead(Entry.newClients) { accept() }
     server.scheduler.fireDueTimers()
     links.forEach(flush)
-    server.journaling.noticeSaves()
     if links.contains(where: \.connection.isFinished) { closeFinished() }
     if waitList.canRead(Entry.stopSignal) { stopOnSignal() }
   }

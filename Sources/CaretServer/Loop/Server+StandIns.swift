@@ -46,11 +46,11 @@ extension Server {
       }
       return Reply.Job(borrowing: document, work) { [self] parcel in
         guard let outcome = parcel.contents else { return try inPlace() }
-        let events = standIn.handOver(to: document, events: (try? outcome.get().events) ?? [])
-        loans.note(document, wasOvertaken: events == nil && document.isOpen)
+        let isTaken = standIn.handOver(to: document)
+        loans.note(document, wasOvertaken: !isTaken && document.isOpen)
         guard document.isOpen else { throw RPCError.unknownDocument(document.location.uri) }
-        guard let events else { return try again?() ?? change(part, cost: cost, operation, then: finish) }
-        publish(events)
+        guard isTaken else { return try again?() ?? change(part, cost: cost, operation, then: finish) }
+        publish(try outcome.get().events)
         return try finish(outcome.get().value)
       }
     }

@@ -67,7 +67,7 @@ extension Method {
       let document = buffer.document
       // Only the file can tell a reload, which must spare the others' typing, from an edit.
       let isInDoubt =
-        document.hasTyping(ofOthersThan: buffer.client.id) && call.server.files[document]?.looksNew() == true
+        document.hasTyping(ofOthersThan: buffer.client) && call.server.files[document]?.looksNew() == true
       return try call.server.catchUp(withFileOf: isInDoubt ? document : nil) {
         call.server.update(buffer, cost: changes.cost(in: document.text)) {
           try $0.receiveAmidOffers(changes, version: version)
@@ -92,7 +92,7 @@ extension Method {
     return try file.endGuarding(for: buffer, holding: text) { outcome in
       charset.map(file.file.name)
       switch outcome {
-      case .unwritten: return file.editorSaved(text)
+      case .unwritten: return file.editorSaved(text, by: buffer.client.session)
       case .written: return try call.server.catchUp(withFileOf: buffer.document) { .now(.null) }
       case .needsSaving:
         return try file.save(file.request(through: buffer.uri, isSaving: true), for: call.connection.id) { _ in .null }

@@ -15,7 +15,6 @@ extension Method {
     Method(name: "caret/forget", isRequest: true, handler: forget),
     Method(name: "caret/flushJournal", isRequest: true) { call in
       guard let journal = call.server.journaling.link.journal else { return .now(.null) }
-      call.server.journaling.catchUp()
       return .after(cost: nil, journal.flush) { .now(.null) }
     },
   ]
@@ -111,7 +110,6 @@ extension Call {
   }
 
   fileprivate func journalPath() throws -> FilePath? {
-    server.journaling.catchUp()
     return try (try? document()).flatMap(server.journaling.path) ?? FileURI.path(of: uri())?.canonical
   }
 }

@@ -40,7 +40,7 @@ extension Method {
         "executeCommandProvider": ["commands": [ignoreCommand, correctCommand]],
         "experimental": ["caret": ["commands": .array(Command.names.map(JSON.string))]],
       ],
-      "serverInfo": ["name": "caretd", "version": .string(Daemon.version)],
+      "serverInfo": ["name": "caretd", "version": .string(caretdVersion)],
     ]
   }
 

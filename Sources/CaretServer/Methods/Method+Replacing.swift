@@ -37,14 +37,11 @@ extension Method {
     let author = call.buffer(of: document)?.author ?? Author(call.connection.client)
     // A file that cannot be read must not keep abandoned typing alive.
     return try call.server.catchUp(withFileOf: document) {
-      let discarding = try document.discarding(for: author.client)
-      return .after(cost: discarding.cost, discarding.prepared) { prepared in
-        guard document.isOpen else { throw RPCError.unknownDocument(uri) }
-        return call.server.update(document, cost: document.cost(ofCommitting: prepared)) {
-          try $0.commitDiscarding(prepared, by: author)
-        } then: {
-          .now(["revision": .int(document.revision(for: author.client))])
-        }
+      guard document.isOpen else { throw RPCError.unknownDocument(uri) }
+      return call.server.update(document, cost: 3 * document.text.count) {
+        try $0.discard(by: author)
+      } then: {
+        .now(["revision": .int(document.revision(for: author.client))])
       }
     }
   }

@@ -46,11 +46,17 @@ struct Opening {
     if server.scheduler.now < begun + patience && hasWriter(at: path, of: present) { return again(patience) }
     let restart = { try attempt(begun: begun, patience: patience, answer: answer) }
     if let present { return try join(present, orElse: restart, answer: answer) }
-    let load: @Sendable () throws -> FirstText = { [uri, charset, text, baseText, lineEnding] in
-      try FirstText(
+    // An editor that comes back with unsaved text may have others' typing in it, which the journal can tell.
+    let session = call.connection.client.session
+    let journal =
+      session.isTransient || baseText == nil || text == baseText ? nil : server.journaling.link.journalToRead()
+    let load: @Sendable () throws -> (FirstText, [AuthoredChange]) = { [uri, charset, text, baseText, lineEnding] in
+      let first = try FirstText(
         uri: uri, path: path, charset: charset, text: text, baseText: baseText, adoptsLineEnds: lineEnding != nil)
+      return (first, path.flatMap { path in try? journal?.read { try $0.unsavedChanges(of: path.canonical) } } ?? [])
     }
-    return .after(cost: max(text?.count ?? 0, path.flatMap(Disk.Stamp.init)?.size ?? 0), load) { first in
+    let cost = journal == nil ? max(text?.count ?? 0, path.flatMap(Disk.Stamp.init)?.size ?? 0) : nil
+    return .after(cost: cost, load) { first, authored in
       // Another client may have been quicker.
       if let document = server.workspace.document(at: location) {
         return try join(document, orElse: restart, answer: answer)
@@ -59,15 +65,16 @@ struct Opening {
       if first.mayBeHalf && server.scheduler.now < begun + longest { return again(longest) }
       try server.workspace.checkRoom(forDocumentOf: first.text.count)
       let (buffer, isBehind) = create(at: location, path: path, from: first)
+      if authored.contains(where: { $0.author == session }) { buffer.document.attribute(authored, restTo: session) }
       return try server.catchUp(withFileOf: isBehind ? buffer.document : nil) {
-        try server.hunkKeeper.restore(buffer.document) { .now(answer(buffer)) }
+        try server.restoreHunks(of: buffer.document) { .now(answer(buffer)) }
       }
     }
   }
 
   private func hasWriter(at path: FilePath?, of document: Document?) -> Bool {
     guard let document else { return path.flatMap(FileSystem.hasWriter) == true }
-    guard let file = server.files[document], text != nil, !file.isGrowing else { return false }
+    guard let file = server.files[document], text != nil, !file.file.isGrowing else { return false }
     return file.file.hasWriter(evenIfQuiet: false)
   }
 
@@ -75,15 +82,16 @@ struct Opening {
   private func create(at location: Location, path: FilePath?, from first: FirstText) -> (Buffer, isBehind: Bool) {
     let document = server.workspace.create(at: location, text: first.text)
     admitToJournal(document)
-    let buffer = enter(document)
-    guard let path else { return (buffer, false) }
+    guard let path else { return (enter(document), false) }
     let file = DocumentFile(document, path: path, named: charset, contents: first.file, server: server)
     server.files[document] = file
     if watches { file.startWatching(through: path) }
     // The buffer is the live side here: it holds typing from before a daemon died, and the file has moved on.
     let isBehind = text != nil && ((first.base != nil && first.file != nil) || first.isUnread)
-    if isBehind { document.fileHolds(first.base ?? first.text) }
-    return (buffer, isBehind || (watches && first.stamp != Disk.Stamp(path)))
+    if let base = isBehind ? first.base ?? first.text : first.file?.text {
+      document.fileHolds(base, by: call.connection.client.session)
+    }
+    return (enter(document), isBehind || (watches && first.stamp != Disk.Stamp(path)))
   }
 
   /// The client's buffer, which is made if it has none.

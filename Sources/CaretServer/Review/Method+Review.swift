@@ -1,3 +1,4 @@
+import CaretClosedFiles
 import CaretRPC
 import CaretStorage
 import CaretSystem
@@ -57,7 +58,7 @@ extension Method {
       let path = server.journaling.path(of: document)
       return (location: document.location, uri: uri, path: path, hunks: document.review.hunks, text: document.text)
     }
-    return .after(cost: nil) { [shelf = server.hunkKeeper.shelf] () -> [JSON] in
+    return .after(cost: nil) { [shelf = server.hunkShelf.files] () -> [JSON] in
       let open = documents.sorted { $0.location.uri < $1.location.uri }.compactMap {
         JSON(listing: $0.hunks.filter { kinds.contains($0.kind) }, in: $0.text, uri: $0.uri, isOpen: true, encoding)
       }
@@ -65,8 +66,10 @@ extension Method {
       let inUse = Set(documents.map(\.location) + recorded)
       let shelved = shelf.filter { !inUse.contains($0.location) }
       let skipped = inUse.union(shelved.map(\.location))
-      let stored = try? journal?.read { try ClosedFile.listings(in: $0, except: skipped, of: kinds, encoding) }
-      let closed = shelved.compactMap { $0.listing(of: kinds, encoding) } + (stored ?? [])
+      let stored = try? journal?.read { try ClosedFile.listings(in: $0, except: skipped, of: kinds) }
+      let closed = (shelved.compactMap { $0.listing(of: kinds) } + (stored ?? [])).compactMap {
+        JSON(listing: $0.hunks, in: $0.text, uri: $0.location.uri, isOpen: false, encoding)
+      }
       return open + closed.sorted { $0["uri"]?.stringValue ?? "" < $1["uri"]?.stringValue ?? "" }
     } then: {
       .now(["documents": .array($0)])

@@ -12,12 +12,15 @@ package final class FileCheck: Sendable, Equatable {
   }
 
   package let reason: Reason
+  /// How many checks in a row it takes the place of, each outdated before it ended.
+  package let attempt: Int
   let decoding: Decoding
   private let outcome: Once<(file: Result<TextFile, FileError>, isTorn: Bool)>
   private let passedOver = Locked(false)
 
-  init(of path: FilePath, for reason: Reason, as decoding: Decoding = Decoding()) {
+  init(of path: FilePath, for reason: Reason, attempt: Int = 0, as decoding: Decoding = Decoding()) {
     self.reason = reason
+    self.attempt = attempt
     self.decoding = decoding
     outcome = Once {
       let stamp = Disk.Stamp(path)

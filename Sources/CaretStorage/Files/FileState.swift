@@ -1,23 +1,37 @@
 /// What is going on with an open document's file. Its rules are pure: `TrackedFile` does what they say.
 ///
-///     idle ⇄ beingWritten         a writer starts, and finishes
-///     either → reading → merging  a check: both steps may run off the loop
-///     either → saving
+///     work     idle → reading → merging   a check: both steps may run off the loop
+///              idle → saving
+///     writer   none ⇄ writing ⇄ growing
 ///
 /// One check or save counts at a time. A newer one takes the place of a check, whose late result is then not taken.
 /// Nothing takes the place of a save.
-package enum FileState: Equatable {
-  case idle
-  /// The watcher has seen a writer start, and not yet finish. The events of caretd's own save look the same.
-  case beingWritten
-  case reading(FileCheck, isBeingWritten: Bool)
-  /// What the check read is being compared with the document.
-  case merging(FileCheck, isBeingWritten: Bool)
-  case saving(FileWrite, isBeingWritten: Bool)
-  case closed
+package struct FileState: Equatable {
+  /// What caretd is doing with it.
+  package enum Work: Equatable {
+    case idle
+    case reading(FileCheck)
+    /// What the check read is being compared with the document.
+    case merging(FileCheck)
+    case saving(FileWrite)
+    case closed
+  }
+
+  /// What the watcher has seen others do. The events of caretd's own save look the same.
+  package enum Writer {
+    case none, writing
+    /// It has been at work for long, and has only added to the end, as to a log.
+    case growing
+  }
+
+  package private(set) var work = Work.idle
+  package private(set) var writer = Writer.none
+
+  package init() {}
 
   package enum Event {
     case writerStarted
+    case writerWentOn(onlyAdds: Bool)
     case writerFinished
     case readingBegan(FileCheck)
     case mergingBegan(FileCheck)
@@ -38,52 +52,38 @@ package enum FileState: Equatable {
     case fail
   }
 
-  package var isBeingWritten: Bool {
-    switch self {
-    case .idle, .closed: false
-    case .beingWritten: true
-    case .reading(_, let flag), .merging(_, let flag), .saving(_, let flag): flag
-    }
-  }
+  package var isBeingWritten: Bool { writer != .none }
 
   package func after(_ event: Event) -> FileState {
-    switch (self, event) {
-    case (.closed, _), (_, .closed): .closed
+    var next = self
+    switch (work, event) {
+    case (.closed, _), (_, .closed): (next.work, next.writer) = (.closed, .none)
     // What it reads may be half of something, and the writer's end brings another check.
-    case (.reading(let check, _), .writerStarted) where check.reason == .change: .beingWritten
-    case (_, .writerStarted): with(isBeingWritten: true)
-    case (_, .writerFinished): with(isBeingWritten: false)
-    case (.saving, .saveEnded): atRest
-    case (.saving, _), (_, .saveEnded): self
-    case (_, .saveBegan(let write)): .saving(write, isBeingWritten: isBeingWritten)
-    case (_, .readingBegan(let check)): .reading(check, isBeingWritten: isBeingWritten)
-    case (_, .mergingBegan(let check)): .merging(check, isBeingWritten: isBeingWritten)
-    case (_, .checkEnded(let check)): check == currentCheck ? atRest : self
+    case (.reading(let check), .writerStarted) where check.reason == .change:
+      (next.work, next.writer) = (.idle, .writing)
+    case (_, .writerStarted): next.writer = .writing
+    case (_, .writerWentOn(let onlyAdds)): next.writer = writer == .none ? .none : onlyAdds ? .growing : .writing
+    case (_, .writerFinished): next.writer = .none
+    case (.saving, .saveEnded): next.work = .idle
+    case (.saving, _), (_, .saveEnded): break
+    case (_, .saveBegan(let write)): next.work = .saving(write)
+    case (_, .readingBegan(let check)): next.work = .reading(check)
+    case (_, .mergingBegan(let check)): next.work = .merging(check)
+    case (_, .checkEnded(let check)): if check == currentCheck { next.work = .idle }
     }
+    return next
   }
 
   package func verdict(on check: FileCheck) -> Verdict {
     if check == currentCheck { return .take }
     if check.reason != .request { return .drop }
-    return self == .closed ? .fail : .checkAgain
+    return work == .closed ? .fail : .checkAgain
   }
 
   var currentCheck: FileCheck? {
-    switch self {
-    case .reading(let check, _), .merging(let check, _): check
-    case .idle, .beingWritten, .saving, .closed: nil
-    }
-  }
-
-  private var atRest: FileState { isBeingWritten ? .beingWritten : .idle }
-
-  private func with(isBeingWritten: Bool) -> FileState {
-    switch self {
-    case .idle, .beingWritten: isBeingWritten ? .beingWritten : .idle
-    case .reading(let check, _): .reading(check, isBeingWritten: isBeingWritten)
-    case .merging(let check, _): .merging(check, isBeingWritten: isBeingWritten)
-    case .saving(let write, _): .saving(write, isBeingWritten: isBeingWritten)
-    case .closed: .closed
+    switch work {
+    case .reading(let check), .merging(let check): check
+    case .idle, .saving, .closed: nil
     }
   }
 }

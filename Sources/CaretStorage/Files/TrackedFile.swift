@@ -6,7 +6,7 @@ import CaretText
 /// The loop owns it. The checks and writes that it hands out may be performed on any thread.
 package final class TrackedFile {
   package let place: FilePlace
-  package private(set) var state = FileState.idle
+  package private(set) var state = FileState()
   package private(set) var encoding: FileEncoding
   /// What an opener said that it is in, for as long as that holds.
   package private(set) var namedCharset: Charset?
@@ -20,17 +20,22 @@ package final class TrackedFile {
   }
 
   /// Whether a save is still on its way to the disk, so that `finishSaving` would have to wait.
-  package var isWriting: Bool { if case .saving(let write, _) = state { !write.isDone } else { false } }
+  package var isWriting: Bool { if case .saving(let write) = state.work { !write.isDone } else { false } }
 
   /// Whether a check that a client waits for is under way.
   package var isServingRequest: Bool { state.currentCheck?.reason == .request }
+
+  package var isGrowing: Bool { state.writer == .growing }
+
+  /// Says whether the writer that is at work has only been adding to the end.
+  package func noteGrowth(_ onlyAdds: Bool) { note(.writerWentOn(onlyAdds: onlyAdds)) }
 
   /// Takes what the watcher says of the file.
   package func hear(_ report: FileWatcher.Report) {
     switch report {
     case .writerStarted: note(.writerStarted)
     case .writerFinished: note(.writerFinished)
-    case .writerGoesOn: break
+    case .writerGoesOn, .headMoved: break
     }
   }
 
@@ -55,8 +60,8 @@ package final class TrackedFile {
   }
 
   /// Finish any save first. `saved` is the text that the file last held, and `live` the document's.
-  package func beginCheck(for reason: FileCheck.Reason, saved: Rope, live: Rope) -> FileCheck {
-    let check = makeCheck(for: reason, saved: saved, live: live)
+  package func beginCheck(for reason: FileCheck.Reason, attempt: Int = 0, saved: Rope, live: Rope) -> FileCheck {
+    let check = makeCheck(for: reason, attempt: attempt, saved: saved, live: live)
     note(.readingBegan(check))
     return check
   }
@@ -70,7 +75,7 @@ package final class TrackedFile {
   /// Ends a step of a check, and says what to do with its result.
   package func endStep(of check: FileCheck) -> FileState.Verdict {
     // A writer may have started during the reading, without the loop having heard of it yet.
-    if check.reason == .change, case .reading = state { place.catchUp() }
+    if check.reason == .change, case .reading = state.work { place.catchUp() }
     defer { note(.checkEnded(check)) }
     return state.verdict(on: check)
   }
@@ -100,17 +105,17 @@ package final class TrackedFile {
 
   /// Waits for the save that is under way, if any, and gives it if it succeeded. Its fault is for whoever asked for it.
   package func finishSaving() -> FileWrite? {
-    guard case .saving(let write, _) = state else { return nil }
+    guard case .saving(let write) = state.work else { return nil }
     note(.saveEnded)
     guard (try? write.perform()) == true else { return nil }
     place.holdFile()
     return write
   }
 
-  private func makeCheck(for reason: FileCheck.Reason, saved: Rope, live: Rope) -> FileCheck {
+  private func makeCheck(for reason: FileCheck.Reason, attempt: Int = 0, saved: Rope, live: Rope) -> FileCheck {
     var decoding = Decoding(named: namedCharset)
     decoding.last = (encoding, saved, live)
-    return FileCheck(of: place.path, for: reason, as: decoding)
+    return FileCheck(of: place.path, for: reason, attempt: attempt, as: decoding)
   }
 
   /// A name ends once the file has a mark that speaks for it, or has been converted.

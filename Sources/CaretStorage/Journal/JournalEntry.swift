@@ -20,6 +20,8 @@ package struct JournalEntry: Equatable, Sendable {
     package var source: String
     /// What the client called itself.
     package var author: String?
+    /// Who answers for it while it is unsaved, if that author can outlast the daemon. Reading an entry leaves it nil.
+    package var session: String?
     /// Milliseconds since 1970.
     package var time: Int
 
@@ -68,6 +70,9 @@ package struct UnsavedText: Sendable {
     return isPresent(recovered(over: present)) || isPresent(Merge(text, into: present, from: base))
   }
 }
+
+/// One author's change of a text.
+package typealias AuthoredChange = (author: String, before: Rope, after: Rope)
 
 /// The hunks of a file that outlast its document.
 package struct StoredHunks: Equatable, Sendable {

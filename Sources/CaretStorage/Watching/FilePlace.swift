@@ -7,6 +7,8 @@ package final class FilePlace {
     /// One of the other paths may lead elsewhere now.
     case linkChanged
     case renamed(to: FilePath)
+    /// Git has moved the branch of the file's work tree, as a commit does.
+    case committed
   }
 
   /// How long, in milliseconds, the old name has to come back, as it does when an editor makes a backup by renaming.
@@ -29,6 +31,12 @@ package final class FilePlace {
   package var isWatched: Bool { watches[path] != nil }
   /// Whether the last writer was reported as finished for having been quiet. It may still have the file open.
   package var wasQuiet: Bool { watches[path]?.wasQuiet == true }
+
+  /// Whether git made the last write that has happened by now.
+  package var wasWrittenByGit: Bool {
+    catchUp()
+    return watches[path]?.isByGit == true
+  }
 
   /// Watches the file, and `other`, a path that leads to it.
   package func watch(through other: FilePath, notify: @escaping (Report) -> Void) {
@@ -90,6 +98,7 @@ package final class FilePlace {
       if report == .writerFinished { notify?(.linkChanged) }
       return
     }
+    guard report != .headMoved else { return notify?(.committed) ?? () }
     renameTimer?.cancel()
     holdFile()
     if report == .writerFinished && Disk.Stamp(path) == nil {

@@ -11,6 +11,8 @@ package final class FileWatcher {
     /// The writing has gone on for long, as that of a log does.
     case writerGoesOn
     case writerFinished
+    /// Git has moved the `HEAD` of the file's work tree.
+    case headMoved
   }
 
   /// One watched path.
@@ -22,7 +24,7 @@ package final class FileWatcher {
     var onClose: (() -> Void)?
     fileprivate var places: Set<Place> = []
     /// Events that did not fit in the slice in which they were read.
-    fileprivate var pending: [Inotify.Event] = []
+    fileprivate var pending: [(event: Inotify.Event, isUnderLock: Bool)] = []
     fileprivate var timer: Scheduler.Timer?
     /// Runs from the oldest event that is not yet reported.
     fileprivate var reminder: Scheduler.Timer?
@@ -32,6 +34,12 @@ package final class FileWatcher {
     fileprivate var entry: Place?
     /// Whether the last writer was reported as finished for having been quiet.
     fileprivate(set) var wasQuiet = false
+
+    /// Where git keeps the index of the file's work tree, and that folder's watch.
+    fileprivate lazy var gitPath = Git.folder(of: path)
+    fileprivate var gitFolder: Int32?
+    /// Whether git made the last write. It makes each file anew, and holds the lock of its index meanwhile.
+    fileprivate(set) var isByGit = false
 
     fileprivate init(path: FilePath, serial: Int, notify: @escaping (Report) -> Void) {
       self.serial = serial
@@ -61,6 +69,8 @@ package final class FileWatcher {
   private var inotify: Inotify?
   private var watches: [Int32: [FilePath: [Int: Watch]]] = [:]
   private var watchCount = 0
+  /// The watches of the folders in which git holds the lock of its index.
+  private var locked = Set<Int32>()
 
   package init(scheduler: Scheduler, makeInotify: @escaping () -> Inotify? = { try? Inotify() }) {
     self.scheduler = scheduler
@@ -96,22 +106,37 @@ package final class FileWatcher {
   }
 
   /// Takes the events of one watch that have been read, but put off.
-  func catchUp(_ watch: Watch) { for event in exchange(&watch.pending, with: []) { take(event, for: watch) } }
+  func catchUp(_ watch: Watch) {
+    for (event, isUnderLock) in exchange(&watch.pending, with: []) { take(event, for: watch, isUnderLock: isUnderLock) }
+  }
 
   package func handle(_ event: Inotify.Event, within slice: Scheduler.Slice? = nil) {
+    if event.name == Git.indexLock && event.change == .created { locked.insert(event.watch) }
+    if event.name == Git.indexLock && event.change == .removed { locked.remove(event.watch) }
+    if event.change == .overflow { locked = [] }
     let folders = event.change == .overflow ? Array(watches.values) : watches[event.watch].map { [$0] } ?? []
     let entries = folders.flatMap { event.name.bytes.isEmpty ? Array($0.values) : $0[event.name].map { [$0] } ?? [] }
     for watch in entries.flatMap(\.values).sorted(by: { $0.serial < $1.serial }) {
+      let isUnderLock = watch.gitFolder.map(locked.contains) ?? false
       if watch.pending.isEmpty && slice?.isOver != true {
-        take(event, for: watch)
+        take(event, for: watch, isUnderLock: isUnderLock)
         continue
       }
       if watch.pending.isEmpty { scheduler.after(milliseconds: 0) { [unowned self] in catchUp(watch) } }
-      watch.pending.append(event)
+      watch.pending.append((event, isUnderLock))
     }
   }
 
-  private func take(_ event: Inotify.Event, for watch: Watch) {
+  private func take(_ event: Inotify.Event, for watch: Watch, isUnderLock: Bool) {
+    guard event.watch != watch.gitFolder || event.name != Git.headLock else {
+      if event.change == .removed { watch.notify(.headMoved) }
+      return
+    }
+    if event.name == Git.name {
+      watch.gitPath = Git.folder(of: watch.path)
+    } else {
+      watch.isByGit = isUnderLock && (event.change == .created || (watch.isByGit && event.change != .movedIn))
+    }
     if event.change == .written || event.change == .movedIn { watch.onClose?() }
     switch event.change {
     case .writing: reportFinished(watch, after: Self.quiet)
@@ -163,6 +188,9 @@ package final class FileWatcher {
       }
     }
     watch.entry = places.last
+    places += places.map { Place(folder: $0.folder, name: Git.name) }
+    watch.gitFolder = watch.gitPath.flatMap { try? inotify?.watch($0, writes: false) }
+    if let folder = watch.gitFolder { places.append(Place(folder: folder, name: Git.headLock)) }
     if let file = inotify?.watch(file: watch.path) { places.append(Place(folder: file, name: "")) }
     move(watch, to: Set(places))
     if isCovered && !FileSystem.isRemote(watch.path) && !FileSystem.isRemote(watch.path.folder) {
@@ -182,6 +210,7 @@ package final class FileWatcher {
       guard watches[place.folder]?.isEmpty == true else { continue }
       watches[place.folder] = nil
       inotify?.unwatch(place.folder)
+      locked.remove(place.folder)
     }
     watch.places = places
   }

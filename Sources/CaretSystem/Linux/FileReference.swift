@@ -17,11 +17,13 @@ package final class FileReference {
 
   deinit { descriptor.close() }
 
-  /// Nil once the name that the file had is deleted.
+  /// Its name; if it is deleted, the last that it had, while another file has that. A tool that edits a file right after
+  /// it was renamed may put a new one in its place.
   package var path: FilePath? {
-    guard let name = FilePath("/proc/self/fd/\(descriptor.number)").linkTarget,
-      let named = try? FileStatus(of: name), named.inode == (try? FileStatus(of: descriptor))?.inode
-    else { return nil }
-    return name
+    guard let name = FilePath("/proc/self/fd/\(descriptor.number)").linkTarget else { return nil }
+    let isDeleted = (try? FileStatus(of: descriptor))?.linkCount == 0
+    let last = isDeleted ? FilePath(bytes: name.bytes.dropLast(" (deleted)".utf8.count)) : name
+    guard let named = try? FileStatus(of: last) else { return nil }
+    return isDeleted || named.inode == (try? FileStatus(of: descriptor))?.inode ? last : nil
   }
 }

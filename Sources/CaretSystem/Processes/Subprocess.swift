@@ -7,6 +7,8 @@ package struct Subprocess {
     case shared(input: Descriptor? = nil, output: Descriptor? = nil)
     /// None: the child has a session of its own, with no terminal, and inherits no descriptor.
     case detached
+    /// Only this one, for its output.
+    case only(output: Descriptor)
   }
 
   private let id: pid_t
@@ -33,6 +35,9 @@ package struct Subprocess {
     case .shared(let input, let output):
       if let input { posix_spawn_file_actions_adddup2(&actions, input.number, STDIN_FILENO) }
       if let output { posix_spawn_file_actions_adddup2(&actions, output.number, STDOUT_FILENO) }
+    case .only(let output):
+      for number: Int32 in [0, 2] { posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0) }
+      posix_spawn_file_actions_adddup2(&actions, output.number, STDOUT_FILENO)
     case .detached:
       for number: Int32 in 0...2 { posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0) }
       for number in Descriptor.openNumbers where number > 2 { posix_spawn_file_actions_addclose(&actions, number) }
@@ -49,6 +54,17 @@ package struct Subprocess {
     let code = posix_spawnp(&id, program.cString, &actions, &attributes, words + [nil], environ)
     guard code == 0 else { throw SystemError("start", code: code) }
     self.id = id
+  }
+
+  /// Runs a program to its end, and gives what it printed; nil if it failed.
+  package static func output(of program: FilePath, _ arguments: [Argument]) -> [UInt8]? {
+    guard let pipe = try? Descriptor.makePipe() else { return nil }
+    defer { pipe.reading.close() }
+    let child = try? Subprocess(program, arguments: arguments, streams: .only(output: pipe.writing))
+    pipe.writing.close()
+    var printed: [UInt8] = []
+    while let more = try? pipe.reading.readSome(), !more.isEmpty { printed += more }
+    return child.flatMap { $0.wait() == nil ? printed : nil }
   }
 
   /// Starts this very program again, with `stream` as its input and output.

@@ -2,56 +2,114 @@ import CaretRebase
 
 /// What a document makes of its file's contents. Reading and writing the file is the owner's job.
 extension Document {
+  /// What the file held when it was last seen; nil if there is no file.
+  package var saved: Snapshot? { state.ledger.newest?.file }
   package var hasUnsavedChanges: Bool { saved.map { $0.revision != revision && $0.text != text } ?? !text.isEmpty }
 
-  /// Notes that the file holds `contents`, and that whatever the document has besides was typed on that.
-  package func fileHolds(_ contents: Rope) {
-    fileHolds(written: contents == text ? snapshot : Snapshot(text: contents))
+  var past: Past { Past(ledger: state.ledger, history: history, live: snapshot, now: clock()) }
+
+  /// Notes that the file holds `contents`, with all that `author` had typed. Whatever the document has besides stands on it.
+  @discardableResult package func fileHolds(_ contents: Rope, by author: Session? = nil) -> [Event] {
+    let age =
+      contents == text ? 0 : history.age(of: contents.bytes[...], within: revision - state.fileSeenAt, before: text)
+    return fileHolds(
+      written: Snapshot(text: age == 0 ? text : contents, revision: age.map { revision - $0 }), by: author)
   }
 
   /// Notes that an earlier text of this document was written to the file.
-  package func fileHolds(written: Snapshot) {
-    saved = written
-    savedAt = written.revision ?? revision
-    filePast.begin(FilePast.Stay(disk: written, arrival: written), after: written, savedThrough: savedAt)
+  @discardableResult package func fileHolds(written: Snapshot, by author: Session? = nil) -> [Event] {
+    state.ledger.save(written, by: author, document: snapshot, time: clock())
+    state.fileSeenAt = written.revision ?? revision
+    // An editor that is behind may reload what another has saved.
+    if written.revision == revision { for buffer in buffers { buffer.backlog.noteDiskChange(to: text) } }
+    return [.fileHolds(original)]
   }
 
-  /// What to do about the file now holding `contents`: nothing, or a change to prepare and hand to `commit`.
-  ///
-  /// - Parameter base: the text that the writer made it from, if that is known.
-  package func fileChanged(to contents: ArraySlice<UInt8>, from base: Snapshot? = nil) -> FileChange? {
-    if saved?.text.equals(contents) == true { return nil }
-    if let age = history.age(of: contents, within: revision - savedAt, before: text) {
-      // An editor's save. An empty file may just as well be a writer that has yet to write.
-      guard age == 0 || !contents.isEmpty else { return nil }
-      fileHolds(written: Snapshot(text: history.text(age, before: text) ?? text, revision: revision - age))
-      return nil
+  /// Says who made the unsaved changes of a text that an editor has brought back: each step is one author's.
+  package func attribute(_ steps: [(author: Session, before: Rope, after: Rope)], restTo opener: Session) {
+    guard let last = steps.last, hasUnsavedChanges else { return }
+    state.ledger.replaceUnsaved(with: [], document: snapshot)
+    for step in steps + (last.after == text ? [] : [(opener, last.after, text)]) {
+      let (before, after) = (Snapshot(text: step.before), Snapshot(text: step.after))
+      state.ledger.add(Ledger.Layer(authors: [step.author], isTyped: true, before: before, after: after, time: clock()))
     }
-    if contents.isEmpty && hasUnsavedChanges { return nil }
-    if let stay = filePast.stays.last, stay.disk.revision == nil, stay.arrival.revision != revision, !hasUnsavedChanges
-    {
-      // The user has dropped all unsaved typing, so no return of the file may bring it back.
-      fileHolds(text)
-    }
-    return change(ofFileTo: contents, from: base)
+    state.ledger.replaceUnsaved(with: state.ledger.unsaved, document: snapshot)
   }
 
-  /// `author` is the writer, if that is known.
-  package func commit(_ prepared: FileChange.Prepared, by author: Author?)
-    throws(WorkspaceError) -> (conflicts: [Merge.Conflict], events: [Event])
+  /// What to do about the file now holding `contents`: nothing more, or a change to prepare and hand to `commit`.
+  package func fileChanged(
+    to contents: ArraySlice<UInt8>, parent: FileChange.Parent = .guessed, by author: Author? = nil
+  )
+    -> (change: FileChange?, events: [Event])
   {
-    let before = snapshot
-    let incoming = prepared.replacement.incoming
-    let outcome = try commit(prepared.replacement, by: author, cause: .disk)
-    let disk = incoming == text ? snapshot : Snapshot(text: incoming)
-    var stay = FilePast.Stay(disk: disk, arrival: snapshot)
-    stay.hasLeftovers = prepared.hasLeftovers
-    filePast.overtake(last: prepared.overtaken)
-    filePast.begin(stay, after: before)
-    saved = disk
-    savedAt = revision
-    guard revision != before.revision else { return outcome }
-    for buffer in buffers { buffer.backlog.noteDiskChange(to: incoming) }
+    if saved?.text.equals(contents) == true { return (nil, []) }
+    if author != .git, let age = history.age(of: contents, within: revision - state.fileSeenAt, before: text) {
+      // An editor's save. An empty file may just as well be a writer that has yet to write.
+      guard age == 0 || !contents.isEmpty else { return (nil, []) }
+      return (
+        nil, fileHolds(written: Snapshot(text: history.text(age, before: text) ?? text, revision: revision - age))
+      )
+    }
+    if contents.isEmpty && hasUnsavedChanges { return (nil, []) }
+    if revision > state.fileSeenAt && !hasUnsavedChanges {
+      // The user has taken all unsaved typing out again, so no return of the file may bring it back.
+      state.ledger.replaceUnsaved(with: [], document: snapshot)
+    }
+    return (
+      FileChange(text: contents, parent: parent, author: author, past: past, remembered: remembered, review: review), []
+    )
+  }
+
+  package func commit(_ prepared: FileChange.Prepared) throws(WorkspaceError) -> (
+    conflicts: [Merge.Conflict], events: [Event]
+  ) {
+    let (earlier, file) = (saved ?? Snapshot(text: Rope()), prepared.replacement.incoming)
+    let firstRevision = revision
+    var outcome = try commit(prepared.replacement, by: prepared.author, cause: .disk)
+    if review.endConflicts(prepared.obsolete) { outcome.events.append(.reviewed(original)) }
+
+    var version = Ledger.Version(
+      file: file == text ? snapshot : Snapshot(text: file), time: clock(), holds: prepared.holds)
+    version.isByGit = prepared.author == .git
+    let agent = version.isByGit ? nil : prepared.author?.session
+    // What an agent wrote is guarded like saved typing, and its conflicts last until somebody resolves them.
+    version.conflicts = agent == nil ? prepared.conflicts : []
+    version.document = version.conflicts.isEmpty && (prepared.keepsDistance || agent != nil) ? snapshot : nil
+    let complete = prepared.complete.map { Snapshot(text: $0) }
+    if let agent {
+      let layer = Ledger.Layer(
+        authors: [agent], isTyped: false, before: earlier, after: complete ?? version.file, time: version.time)
+      version.holds.insert(state.ledger.add(layer))
+    }
+    if let complete {
+      state.ledger.add(
+        Ledger.Layer(
+          authors: [], isTyped: false, before: version.file, after: complete, time: version.time, wasSaved: true))
+    }
+    state.ledger.add(version)
+    state.fileSeenAt = revision
+    if revision != firstRevision { for buffer in buffers { buffer.backlog.noteDiskChange(to: file) } }
+    outcome.events.append(.fileHolds(original))
     return outcome
+  }
+
+  /// Whether a declared write has left saved text out of the file.
+  package var owesFile: Bool { state.ledger.unsaved.contains(where: \.authors.isEmpty) }
+
+  /// The file's text with that text in it again. Write it, and call `fileHolds(owed:)`.
+  package var owedText: Rope {
+    let past = past
+    return past.carry(past.steps(past.ledger.unsaved.filter(\.authors.isEmpty)), onto: past.file.bytes[...])?.change
+      .after ?? past.file
+  }
+
+  package func fileHolds(owed: Rope) -> [Event] {
+    let holds = state.ledger.layers.filter(\.authors.isEmpty).reduce(into: state.ledger.newest?.holds ?? []) {
+      $0.insert($1.id)
+    }
+    state.ledger.add(
+      Ledger.Version(
+        file: owed == text ? snapshot : Snapshot(text: owed), time: clock(), holds: holds, document: snapshot))
+    return [.fileHolds(original)]
   }
 }

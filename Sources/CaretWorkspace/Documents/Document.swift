@@ -1,82 +1,60 @@
 import CaretEditing
 import CaretText
 
+/// All of a document that an operation can change, but for its buffers and views.
+struct DocumentState: Sendable {
+  var text: Rope
+  var revision = 0
+  var history = History()
+  var ledger = Ledger()
+  var review = Review()
+  /// The revision at which the file was last seen.
+  var fileSeenAt = 0
+  /// The line end that it had last, for while it is one line.
+  var formerLineEnding: LineEnding?
+}
+
 /// One text, shared by all who have it open.
 package final class Document {
   package let id: DocumentID
   /// The same for every spelling of its URI.
   package internal(set) var location: Location
-  package private(set) var text: Rope {
-    didSet { usage.bytes += text.count - oldValue.count }
-  }
-  package private(set) var revision = 0 { didSet { noteChange() } }
+  var state: DocumentState { didSet { noteChange() } }
   package internal(set) var buffers: [Buffer] = [] { didSet { noteChange() } }
-  /// What the file held when it was last seen; nil if there is no file.
-  package internal(set) var saved: Snapshot? {
-    get { lastSaved }
-    set {
-      lastSaved = newValue
-      unsavedAuthors.fileHolds(revision: saved?.revision, opener: buffers.first?.client.id)
-      savedThrough = saved?.revision ?? savedThrough
-      if let revision = saved?.revision { endings.removeAll { $0.revision <= revision } }
-      if saved?.revision != nil { departures = FileDepartures() }
-      // An editor that is behind may reload what another has saved.
-      if saved?.revision == revision { for buffer in buffers { buffer.backlog.noteDiskChange(to: text) } }
-    }
-  }
-  package internal(set) var review = Review() { didSet { noteChange() } }
-
-  private var lastSaved: Snapshot?
-  private(set) var history = History()
-  var unsavedAuthors = UnsavedAuthors() { didSet { noteChange() } }
-  var departures = FileDepartures()
-  /// Oldest first.
-  var endings: [Ending] = [] { didSet { noteChange() } }
-  /// The last revision that the file is known to have held.
-  private(set) var savedThrough = 0
   var readers: [ClientID: Reader] = [:]
-  /// The revision at which the file was last seen.
-  var savedAt = 0
-  var filePast = FilePast()
   /// How many it has had, which gives each new one its serial.
   var bufferCount = 0
   var viewCount = 0
-  /// The line end that it had last, for while it is one line.
-  private(set) var formerLineEnding: LineEnding?
   let clock: () -> Int
-  private let usage: Usage
-  /// Rises with every operation that changes it, a buffer or a view, so that a `StandIn` knows if it was overtaken.
+  let usage: Usage
+  /// Rises whenever it, a buffer or a view changes, so that a `StandIn` knows if it was overtaken.
   private(set) var changeCount = 0
+  /// For a stand-in's copy, the document that it stands for.
+  private var standsFor: Document?
 
   init(id: DocumentID, location: Location, text: Rope, usage: Usage, clock: @escaping () -> Int) {
     self.id = id
     self.location = location
-    self.text = text
+    state = DocumentState(text: text)
     self.usage = usage
     self.clock = clock
   }
 
   convenience init(copying other: Document) {
     self.init(id: other.id, location: other.location, text: other.text, usage: other.usage.copy, clock: other.clock)
-    assume(other)
-    readers = other.readers
+    (state, readers, standsFor) = (other.state, other.readers, other)
     buffers = other.buffers.map { Buffer(copying: $0, in: self) }
   }
 
-  /// Takes over all that an operation can change, but for the buffers.
-  func assume(_ other: Document) {
-    text = other.text
-    revision = other.revision
-    lastSaved = other.lastSaved
-    review = other.review
-    history = other.history
-    unsavedAuthors = other.unsavedAuthors
-    departures = other.departures
-    endings = other.endings
-    savedThrough = other.savedThrough
-    savedAt = other.savedAt
-    filePast = other.filePast
-    formerLineEnding = other.formerLineEnding
+  /// What its events name.
+  var original: Document { standsFor ?? self }
+  package var text: Rope { state.text }
+  package var revision: Int { state.revision }
+  var history: History { state.history }
+  var formerLineEnding: LineEnding? { state.formerLineEnding }
+  package internal(set) var review: Review {
+    get { state.review }
+    set { state.review = newValue }
   }
 
   func noteChange() { changeCount += 1 }
@@ -102,16 +80,18 @@ package final class Document {
     precondition(change.before.count == text.count, "a change of another text")
     try checkRoom(forGrowth: change.after.count - text.count)
     guard !change.changesNothing else { return [] }
-    let earlierReview = review
+    let (before, earlierReview) = (snapshot, review)
+    let commit = Commit(
+      change, revision: revision + 1, author: transaction.author, cause: transaction.cause, time: clock())
+    usage.bytes += change.after.count - text.count
     review = transaction.review ?? review.following(change)
-    text = change.after
-    revision += 1
-    formerLineEnding = change.lostLineEnding ?? formerLineEnding
-    let commit = Commit(change, revision: revision, author: transaction.author, cause: transaction.cause, time: clock())
-    let forgotten = history.record(commit)
-    unsavedAuthors.record(commit)
-    unsavedAuthors.forget(forgotten) { History.text(before: history.commits[...], endingIn: text) }
-    settleEndings(after: transaction, earlier: earlierReview)
+    (state.text, state.revision) = (change.after, commit.revision)
+    state.formerLineEnding = change.lostLineEnding ?? formerLineEnding
+    state.history.record(commit)
+    if transaction.cause != .disk && transaction.cause != .discard {
+      state.ledger.record(commit, from: before, to: snapshot)
+      settleEndings(after: transaction, earlier: earlierReview)
+    }
 
     var events: [Event] = []
     let addressable = transaction.addressable ?? change.addressableEdits
@@ -119,7 +99,7 @@ package final class Document {
     for buffer in buffers {
       for view in buffer.views { view.follow(transaction, adding: &events) }
     }
-    events.append(.committed(self, commit, change))
+    events.append(.committed(original, commit, change))
     return events
   }
 

@@ -8,6 +8,8 @@ import CaretRebase
 package enum Event {
   /// The text changed. It follows the events for single buffers and views that the change caused.
   case committed(Document, Commit, TextChange)
+  /// Its file was saved, or seen to hold another text.
+  case fileHolds(Document)
   case documentClosed(Document)
   /// Hunks began or ended, other than by a commit.
   case reviewed(Document)

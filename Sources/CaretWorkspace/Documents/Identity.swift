@@ -22,9 +22,18 @@ package struct Location: Hashable, Sendable {
 /// Names a client: one connection, or one part of an embedding app.
 package typealias ClientID = Int
 
+/// Names an author. It may outlast its connection, and the daemon.
+package typealias Session = String
+
+extension Session {
+  /// Whether it ends with its connection, so that its name means nothing to another daemon.
+  package var isTransient: Bool { hasPrefix("#") }
+}
+
 /// What the workspace needs to know of a client.
 package struct Client: Sendable {
   package var id: ClientID
+  package var session: Session
   package var name: String?
   package var encoding: PositionEncoding
   /// True for an LSP client without the extension. It is asked to apply edits, may not, and does not count them.
@@ -34,6 +43,7 @@ package struct Client: Sendable {
 
   package init(id: ClientID, name: String? = nil, encoding: PositionEncoding = .utf16, takesOffers: Bool = false) {
     self.id = id
+    session = "#\(id)"
     self.name = name
     self.encoding = encoding
     self.takesOffers = takesOffers

@@ -13,6 +13,7 @@ package struct Replacement: Sendable {
     let addressable: EditList
     /// The hunks afterwards, and the generation of those that they were made from.
     let review: (result: Review, generation: Int)?
+    let hunks: Reviewing.Hunks
 
     init(incoming: Rope, live: Snapshot, merge: Merge, remembered: [Rope], reviewing: Reviewing? = nil) {
       self.incoming = incoming
@@ -20,6 +21,7 @@ package struct Replacement: Sendable {
       self.merge = merge
       recall = Recall(remembered, after: merge.change)
       addressable = merge.change.addressableEdits
+      hunks = reviewing?.hunks ?? .none
       review = reviewing.map { ($0.after(merge.change), $0.review.generation) }
     }
   }
@@ -66,11 +68,11 @@ extension Document {
   package func replacement(with text: ArraySlice<UInt8>, from base: Snapshot? = nil) -> Replacement {
     Replacement(
       live: snapshot, text: text, base: base?.text, typed: base.flatMap(changes), remembered: remembered,
-      reviewing: reviewing)
+      reviewing: Reviewing(review: review, hunks: base == nil ? .undoings(past) : .changes))
   }
 
   /// Commits a replacement, keeping whatever was typed while it was being prepared.
-  package func commit(_ prepared: Replacement.Prepared, by author: Author?, cause: Cause, makesHunks: Bool = true)
+  package func commit(_ prepared: Replacement.Prepared, by author: Author?, cause: Cause)
     throws(WorkspaceError) -> (conflicts: [Merge.Conflict], events: [Event])
   {
     var merge = prepared.merge
@@ -82,12 +84,11 @@ extension Document {
     let change = merge.change
     let conflicts = merge.conflicts
     let source = cause.label(of: author)
-    let review = makesHunks && cause != .opening ? review(after: merge, of: prepared, source: source) : nil
-    var events = try commit(
+    let review = cause != .opening ? review(after: merge, of: prepared, source: source) : nil
+    let events = try commit(
       Transaction(
         change: change, author: author, cause: cause, recall: isCurrent ? prepared.recall : Recall(),
         addressable: isCurrent ? prepared.addressable : nil, review: review))
-    if cause == .disk { events += fileGoes(to: prepared.incoming) }
     return (conflicts, events + report(conflicts, cause: cause, by: author))
   }
 

@@ -71,7 +71,7 @@ package final class Workspace {
 /// Why the workspace refused something. It has changed nothing then.
 package enum WorkspaceError: Error, Equatable {
   case unknownRevision(Int)
-  /// The history no longer says who made which of the unsaved changes.
+  /// The ledger no longer says who made which of the unsaved changes.
   case changesForgotten
   case documentTooLarge
   /// All documents together would be over that many bytes.

@@ -39,8 +39,6 @@ package final class Commit: Sendable {
     }
   }
 
-  var isByClient: Bool { author != nil && cause != .disk }
-
   /// The text before a large change.
   var keptText: Rope? { if case .text(let before) = wayBack { before } else { nil } }
 
@@ -52,7 +50,10 @@ package final class Commit: Sendable {
 
 /// Who made a change.
 package struct Author: Equatable, Sendable {
+  package static let git = Author(Client(id: 0, name: "git"))
+
   package var client: ClientID
+  package var session: Session
   /// What the client calls itself.
   package var name: String?
   /// The `serial` of the buffer that it was made in, if any.
@@ -62,6 +63,7 @@ package struct Author: Equatable, Sendable {
 
   package init(_ client: Client, buffer: Int? = nil, view: Int? = nil) {
     self.client = client.id
+    session = client.session
     name = client.name
     self.buffer = buffer
     self.view = view
@@ -78,6 +80,10 @@ package enum Cause: Equatable, Sendable {
   case opening
   /// A client gave a whole text, under a word of its own that is only ever shown.
   case replacement(label: String)
+  /// An author took back its unsaved changes.
+  case discard
+  /// Hunks were swapped for their other text.
+  case review
   /// The file changed.
   case disk
 
@@ -87,6 +93,8 @@ package enum Cause: Equatable, Sendable {
     case .typing, .opening: "editor"
     case .command: "command"
     case .replacement(let label): label
+    case .discard: "discard"
+    case .review: "review"
     case .disk: "disk"
     }
   }

@@ -1,7 +1,7 @@
 import CaretText
 
 /// A document's latest commits, from which earlier revisions can be rebuilt.
-struct History {
+struct History: Sendable {
   /// Past either limit the oldest commits are forgotten, and a base among them is `unknownRevision`. The largest
   /// commit is left out of the bytes, so that no single change, however large, pushes out those before it.
   static let commitLimit = 10_000
@@ -24,12 +24,11 @@ struct History {
     }
   }
 
-  /// Gives the commits that it forgets to make room.
-  @discardableResult mutating func record(_ commit: Commit) -> [Commit] {
+  mutating func record(_ commit: Commit) {
     commits.append(commit)
     footprint = footprint.adding(commit)
     // Going an eighth over keeps the next keystrokes from shifting the array again.
-    guard commits.count > Self.commitLimit / 8 * 9 || footprint.counted > Self.byteLimit / 8 * 9 else { return [] }
+    guard commits.count > Self.commitLimit / 8 * 9 || footprint.counted > Self.byteLimit / 8 * 9 else { return }
     footprint = Footprint()
     var kept = 0
     for commit in commits.suffix(Self.commitLimit).reversed() {
@@ -37,9 +36,7 @@ struct History {
       footprint = footprint.adding(commit)
       kept += 1
     }
-    let forgotten = Array(commits.dropLast(kept))
-    commits.removeFirst(forgotten.count)
-    return forgotten
+    commits.removeFirst(commits.count - kept)
   }
 
   /// The last `count` commits, oldest first; nil if they are not all kept.

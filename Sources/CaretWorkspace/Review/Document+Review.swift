@@ -15,9 +15,12 @@ extension Document {
     let ids = Set(chosen.map(\.id))
     var rest = review
     var total: TextChange?
+    var conflicts: [KeptHunks] = []
     // Hunks that overlap take turns: changes first, since each holds the live side of the conflicts in it.
     while choice == .other, case let turn = rest.hunks.filter({ ids.contains($0.id) }).apart, !turn.isEmpty {
-      let change = TextChange(EditList(turn.sortedPieces), in: total?.after ?? text)
+      let merge = turn.swapping(in: total?.after ?? text)
+      let change = merge.change
+      conflicts.append(KeptHunks(conflictsOf: merge, source: Cause.review.label))
       let taken = Set(turn.map(\.id))
       rest.remove { taken.contains($0.id) }
       rest = rest.following(change)
@@ -26,30 +29,31 @@ extension Document {
     rest.remove { ids.contains($0.id) }
     let events = try commit(
       Transaction(
-        change: total ?? TextChange(EditList(), in: text), author: author, cause: .replacement(label: "review"),
+        change: total ?? TextChange(EditList(), in: text), author: author, cause: .review,
         review: rest))
     if events.isEmpty { review.remove { ids.contains($0.id) } }
-    return events + [.reviewed(self)]
+    for kept in conflicts { review.adopt(kept.carried(onto: text).hunks) }
+    return events + [.reviewed(original)]
   }
 
   /// Makes hunks of conflicts, and tells every client of them.
   package func report(_ conflicts: [Merge.Conflict], cause: Cause, by author: Author? = nil) -> [Event] {
     guard !conflicts.isEmpty else { return [] }
-    review.add(conflicts, source: cause.label(of: author), in: text)
-    return buffers.flatMap { $0.report(conflicts) } + [.reviewed(self)]
+    review.add(conflicts, source: cause.label(of: author), in: text, areOfFile: cause == .disk)
+    return buffers.flatMap { $0.report(conflicts) } + [.reviewed(original)]
   }
 
-  /// Ends the conflicts that the file made while it was away from `incoming`.
-  func fileGoes(to incoming: Rope) -> [Event] {
-    guard let first = departures.note(from: saved?.text, to: incoming, nextID: review.nextID) else { return [] }
+  /// Ends the change hunks whose lines are the same in `committed`, the file as the user has just committed it.
+  package func endChanges(in committed: ArraySlice<UInt8>) -> [Event] {
+    // Git may store other line ends than the file has.
+    let uncommitted = TextChange(from: text, to: lineEnding?.applied(to: committed, madeFrom: text) ?? committed).edits
+      .map(\.range)
     let generation = review.generation
-    review.remove { $0.kind == .conflict && $0.source == Cause.disk.label && $0.id >= first }
-    return review.generation == generation ? [] : [.reviewed(self)]
-  }
-
-  var reviewing: Reviewing {
-    let typing = SavedTyping(in: history, savedThrough: savedThrough, saves: filePast.saves, now: clock)
-    return Reviewing(review: review, typing: typing)
+    review.remove { [text] hunk in
+      guard hunk.kind == .change, case let lines = hunk.lines(in: text) else { return false }
+      return !uncommitted.touch(lines.isEmpty ? lines : lines.dropLast())
+    }
+    return review.generation == generation ? [] : [.reviewed(original)]
   }
 
   /// The hunks after `merge`, which is the prepared one with what was typed meanwhile.
@@ -61,31 +65,53 @@ extension Document {
         result = result.following(TextChange(merge.adjustments, in: prepared.merge.change.after))
       }
     } else {
-      result = reviewing.after(merge.change)
+      var hunks = prepared.hunks
+      if case .undoings = hunks { hunks = .undoings(past) }
+      result = Reviewing(review: review, hunks: hunks).after(merge.change)
     }
     for index in result.hunks.indices where result.hunks[index].source == nil { result.hunks[index].source = source }
     return result
-  }
-
-  /// Adds lasting hunks that were carried onto `then`, a text that this document has had.
-  package func restore(_ kept: KeptHunks.Carried, from then: Snapshot) -> [Event] {
-    var restored = kept.review
-    if then.revision != revision { restored = restored.following(TextChange(from: then.text, to: text.bytes[...])) }
-    // An editor that outlived the daemon may have taken their other side, and not saved yet.
-    if hasUnsavedChanges { noteEnding(of: kept.ended, by: nil) }
-    return review.adopt(restored.hunks) ? [.reviewed(self)] : []
   }
 }
 
 /// What a replacement needs to make its hunks on any thread.
 struct Reviewing: Sendable {
-  let review: Review
-  let typing: SavedTyping?
+  /// Which it makes.
+  enum Hunks {
+    case none, changes
+    /// Changes, and `undone` ones where it takes back what was saved.
+    case undoings(Past)
+  }
 
-  func after(_ change: TextChange) -> Review { review.replacing(by: change, over: typing) }
+  let review: Review
+  let hunks: Hunks
+
+  func after(_ change: TextChange) -> Review {
+    var result = review
+    switch hunks {
+    case .none:
+      let edited = review.hunks.isEmpty ? [] : change.edits.map(\.range)
+      result.remove { $0.kind == .change && edited.touch($0.span) }
+      result = result.following(change)
+    case .changes: result = review.replacing(by: change, over: nil)
+    case .undoings(let past): result = review.replacing(by: change, over: past)
+    }
+    result.findHomes(after: change, of: review.hunks)
+    return result
+  }
 }
 
 extension [Hunk] {
+  /// Puts their other texts in place. What was typed in them is merged into that.
+  fileprivate func swapping(in text: Rope) -> Merge {
+    let swap = TextChange(EditList(sortedPieces), in: text)
+    let untyping = EditList(compactMap { hunk in hunk.untyped.map { Edit(hunk.span, text: $0) } })
+    guard !untyping.isEmpty else { return Merge(change: swap) }
+    let base = text.applying(untyping)
+    let typing = untyping.inverted(in: text).narrowed(in: base) { _ in true }
+    return Merge(TextChange(from: base, to: swap.after.bytes[...]), into: text, editedBy: typing)
+  }
+
   /// As many as do not overlap, and conflicts only if there is nothing else.
   fileprivate var apart: [Hunk] {
     let changes = filter { $0.kind != .conflict }

@@ -27,7 +27,11 @@ extension Hunk {
       result.erasure = erasure ?? Erasure(text: text, range: edit.range, pieces: self.pieces)
     }
     result.pieces = pieces.map { $0.shifted(by: shift) }
+    result.home = nil
     if !result.span.isEmpty { result.erasure = nil }
+    if untyped == nil && kind != .conflict && result.holdsTyping(of: edits, shift: shift) {
+      result.untyped = text.bytes(in: span)[...]
+    }
     return result.withoutEqualPieces(in: change.after)
   }
 
@@ -71,6 +75,18 @@ extension Hunk {
     let mayCancel = differing.count > 1 && differing.reduce(0) { $0 + $1.text.count - $1.range.count } == 0
     return mayCancel && text.bytes(in: result.span, applying: differing) == text.bytes(in: result.span)[...]
       ? nil : result
+  }
+
+  /// Whether a piece holds any of what `edits` inserted, other than blanks.
+  private func holdsTyping(of edits: Slice<EditList>, shift: Int) -> Bool {
+    let ranges = pieces.map(\.range)
+    var shift = shift
+    return edits.contains { edit in
+      defer { shift += edit.text.count - edit.range.count }
+      let typed = (0..<edit.text.count).shifted(by: edit.range.lowerBound + shift)
+      let next = ranges.partitionPoint { $0.upperBound > typed.lowerBound }
+      return next < ranges.count && ranges[next].overlaps(typed) && !edit.text.allSatisfy(\.isWhitespace)
+    }
   }
 
   private func isErased(by range: Range<Int>) -> Bool {

@@ -5,7 +5,6 @@ import CaretText
 ///     text     let ⟦total⟧ = sum(⟦items⟧)      It holds only the pieces that differ. So what is typed between
 ///     pieces        count         rows         them belongs to both of its texts.
 package struct Hunk: Sendable {
-  /// In the order in which they give way when there are too many.
   package enum Kind: String, CaseIterable, Sendable {
     case change, undone, conflict
 
@@ -20,11 +19,23 @@ package struct Hunk: Sendable {
     let pieces: [Edit]
   }
 
+  /// A text in which it had its lines, and its pieces there.
+  struct Home: Sendable {
+    let text: Rope
+    let pieces: [Edit]
+  }
+
   package internal(set) var id = 0
   package internal(set) var kind: Kind
   /// Nil until the change that made it is committed.
   package internal(set) var source: String?
   var erasure: Erasure?
+  /// Set while the document lacks the lines of a lasting hunk.
+  var home: Home?
+  /// The text of its span before somebody typed in its pieces. A conflict has none.
+  var untyped: ArraySlice<UInt8>?
+  /// For a conflict that a change on disk made, its `key`.
+  var conflictKey: Int?
   /// Where the first piece starts. A keystroke before the hunk changes only this.
   var start = 0
   /// Never empty; measured from `start`.

@@ -49,6 +49,21 @@ package struct KeptHunks: Sendable {
     }
   }
 
+  /// The conflicts of a merge, in its result.
+  package init(conflictsOf merge: Merge, source: String) {
+    self.init(
+      merge.conflicts.map { Item(kind: .conflict, source: source, range: $0.range, other: $0.incoming) },
+      in: merge.change.after)
+  }
+
+  /// Lasting hunks of `text`, for `init(joining:)`. One that has lost its lines is kept where it had them.
+  static func all(_ hunks: [Hunk], in text: Rope) -> [KeptHunks] {
+    let away = hunks.compactMap { hunk in
+      hunk.home.map { KeptHunks(keeping: [Hunk(kind: hunk.kind, source: hunk.source, pieces: $0.pieces)], in: $0.text) }
+    }
+    return away + [KeptHunks(keeping: hunks.filter { $0.home == nil }, in: text)]
+  }
+
   /// Puts the hunks of several texts, oldest first, into one. That is the last text, but where an earlier one has a
   /// hunk. Any thread may do it.
   package init(joining parts: [KeptHunks]) {
@@ -96,11 +111,13 @@ package struct KeptHunks: Sendable {
   private func arriving(in new: Rope, saved: Rope?) -> Review {
     var review = Review()
     review.hunks = items.indices.compactMap(hunk).sorted { $0.start < $1.start }
-    guard text != new else { return review }
+    guard !items.isEmpty, text != new else { return review }
     let change = TextChange(from: text, to: new.bytes[...])
     let repeats = Set(review.hunks.filter { $0.isSpelledOut(in: text) }.map(\.id))
     let ended = review.hunks.filter { items[$0.id].isEnded }
+    let earlier = review.hunks
     review = review.following(change)
+    review.findHomes(after: change, of: earlier)
     let stillEnded = change.stillEnding(ended, arrivingAs: review.hunks, saved: saved)
     review.hunks.removeAll { stillEnded.contains($0.id) || ($0.isSpelledOut(in: new) && !repeats.contains($0.id)) }
     return review

@@ -9,7 +9,8 @@ struct Passage {
   /// How far the edits before it move it, and how much its own make it grow.
   var shift: Int
   var growth = 0
-  var changesOnlyWhitespace = true
+  /// Whether it changes nothing but `Layout`.
+  var isLayout = false
 
   /// In the text after.
   var newLines: Range<Int> { lines.lowerBound + shift..<lines.upperBound + shift + growth }
@@ -39,17 +40,17 @@ struct Passage {
   /// Those of some edits, which lie in `lines` and are moved by `shift`.
   private static func all(of edits: Range<Int>, in lines: Range<Int>, shift: Int, of change: TextChange) -> [Passage] {
     let start = lines.lowerBound
-    let old = Excerpt(bytes: change.before.bytes(in: lines), start: start)
+    let oldStart = Layout.context(before: start, in: change.before)
+    let old = Window(bytes: change.before.bytes(in: oldStart..<lines.upperBound), start: oldStart)
     let passages = byLines(edits, of: change.edits, in: old, shift: shift)
     let end = lines.upperBound + (passages.last.map { $0.shift + $0.growth } ?? shift)
-    if passages.allSatisfy(\.changesOnlyWhitespace) { return passages }
-    let new = Excerpt(bytes: change.after.bytes(in: start + shift..<end), start: start + shift)
+    let newStart = Layout.context(before: start + shift, in: change.after)
+    let new = Window(bytes: change.after.bytes(in: newStart..<end), start: newStart)
     var result: [Passage] = []
     for var passage in passages {
-      passage.changesOnlyWhitespace =
-        passage.changesOnlyWhitespace || old.equals(passage.lines, butForWhitespace: new, passage.newLines)
-      guard passage.changesOnlyWhitespace, let last = result.last, !last.changesOnlyWhitespace,
-        old.equals(last.lines.upperBound..<passage.lines.lowerBound, butForWhitespace: old, start..<start)
+      passage.isLayout = old.hasOnlyLayout(at: passage.lines, otherThan: new, at: passage.newLines)
+      guard passage.isLayout, let last = result.last, !last.isLayout,
+        old.isWhitespace(last.lines.upperBound..<passage.lines.lowerBound)
       else {
         result.append(passage)
         continue
@@ -61,8 +62,7 @@ struct Passage {
     return result
   }
 
-  /// Here a passage changes only whitespace if each of its edits does.
-  private static func byLines(_ part: Range<Int>, of edits: EditList, in old: Excerpt, shift: Int) -> [Passage] {
+  private static func byLines(_ part: Range<Int>, of edits: EditList, in old: Window, shift: Int) -> [Passage] {
     var result: [Passage] = []
     var index = part.lowerBound
     var shift = shift
@@ -85,15 +85,14 @@ struct Passage {
       result[last].lines = result[last].lines.lowerBound..<upper
       result[last].edits = result[last].edits.lowerBound..<index
       result[last].growth = shift - result[last].shift
-      if !text.allSatisfy(\.isWhitespace) || !old.isWhitespace(range) { result[last].changesOnlyWhitespace = false }
     }
     return result
   }
 
   /// The hunk that takes it back, in the text after `change`.
-  func hunk(in change: TextChange) -> Hunk {
+  func hunk(_ kind: Hunk.Kind, in change: TextChange) -> Hunk {
     guard edits.count <= Hunk.mostSteps else {
-      return Hunk(kind: .change, pieces: [Edit(newLines, text: change.before.bytes(in: lines)[...])])
+      return Hunk(kind: kind, pieces: [Edit(newLines, text: change.before.bytes(in: lines)[...])])
     }
     var shift = shift
     var pieces = change.edits[edits].map { edit in
@@ -102,12 +101,12 @@ struct Passage {
       return Edit(start..<start + edit.text.count, text: change.before.bytes(in: edit.range)[...])
     }
     if pieces.count == 1 { pieces[0] = pieces[0].onWholeLines(of: change.after) }
-    return Hunk(kind: .change, pieces: pieces)
+    return Hunk(kind: kind, pieces: pieces)
   }
 }
 
 /// Some bytes of a text, addressed as in that text.
-private struct Excerpt {
+private struct Window {
   let bytes: [UInt8]
   let start: Int
 
@@ -128,18 +127,11 @@ private struct Excerpt {
 
   func isWhitespace(_ range: Range<Int>) -> Bool { range.allSatisfy { bytes[$0 - start].isWhitespace } }
 
-  func equals(_ range: Range<Int>, butForWhitespace other: Excerpt, _ otherRange: Range<Int>) -> Bool {
-    var mine = range.lowerBound
-    var theirs = otherRange.lowerBound
-    while true {
-      while mine < range.upperBound && bytes[mine - start].isWhitespace { mine += 1 }
-      while theirs < otherRange.upperBound && other.bytes[theirs - other.start].isWhitespace { theirs += 1 }
-      guard mine < range.upperBound && theirs < otherRange.upperBound else {
-        return mine == range.upperBound && theirs == otherRange.upperBound
+  func hasOnlyLayout(at lines: Range<Int>, otherThan new: Window, at newLines: Range<Int>) -> Bool {
+    bytes.withUnsafeBufferPointer { old in
+      new.bytes.withUnsafeBufferPointer {
+        Layout.isAllThatChanges(from: old, at: lines.shifted(by: -start), to: $0, at: newLines.shifted(by: -new.start))
       }
-      guard bytes[mine - start] == other.bytes[theirs - other.start] else { return false }
-      mine += 1
-      theirs += 1
     }
   }
 }

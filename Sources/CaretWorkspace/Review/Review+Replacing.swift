@@ -24,23 +24,34 @@ extension Review {
   }
 
   /// The hunks after a replacement. Those that it made or changed have no `source` yet.
-  func replacing(by change: TextChange, over typing: SavedTyping?) -> Review {
+  func replacing(by change: TextChange, over past: Past?) -> Review {
     let passages = Passage.all(of: change)
-    let worded = passages.filter { !$0.changesOnlyWhitespace }
+    let worded = passages.filter { !$0.isLayout }
     guard !hunks.isEmpty || !worded.isEmpty else { return self }
-    let typed = worded.isEmpty ? [] : typing?.undoings(in: change.before, touching: worded) ?? []
+    let typed = worded.isEmpty ? [] : past?.undoings(by: change, in: worded) ?? []
     var untouched = hunks.filter { $0.kind == .conflict }
     var made: [Hunk] = []
     for place in places(of: passages, in: change.before) {
-      if place.passages.allSatisfy(\.changesOnlyWhitespace) {
+      let worded = place.passages.filter { !$0.isLayout }
+      let isUndoing = worded.map { passage in typed.contains { passage.takesBack($0, in: change) } }
+      if worded.isEmpty {
         untouched += place.hunks
+      } else if isUndoing.contains(true) {
+        // Their other text is what was there just now. An earlier lasting hunk has another, and so stays beside them.
+        made += zip(worded, isUndoing).map { $0.hunk($1 ? .undone : .change, in: change) }
+        for var hunk in place.hunks where hunk.kind.isLasting || !worded.map(\.lines).touch(hunk.span) {
+          if worded.map(\.lines).touch(hunk.span) { hunk.kind = .conflict }
+          untouched.append(hunk)
+        }
       } else {
-        made += Self.hunks(at: place, in: change, typed: typed)
+        made += Self.hunks(at: place, in: change)
       }
     }
     untouched.sort { $0.start < $1.start }
     var all = Self.following(untouched, through: change, by: change.edits) + made
-    if !hunks.isEmpty && Self.cancel(all.filter { $0.kind != .conflict }, in: change.after) {
+    if !hunks.isEmpty && !made.contains(where: { $0.kind == .undone && $0.id == 0 })
+      && Self.cancel(all.filter { $0.kind != .conflict }, in: change.after)
+    {
       all.removeAll { $0.kind != .conflict }
     }
     var result = self
@@ -65,17 +76,20 @@ extension Review {
     return result
   }
 
-  private static func hunks(at place: Place, in change: TextChange, typed: [EditList]) -> [Hunk] {
-    let passages = place.passages.filter { !$0.changesOnlyWhitespace }
-    var made = place.hunks.isEmpty ? passages.map { $0.hunk(in: change) } : rejoined(place, in: change)
-    // Each takes after the earlier hunks, and the taking back of typing, whose text it now holds.
-    let undoing = passages.filter { passage in typed.contains { passage.takesBack($0, in: change) } }.map(\.newLines)
+  private static func hunks(at place: Place, in change: TextChange) -> [Hunk] {
+    guard !place.hunks.isEmpty else {
+      return place.passages.filter { !$0.isLayout }.map { $0.hunk(.change, in: change) }
+    }
+    var made = rejoined(place, in: change)
+    // Each takes after the earlier hunks whose text it now holds.
     var earlier = place.hunks.map { (lines: place.newRange(around: $0.lines(in: change.before)), hunk: $0) }
-    for index in made.indices where !undoing.isEmpty || !place.hunks.isEmpty {
-      let lines = made[index].lines(in: change.after)
-      let isUndoing = undoing.touch(lines)
+    let untyping = place.hunks.untyping(carriedThrough: change)
+    for index in made.indices {
+      let (lines, span) = (made[index].lines(in: change.after), made[index].span)
+      let typed = untyping.filter { span.encloses($0.range) }
+      if !typed.isEmpty { made[index].untyped = change.after.bytes(in: span, applying: typed) }
       let forebears = earlier.indices.filter { earlier[$0].lines.touches(lines) }
-      if isUndoing || forebears.contains(where: { earlier[$0].hunk.kind == .undone }) { made[index].kind = .undone }
+      if forebears.contains(where: { earlier[$0].hunk.kind == .undone }) { made[index].kind = .undone }
       guard let first = forebears.first(where: { earlier[$0].hunk.id != 0 }) else { continue }
       made[index].id = exchange(&earlier[first].hunk.id, with: 0)
     }
@@ -87,8 +101,8 @@ extension Review {
     let earliest = change.before.bytes(in: place.lines, applying: place.hunks.sortedPieces)
     let lines = place.newRange(around: place.lines)
     let total = TextChange(from: Rope(earliest), to: change.after.bytes(in: lines)[...])
-    return Passage.all(of: total).filter { !$0.changesOnlyWhitespace }.map { passage in
-      var hunk = passage.hunk(in: total)
+    return Passage.all(of: total).filter { !$0.isLayout }.map { passage in
+      var hunk = passage.hunk(.change, in: total)
       hunk.start += lines.lowerBound
       return hunk
     }
@@ -104,6 +118,16 @@ extension Review {
 }
 
 extension [Hunk] {
+  /// The edits that take what was typed in them out of the text after `change`.
+  fileprivate func untyping(carriedThrough change: TextChange) -> EditList {
+    let whole = filter { $0.untyped != nil }.map {
+      Hunk(kind: .change, pieces: [Edit($0.span, text: $0.untyped ?? [])])
+    }
+    guard !whole.isEmpty else { return EditList() }
+    let edits = EditList(whole.sortedPieces).narrowed(in: change.before) { _ in true }
+    return Merge(transforming: edits, over: change, live: change.before.applying(edits)).adjustments
+  }
+
   /// The pieces of all, in order. Where a move has laid one hunk across another, the later piece is left out.
   var sortedPieces: [Edit] {
     var result: [Edit] = []

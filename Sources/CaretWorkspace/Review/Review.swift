@@ -55,10 +55,31 @@ package struct Review: Sendable {
       self.hunks[index].id = nextID
       nextID += 1
     }
-    guard hunks.count > Self.hunkLimit else { return }
-    let oldestFirst = Hunk.Kind.allCases.flatMap { kind in self.hunks.filter { $0.kind == kind }.map(\.id).sorted() }
-    let kept = Set(oldestFirst.suffix(Self.hunkLimit))
-    self.hunks.removeAll { !kept.contains($0.id) }
+    if hunks.count > Self.hunkLimit { joinNearest(hunks.count - Self.hunkLimit) }
+  }
+
+  /// Joins that many hunks to the one before, those with the least text between first. Conflicts join only conflicts.
+  private mutating func joinNearest(_ count: Int) {
+    var joins: [(gap: Int, index: Int, previous: Int)] = []
+    var last: [Bool: Int] = [:]
+    for (index, hunk) in hunks.enumerated() {
+      guard let previous = last.updateValue(index, forKey: hunk.kind == .conflict),
+        case let gap = hunk.start - hunks[previous].span.upperBound, gap >= 0, hunk.untyped == nil,
+        hunks[previous].untyped == nil
+      else { continue }
+      joins.append((gap, index, previous))
+    }
+    var pieces: [Int: [Edit]] = [:]
+    var firsts: [Int: Int] = [:]
+    for (_, index, previous) in joins.sorted(by: <).prefix(count).sorted(by: { $0.index < $1.index }) {
+      let first = firsts[previous] ?? previous
+      firsts[index] = first
+      pieces[first, default: hunks[first].pieces] += hunks[index].pieces
+      if hunks[index].kind == .undone { hunks[first].kind = .undone }
+      (hunks[first].conflictKey, hunks[first].home) = (nil, nil)
+    }
+    for (first, all) in pieces { hunks[first].pieces = all }
+    hunks = hunks.indices.filter { firsts[$0] == nil }.map { hunks[$0] }
   }
 
   /// Adds those that it does not have, and says whether there were any.
@@ -73,20 +94,28 @@ package struct Review: Sendable {
     if hunks.contains(where: isResolved) { replaceAll(with: hunks.filter { !isResolved($0) }) }
   }
 
-  /// A conflict takes the place of an earlier one in its range, if that came from the same source or wanted the same.
-  mutating func add(_ conflicts: [Merge.Conflict], source: String, in text: Rope) {
+  /// Ends the conflicts that have these keys, and says whether there were any.
+  @discardableResult mutating func endConflicts(_ keys: Set<Int>) -> Bool {
+    let earlier = generation
+    if !keys.isEmpty { remove { $0.conflictKey.map(keys.contains) ?? false } }
+    return generation != earlier
+  }
+
+  /// A conflict takes the place of an earlier one in its range, if that wanted the same.
+  mutating func add(_ conflicts: [Merge.Conflict], source: String, in text: Rope, areOfFile: Bool = false) {
     guard !conflicts.isEmpty else { return }
     var earlier = hunks
-    let new = conflicts.suffix(Self.hunkLimit).compactMap { conflict in
+    let new = conflicts.compactMap { conflict in
       var hunk = Hunk(
         kind: .conflict, source: source, pieces: [Edit(conflict.range, text: Array(conflict.incoming)[...])])
+      if areOfFile { hunk.conflictKey = conflict.key }
       let first = earlier.partitionPoint { $0.start >= conflict.range.lowerBound }
       let inside = earlier.indices[first...].prefix { earlier[$0].start <= conflict.range.upperBound }
       for index in inside.reversed() where earlier[index].kind == .conflict {
         let old = earlier[index]
         let isBeside = old.span.isEmpty != conflict.range.isEmpty
         guard old.span.upperBound <= conflict.range.upperBound && !isBeside,
-          old.source == source || old.other(in: text) == conflict.incoming
+          old.other(in: text) == conflict.incoming
         else { continue }
         hunk.id = earlier.remove(at: index).id
       }
@@ -95,7 +124,7 @@ package struct Review: Sendable {
     replaceAll(with: earlier + new)
   }
 
-  private mutating func restoreOrder() {
+  mutating func restoreOrder() {
     guard zip(hunks, hunks.dropFirst()).contains(where: { $0.start > $1.start }) else { return }
     hunks.sort { $0.start < $1.start }
   }

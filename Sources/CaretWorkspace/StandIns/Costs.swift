@@ -7,7 +7,7 @@ extension Document {
   /// What any change costs, however small: every selection, mark and hunk must follow it, and it may be the undo that
   /// brings ended hunks back.
   package var followingCost: Int {
-    let hunks = review.hunks.reduce(endings.count * text.count / 4) { $0 + $1.followingCost }
+    let hunks = review.hunks.reduce(state.ledger.endings.count * text.count / 4) { $0 + $1.followingCost }
     return buffers.reduce(hunks) { cost, buffer in
       buffer.views.reduce(cost + (buffer.client.takesOffers ? buffer.lagCost : 0)) { $0 + $1.editor.followingCost }
     }

@@ -28,7 +28,7 @@ struct Backlog: Sendable {
   /// The text that the last step leads to.
   private(set) var latest: Rope
   /// One for each of the steps' `diskTexts` that came before the editor's last change.
-  private var detours: [Detour] = []
+  private var candidates: [PossibleReload] = []
 
   init(text: Rope, version: Int) {
     seen = text
@@ -104,13 +104,17 @@ struct Backlog: Sendable {
     }
     // Another editor's reload can come before the file is read.
     let files = again.diskTexts.isEmpty && !change.edits.isOneKey && change.after == latest ? [latest] : again.diskTexts
-    let open = files.map { file in detours.first { $0.file.isIdentical(to: file) } ?? Detour(file: file, start: seen) }
+    let open = files.map { file in
+      candidates.first { $0.file.isIdentical(to: file) } ?? PossibleReload(file: file, start: seen)
+    }
     let reload = open.reload(endingWith: change, latest: latest, lacksTyping: again.cause != .disk)
     let transformed: TextChange
     if let reload {
       transformed = reload.change(of: latest)
       again.edits = TextChange(from: change.after, to: transformed.after.bytes[...]).edits
-      if reload.isWhole { again.diskTexts = Array(files.drop { !$0.isIdentical(to: reload.detour.file) }.dropFirst()) }
+      if reload.isWhole {
+        again.diskTexts = Array(files.drop { !$0.isIdentical(to: reload.candidate.file) }.dropFirst())
+      }
       // What is left is typing that the file lacks, which no reload will bring.
       if again.diskTexts.isEmpty && again.cause == .disk { again.cause = .typing }
     } else if let moving = steps.movingChange(of: seen) {
@@ -122,9 +126,9 @@ struct Backlog: Sendable {
       transformed = TextChange(change.edits.transformed(over: again.edits, .left), in: latest)
       again.edits = again.edits.transformed(over: change.edits, .right)
     }
-    detours = again.diskTexts.isEmpty || reload?.isWhole == true ? [] : open
-    for index in detours.indices {
-      detours[index].undo = transformed.edits.inverted(in: latest).composed(with: detours[index].undo)
+    candidates = again.diskTexts.isEmpty || reload?.isWhole == true ? [] : open
+    for index in candidates.indices {
+      candidates[index].undo = transformed.edits.inverted(in: latest).composed(with: candidates[index].undo)
     }
     seen = change.after
     latest = transformed.after
@@ -153,12 +157,14 @@ struct Backlog: Sendable {
   private mutating func dropSteps() {
     steps = []
     footprint = 0
-    detours = []
+    candidates = []
   }
 
   private mutating func follow(_ change: TextChange) {
     latest = change.after
-    for index in detours.indices { detours[index].undo = detours[index].undo.transformed(over: change.edits, .left) }
+    for index in candidates.indices {
+      candidates[index].undo = candidates[index].undo.transformed(over: change.edits, .left)
+    }
   }
 
   private func text(after count: Int) -> Rope {
@@ -174,6 +180,6 @@ struct Backlog: Sendable {
     footprint -= steps.prefix(count).reduce(0) { $0 + $1.footprint }
     steps.removeFirst(count)
     acknowledged += count
-    detours = []
+    candidates = []
   }
 }

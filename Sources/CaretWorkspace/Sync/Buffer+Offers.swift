@@ -14,13 +14,13 @@ extension Buffer {
       while text != offer.target {
         guard let entry = rest.popFirst() else {
           advance(.reportHeld(Offer.Report(text: text, version: version)))
-          return [.reported(self)]
+          return [.reported(original)]
         }
         text = try report([], of: text).change(of: text, by: entry).after
       }
       end(offer, wasApplied: true)
     }
-    return try commit(report(rest, of: backlog.seen).prepared(), version: version) + [.reported(self)]
+    return try commit(report(rest, of: backlog.seen).prepared(), version: version) + [.reported(original)]
   }
 
   /// Ends the open offer, if any: the client has had time to report all that it did. Whichever text its own is nearer
@@ -29,12 +29,12 @@ extension Buffer {
     guard let offer = state.offer else { return [] }
     guard let report = offer.report else {
       end(offer, wasApplied: false)
-      return [.reported(self)]
+      return [.reported(original)]
     }
     let bytes = report.text.bytes[...]
     let distance = { TextChange(from: $0, to: bytes).edits.size }
     end(offer, wasApplied: !wasRefused && distance(offer.target) < distance(backlog.seen))
-    return try receive(TextChange(from: backlog.seen, to: bytes), version: report.version) + [.reported(self)]
+    return try receive(TextChange(from: backlog.seen, to: bytes), version: report.version) + [.reported(original)]
   }
 
   /// Offers what the client lacks once more, unless an offer is open.
@@ -49,9 +49,9 @@ extension Buffer {
   func makeOffer(adding events: inout [Event]) {
     guard state == .inStep, !client.appliesNothing, !backlog.lacksOnlyDiskChanges, let edits = missingEdits()?.edits
     else { return }
-    offerCount += 1
-    advance(.offerMade(Offer(number: offerCount, target: document.text, changeCount: backlog.sent)))
-    events.append(.offered(self, edits, before: backlog.seen, number: offerCount))
+    own.offerCount += 1
+    advance(.offerMade(Offer(number: own.offerCount, target: document.text, changeCount: backlog.sent)))
+    events.append(.offered(original, edits, before: backlog.seen, number: own.offerCount))
   }
 
   private func end(_ offer: Offer, wasApplied: Bool) {

@@ -13,7 +13,7 @@ extension Buffer {
   /// A change of the client's could not be taken, so its text is no longer known.
   package func loseSync() -> [Event] {
     advance(.changeFailed)
-    return [.outOfSync(self)]
+    return [.outOfSync(original)]
   }
 
   /// The client's report of changes that it made after applying that many of the daemon's (nil: all).
@@ -47,7 +47,8 @@ extension Buffer {
     var (transformed, isReload) = next.receive(change, version: version)
     // An editor without the extension has no other way to say that it gave up its unsaved typing.
     let discards = client.takesOffers && (isReload || mayErase(with: change)) && next.seen == document.saved?.text
-    if discards, let kept = try? document.discarding(for: client.id).prepared().incoming {
+    let discarding = discards ? try? Discarding(client.session, in: document.past) : nil
+    if let kept = discarding?.merge.change.after {
       transformed = TextChange(from: document.text, to: kept.bytes[...])
       next.restart(lacking: TextChange(from: next.seen, to: kept.bytes[...]))
     }
@@ -55,16 +56,16 @@ extension Buffer {
     if isReload && !transformed.edits.isEmpty { recall = Recall(document.remembered, after: transformed) }
     try document.checkRoom(forGrowth: transformed.after.count - document.text.count)
     backlog = next
-    recentConflicts.removeAll { $0.after <= next.acknowledged }
+    own.recentConflicts.removeAll { $0.after <= next.acknowledged }
     var events = try document.commit(Transaction(change: transformed, author: author, cause: .typing, recall: recall))
-    if discards { document.unsavedAuthors.remove(client.id) }
     resendDropped(adding: &events)
+    if let discarding { events += document.finish(discarding, by: author) }
     return events
   }
 
   /// Whether the change, were it a reload, would take another editor's typing along. Erasing that key by key is meant.
   private func mayErase(with change: TextChange) -> Bool {
-    guard let first = change.edits.first, document.hasTyping(ofOthersThan: client.id) else { return false }
+    guard let first = change.edits.first, document.hasTyping(ofOthersThan: client) else { return false }
     let isErasedScalar = { first.range.count == change.before.byte(at: first.range.lowerBound)?.scalarLength }
     return !(change.edits.isOneKey && (first.range.isEmpty || isErasedScalar()))
   }

@@ -9,15 +9,15 @@ extension Buffer {
   package func report(_ conflicts: [Merge.Conflict]) -> [Event] {
     guard !conflicts.isEmpty && !state.isReopening else { return [] }
     if !client.takesOffers {
-      recentConflicts = (recentConflicts + conflicts.map { (backlog.sent, $0) }).suffix(Self.conflictLimit)
+      own.recentConflicts = (own.recentConflicts + conflicts.map { (backlog.sent, $0) }).suffix(Self.conflictLimit)
     }
-    return [.conflicts(self, conflicts)]
+    return [.conflicts(original, conflicts)]
   }
 
   func follow(_ transaction: Transaction, as addressable: EditList, adding events: inout [Event]) {
-    for index in recentConflicts.indices {
-      let range = recentConflicts[index].conflict.range
-      recentConflicts[index].conflict.range = transaction.change.carry(Selection(range)).range
+    for index in own.recentConflicts.indices {
+      let range = own.recentConflicts[index].conflict.range
+      own.recentConflicts[index].conflict.range = transaction.change.carry(Selection(range)).range
     }
     guard !transaction.isTyping(in: self) && !state.isReopening else { return }
     send(transaction.change, as: addressable, cause: transaction.cause, adding: &events)
@@ -33,7 +33,7 @@ extension Buffer {
     let edits = presenting(addressable, of: change.before)
     guard !edits.isEmpty else { return backlog.absorb(change) }
     backlog.send(change, cause: cause)
-    events.append(.edits(self, edits, before: change.before, cause))
+    events.append(.edits(original, edits, before: change.before, cause))
   }
 
   /// Sends again all that the client dropped by typing before it had caught up.
@@ -43,12 +43,12 @@ extension Buffer {
       if client.takesOffers {
         makeOffer(adding: &events)
       } else {
-        events.append(.edits(self, edits, before: backlog.seen, cause))
+        events.append(.edits(original, edits, before: backlog.seen, cause))
       }
     }
     for view in views { view.resendDropped(adding: &events) }
-    let dropped = recentConflicts.map(\.conflict)
-    recentConflicts = []
+    let dropped = own.recentConflicts.map(\.conflict)
+    own.recentConflicts = []
     events += report(dropped)
   }
 

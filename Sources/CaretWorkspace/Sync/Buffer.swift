@@ -1,5 +1,15 @@
 import CaretRebase
 
+/// All of a buffer that an operation can change, but for its views.
+struct BufferState {
+  var backlog: Backlog
+  var sync = SyncState.inStep
+  var lineEnding: LineEnding?
+  var offerCount = 0
+  /// Conflicts that the client may have met under an old version, each with the count of changes sent before it.
+  var recentConflicts: [(after: Int, conflict: Merge.Conflict)] = []
+}
+
 /// One client's copy of a document, as far as the daemon knows it, and that client's views of it.
 package final class Buffer {
   package static let viewLimit = 1000
@@ -10,47 +20,35 @@ package final class Buffer {
   package let document: Document
   /// Counts the document's buffers in the order that they began, from zero.
   package let serial: Int
-  /// If set, the client sees every line end as this one.
-  package private(set) var lineEnding: LineEnding?
   package private(set) var views: [View] = [] { didSet { document.noteChange() } }
-
-  private(set) var state = SyncState.inStep { didSet { document.noteChange() } }
-  var backlog: Backlog { didSet { document.noteChange() } }
-  var offerCount = 0
-  /// Conflicts that the client may have met under an old version, each with the count of changes sent before it.
-  var recentConflicts: [(after: Int, conflict: Merge.Conflict)] = []
+  var own: BufferState { didSet { document.noteChange() } }
   let joinedAt: Int
+  /// For a stand-in's copy, the buffer that it stands for.
+  private var standsFor: Buffer?
 
   /// Joins `document`. Call `open` next.
   package init(of document: Document, uri: String, client: Client) {
-    self.document = document
-    self.uri = uri
-    self.client = client
-    serial = document.bufferCount
-    backlog = Backlog(text: document.text, version: 0)
+    (self.document, self.uri, self.client, serial) = (document, uri, client, document.bufferCount)
+    own = BufferState(backlog: Backlog(text: document.text, version: 0))
     joinedAt = document.revision
     document.bufferCount += 1
     document.buffers.append(self)
   }
 
   init(copying other: Buffer, in document: Document) {
-    self.document = document
-    uri = other.uri
-    client = other.client
-    serial = other.serial
-    backlog = other.backlog
-    joinedAt = other.joinedAt
-    assume(other)
+    (self.document, uri, client, serial) = (document, other.uri, other.client, other.serial)
+    (own, joinedAt, standsFor) = (other.own, other.joinedAt, other)
     views = other.views.map { View(copying: $0, in: self) }
   }
 
-  /// Takes over all that an operation can change, but for the views.
-  func assume(_ other: Buffer) {
-    lineEnding = other.lineEnding
-    state = other.state
-    backlog = other.backlog
-    offerCount = other.offerCount
-    recentConflicts = other.recentConflicts
+  /// What its events name.
+  var original: Buffer { standsFor ?? self }
+  /// If set, the client sees every line end as this one.
+  package var lineEnding: LineEnding? { own.lineEnding }
+  var state: SyncState { own.sync }
+  var backlog: Backlog {
+    _read { yield own.backlog }
+    _modify { yield &own.backlog }
   }
 
   package var isOpen: Bool { document.buffers.contains { $0 === self } }
@@ -66,11 +64,11 @@ package final class Buffer {
   package func open(text: Rope, version: Int, lineEnding: LineEnding?) -> [Event] {
     let isCurrent = text == document.text
     backlog = Backlog(text: isCurrent ? document.text : text, version: version)
-    self.lineEnding = lineEnding
-    recentConflicts = []
+    own.lineEnding = lineEnding
+    own.recentConflicts = []
     advance(.opened)
     for view in views { view.bufferDidOpen() }
-    return (isCurrent ? [] : catchUp(from: text, cause: .opening)) + [.opened(self)]
+    return (isCurrent ? [] : catchUp(from: text, cause: .opening)) + [.opened(original)]
   }
 
   /// The client is opening the document again with a text of its own. `open` or `abandonReopening` must follow.
@@ -118,7 +116,7 @@ package final class Buffer {
     lineEnding == nil || text.isEmpty ? text : document.lineEnding?.applied(to: text, madeFrom: document.text) ?? text
   }
 
-  func advance(_ input: SyncState.Input) { state = state.after(input) }
+  func advance(_ input: SyncState.Input) { own.sync = state.after(input) }
 
   private func catchUp(from text: Rope, cause: Cause) -> [Event] {
     let change = TextChange(from: text, to: document.text.bytes[...])

@@ -5,7 +5,7 @@ import CaretText
 /// One place where a client shows a document: an `Editor` that the document keeps on its present text.
 package final class View {
   /// The scrolling that was sent after changes which the client may yet turn out to have dropped.
-  private struct Unconfirmed {
+  struct Unconfirmed {
     var version: Int
     /// The count of changes sent before it.
     var changeCount: Int
@@ -13,41 +13,42 @@ package final class View {
     var didReveal = false
   }
 
+  /// All that an operation can change.
+  struct State {
+    var editor: Editor
+    var unconfirmed: Unconfirmed?
+  }
+
   package let name: String
   /// Counts the document's views in the order that they began, from zero.
   package let serial: Int
   package unowned let buffer: Buffer
-  /// Set what changes no text or selection here. Every action goes through `update`.
-  package var editor: Editor { didSet { document.noteChange() } }
   /// The colour that its client chose, if any.
   package var chosenTint: Tint?
-
-  private var unconfirmed: Unconfirmed?
+  var state: State { didSet { document.noteChange() } }
+  /// For a stand-in's copy, the view that it stands for.
+  private var standsFor: View?
 
   init(name: String, serial: Int, buffer: Buffer) {
-    self.name = name
-    self.serial = serial
-    self.buffer = buffer
-    editor = Editor(text: buffer.document.text, formerLineEnding: buffer.document.formerLineEnding)
+    (self.name, self.serial, self.buffer) = (name, serial, buffer)
+    state = State(editor: Editor(text: buffer.document.text, formerLineEnding: buffer.document.formerLineEnding))
     editor.encoding = buffer.encoding
     bufferDidOpen()
   }
 
   init(copying other: View, in buffer: Buffer) {
-    name = other.name
-    serial = other.serial
-    self.buffer = buffer
-    editor = other.editor
-    chosenTint = other.chosenTint
-    unconfirmed = other.unconfirmed
+    (name, serial, self.buffer) = (other.name, other.serial, buffer)
+    (state, chosenTint, standsFor) = (other.state, other.chosenTint, other)
   }
 
-  /// Takes over all that an operation can change.
-  func assume(_ other: View) {
-    editor = other.editor
-    unconfirmed = other.unconfirmed
+  /// Set what changes no text or selection here. Every action goes through `update`.
+  package var editor: Editor {
+    _read { yield state.editor }
+    _modify { yield &state.editor }
   }
 
+  /// What its events name.
+  var original: View { standsFor ?? self }
   package var document: Document { buffer.document }
   package var selections: SelectionSet { editor.selections }
   package var tint: Tint { chosenTint ?? Tint(number: serial) }
@@ -68,7 +69,7 @@ package final class View {
           change: change, author: Author(buffer.client, buffer: buffer.serial, view: serial), cause: .command,
           movedOwnSelections: update.movedSelections))
     } else if update.movedSelections {
-      events.append(.selections(self, isKnown: false))
+      events.append(.selections(original, isKnown: false))
     }
     add(update.display, to: &events)
     return events
@@ -77,7 +78,7 @@ package final class View {
   /// The client says where its selections are.
   package func setSelections(_ selections: SelectionSet, side: Side = .right, revealing: Bool) -> [Event] {
     editor.setSelections(selections, side: side)
-    var events: [Event] = [.selections(self, isKnown: true)]
+    var events: [Event] = [.selections(original, isKnown: true)]
     if revealing { add(editor.reveal(.selection).display, to: &events) }
     return events
   }
@@ -92,30 +93,30 @@ package final class View {
 
   func follow(_ transaction: Transaction, adding events: inout [Event]) {
     guard !transaction.isCommand(of: self) else {
-      if transaction.movedOwnSelections { events.append(.selections(self, isKnown: false)) }
+      if transaction.movedOwnSelections { events.append(.selections(original, isKnown: false)) }
       return
     }
     let origin: ChangeOrigin =
       switch transaction.cause {
       case .typing: transaction.isTyping(in: buffer) ? .ownTyping : .other
       case .command: .other
-      case .opening, .replacement, .disk: .replacement
+      case .opening, .replacement, .discard, .review, .disk: .replacement
       }
     let update = editor.follow(transaction.change, from: origin, recall: transaction.recall)
-    if update.movedSelections { events.append(.selections(self, isKnown: origin == .ownTyping)) }
+    if update.movedSelections { events.append(.selections(original, isKnown: origin == .ownTyping)) }
     add(update.display, to: &events)
   }
 
   func bufferDidOpen() {
     editor.defaultLineEnding = buffer.lineEnding ?? .lf
-    unconfirmed = nil
+    state.unconfirmed = nil
   }
 
   /// A client that typed before it applied a change dropped that, and so all that came after it.
   func resendDropped(adding events: inout [Event]) {
-    events.append(.selections(self, isKnown: false))
-    guard let sent = unconfirmed, sent.version != buffer.version else { return }
-    unconfirmed = nil
+    events.append(.selections(original, isKnown: false))
+    guard let sent = state.unconfirmed, sent.version != buffer.version else { return }
+    state.unconfirmed = nil
     guard sent.changeCount > buffer.backlog.acknowledged else { return }
     add(editor.repeatScrolling(offset: sent.didScroll, reveal: sent.didReveal).display, to: &events)
   }
@@ -123,13 +124,13 @@ package final class View {
   private func add(_ scrolling: [Display.Event], to events: inout [Event]) {
     for event in scrolling {
       if !buffer.backlog.isCaughtUp { noteUnconfirmed(event) }
-      events.append(.display(self, event))
+      events.append(.display(original, event))
     }
   }
 
   private func noteUnconfirmed(_ event: Display.Event) {
     var sent = Unconfirmed(version: buffer.version, changeCount: buffer.backlog.sent)
-    if let earlier = unconfirmed, earlier.changeCount > buffer.backlog.acknowledged {
+    if let earlier = state.unconfirmed, earlier.changeCount > buffer.backlog.acknowledged {
       sent.didScroll = earlier.didScroll
       sent.didReveal = earlier.didReveal
     }
@@ -139,6 +140,6 @@ package final class View {
       sent.didReveal = true
       if reveal.scrollTop != nil || reveal.scrollLeft != nil { sent.didScroll = true }
     }
-    unconfirmed = sent
+    state.unconfirmed = sent
   }
 }

@@ -6,7 +6,7 @@ const { toRange } = require("./edits");
 /** Characters of a conflict's incoming text that are shown in the line; the hover has all of it. */
 const PREVIEW_LENGTH = 60;
 /** @type {Record<string, string | undefined>} What to say of each kind of hunk that may cost the user some text. */
-const NOTICES = { conflict: "kept your text in a conflict", undone: "saw your saved typing taken back" };
+const NOTICES = { conflict: "kept the present text in a conflict", undone: "saw your saved typing taken back" };
 
 const changeStyle = vscode.window.createTextEditorDecorationType({
   isWholeLine: true,

@@ -8,9 +8,11 @@
 /// Paths are bytes, and times are milliseconds since 1970.
 enum Schema {
   /// Kept as SQLite's `user_version`.
-  static let version = 1
+  static let version = upgrades.count
+  /// What leads from each format to the next, from an empty database on. Only the daemon that records takes these steps.
+  static let upgrades = [first, second]
 
-  static let tables = """
+  private static let first = """
     CREATE TABLE chains (
       id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL, time INTEGER NOT NULL, snapshot BLOB NOT NULL);
     CREATE INDEX chains_by_path ON chains (path);
@@ -35,7 +37,10 @@ enum Schema {
       review INTEGER NOT NULL REFERENCES reviews ON DELETE CASCADE, kind TEXT NOT NULL, source TEXT NOT NULL,
       start INTEGER NOT NULL, length INTEGER NOT NULL, other BLOB NOT NULL);
     CREATE INDEX hunks_by_review ON hunks (review);
+    """
 
-    PRAGMA user_version = \(version);
+  private static let second = """
+    -- The session that made an entry, for as long as that is not saved.
+    CREATE TABLE authors (entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, session TEXT NOT NULL);
     """
 }

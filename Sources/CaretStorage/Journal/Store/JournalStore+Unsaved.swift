@@ -48,6 +48,34 @@ extension JournalStore {
   /// Offers it no more. Its text stays in the history, and ages like any other.
   package func dropUnsavedText(_ id: Int) throws { try database.run("DELETE FROM unsaved WHERE id = ?", .integer(id)) }
 
+  /// Who changed a file since it was last saved, and how; oldest first.
+  package func unsavedChanges(of path: FilePath) throws -> [AuthoredChange] {
+    try database.transaction(writing: false) {
+      guard try Self.format(of: database) >= 2 else { return [] }
+      let chains = try database.rows(
+        "SELECT DISTINCT chain FROM authors JOIN entries ON entries.id = entry JOIN chains ON chains.id = chain WHERE path = ? ORDER BY chain",
+        [.path(path)]
+      ) { $0.integer(0) }
+      return try chains.flatMap { chain in
+        var text = try text(in: chain, after: 0)
+        return try database.rows(
+          "SELECT edits, session FROM entries LEFT JOIN authors ON entry = id WHERE chain = ? ORDER BY id",
+          [.integer(chain)]
+        ) { row -> AuthoredChange? in
+          let before = text
+          text = text.applying(try Packing.edits(from: row.blob(0), of: text))
+          return row.text(1).map { ($0, before, text) }
+        }.compactMap(\.self)
+      }
+    }
+  }
+
+  func dropAuthors(of path: FilePath) throws {
+    try database.run(
+      "DELETE FROM authors WHERE (SELECT path FROM entries JOIN chains ON chains.id = chain WHERE entries.id = entry) = ?",
+      .path(path))
+  }
+
   /// A text that is marked open is in no danger while its daemon lives.
   private var mayBeOpen: Database.Value { .integer(RecordingLock.isHeld(in: folder) ? 0 : 1) }
 }

@@ -34,9 +34,14 @@ package final class JournalStore {
       try Descriptor(opening: path, for: .creating(permissions: 0o600), orFailTo: "create \(path)").close()
     }
     let database = try Database(at: path)
-    if try Self.format(of: database) == 0 {
+    let format = try Self.format(of: database)
+    if format == 0 {
       try database.execute("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL")
-      try database.transaction(writing: true) { try database.execute(Schema.tables) }
+    }
+    if format < Schema.version {
+      try database.transaction(writing: true) {
+        try database.execute(Schema.upgrades[format...].joined() + "PRAGMA user_version = \(Schema.version)")
+      }
     }
     try self.init(database, in: folder)
   }
@@ -60,7 +65,7 @@ package final class JournalStore {
   }
 
   /// 0 for an empty database.
-  private static func format(of database: Database) throws -> Int {
+  static func format(of database: Database) throws -> Int {
     let version = try database.integer("PRAGMA user_version")
     guard version <= Schema.version else { throw JournalError.laterFormat(version) }
     guard version >= 0 else { throw JournalError.corrupt("its format is \(version)") }

@@ -69,6 +69,9 @@ struct Chain {
       "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", replacingHead ? .integer(head) : .null,
       .integer(id), .integer(origin.time), .text(origin.kind.rawValue), .text(origin.source), .optional(origin.author),
       .integer(lines.addedCount), .integer(lines.removedCount), packed: packed)
+    if let session = origin.session {
+      try store.database.run("INSERT OR REPLACE INTO authors VALUES (?, ?)", .integer(head), .text(session))
+    }
     entryCount += replacingHead ? 0 : 1
     bytes += packed.count - (replacingHead ? bytesOfHead : 0)
     bytesOfHead = packed.count

@@ -64,6 +64,7 @@ final class Recording {
     try endRun()
     self.encoding = encoding ?? self.encoding
     base = contents
+    if contents == text { try store.dropAuthors(of: path) }
     try dropOffers(heldBy: contents)
     setNearBase(entry: chain?.head ?? 0, text: text)
   }
@@ -96,7 +97,7 @@ final class Recording {
   func close(keepingUnsaved: Bool) throws {
     try flush()
     guard let id = unsaved?.id else { return }
-    guard keepingUnsaved else { return try store.dropUnsavedText(id) }
+    guard keepingUnsaved else { return try dropUnsaved() }
     try store.database.run("UPDATE unsaved SET is_open = 0 WHERE id = ?", .integer(id))
   }
 
@@ -139,11 +140,14 @@ final class Recording {
     unsaved?.hasBase = false
   }
 
+  private func dropUnsaved() throws {
+    guard let id = exchange(&unsaved, with: nil)?.id else { return }
+    try store.dropUnsavedText(id)
+    try store.dropAuthors(of: path)
+  }
+
   private func storeUnsaved() throws {
-    guard let base, base != text else {
-      if let id = exchange(&unsaved, with: nil)?.id { try store.dropUnsavedText(id) }
-      return
-    }
+    guard let base, base != text else { return try dropUnsaved() }
     try storeOpening()
     guard let chain else { return }
     if let unsaved, unsaved.hasBase {

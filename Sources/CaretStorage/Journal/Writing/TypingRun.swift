@@ -28,6 +28,7 @@ struct TypingRun {
   mutating func take(_ next: Chain.Draft) -> Bool {
     let time = next.origin.time
     guard next.origin.kind == .typing, next.origin.author == draft.origin.author,
+      next.origin.session == draft.origin.session,
       time - draft.origin.time < Self.longestPause, time - start < Self.longest,
       draft.edits.footprint < Self.mostBytes, next.edits.growth > -Self.largeCut
     else { return false }

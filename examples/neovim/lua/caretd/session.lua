@@ -93,7 +93,7 @@ local function hear(method, params)
       return follow(doc, vim.uri_to_fname(params.newUri))
     elseif doc.uri == params.uri and method == "caret/didConflict" and daemon.is_old() then
       local line = params.conflicts[1].range.start.line + 1
-      return messages.warn(("%s:%d: conflict; your text was kept"):format(messages.name(doc.buf), line))
+      return messages.warn(("%s:%d: conflict; the present text was kept"):format(messages.name(doc.buf), line))
     elseif doc.uri == params.uri then
       return doc:hear(method, params)
     end

@@ -1,14 +1,13 @@
 import CaretText
-import CaretWorkspace
 
 /// The texts that a file held while an editor was saving it. It holds only values, so any thread may sort them out.
-struct SavingRace: Sendable {
-  struct Result: Sendable {
+package struct SavingRace: Sendable {
+  package struct Result: Sendable {
     /// What the editor wrote, if that has lost the text's mixed line ends.
-    var flattened: ArraySlice<UInt8>?
-    var needsSaving = false
-    /// Which of the announced writes the editor wrote over, and what came of it.
-    var landing: (writer: Int, AnnouncedWrite.Landing)?
+    package var flattened: ArraySlice<UInt8>?
+    package var needsSaving = false
+    /// What came of the announced write that the editor wrote over.
+    package var landing: AnnouncedWrite.Landing?
   }
 
   /// Oldest first.
@@ -18,12 +17,20 @@ struct SavingRace: Sendable {
   let editorsText: Rope?
   /// What an earlier save has left, which is no news.
   let flattened: ArraySlice<UInt8>?
-  let announced: [(content: AnnouncedWrite.Content, author: Author)]
+  let announced: [AnnouncedWrite]
 
-  func cost(in document: Document) -> Int { readings.reduce(0) { $0 + $1.count + document.text.count } }
+  package init(
+    readings: [ArraySlice<UInt8>], firstRevision: Int, editorsText: Rope?, flattened: ArraySlice<UInt8>?,
+    announced: [AnnouncedWrite]
+  ) {
+    (self.readings, self.firstRevision, self.editorsText) = (readings, firstRevision, editorsText)
+    (self.flattened, self.announced) = (flattened, announced)
+  }
+
+  package func cost(in document: Document) -> Int { readings.reduce(0) { $0 + $1.count + document.text.count } }
 
   /// Merges the last text that the editor wrote over. The value is nil if none of the readings is the editor's.
-  func settle(for buffer: Buffer) throws -> (value: Result?, events: [Event]) {
+  package func settle(for buffer: Buffer) throws -> (value: Result?, events: [Event]) {
     let document = buffer.document
     let asEditors = readings.map { reading -> Snapshot? in
       let snapshot = document.base(buffer.adopting(reading))
@@ -36,16 +43,11 @@ struct SavingRace: Sendable {
     var result = Result()
     var events: [Event] = []
     if let other = asEditors[..<index].lastIndex(where: { $0 == nil }), readings[other] != flattened,
-      case (let change?, let writer) = document.fileChanged(to: readings[other], announced: announced.map(\.content))
+      let change = document.fileChanged(to: readings[other], isByGit: false, announced: announced).change
     {
-      let before = document.saved?.text
-      let outcome = try document.commit(change.prepared(), by: writer.map { announced[$0].author })
-      events = outcome.events
-      result.landing = writer.map {
-        ($0, AnnouncedWrite.Landing(from: before, in: document, conflicts: outcome.conflicts))
-      }
+      (result.landing, events) = try document.land(change.prepared())
     }
-    document.fileHolds(written: written)
+    events += document.fileHolds(written: written, by: buffer.client.session)
     result.flattened = written.text.isFlattened(in: readings[index]) ? readings[index] : nil
     result.needsSaving = result.flattened != nil || document.revision != revision
     return (result, events)

@@ -6,15 +6,15 @@ import CaretRebase
 ///     start ── its changes ──▶ its text ≈ the file's + keys
 ///     the document ── undo ──▶ without its changes ── keys ──▶ result
 ///
-/// Each text of the file has a detour of its own. What the editor reported before is no part of it: a save may have put
+/// Each text of the file has a possible reload of its own. What the editor reported before is no part of it: a save may have put
 /// that typing in the file, and it would then pass for reloaded.
-struct Detour: Sendable {
+struct PossibleReload: Sendable {
   /// Beyond this size only an editor's text that equals the file's is taken for a reload, which needs no search.
   private static let longestSearched = 2 << 20
 
   /// An editor's text, explained as a reload.
   struct Reload {
-    let detour: Detour
+    let candidate: PossibleReload
     /// What was typed besides, as edits of the file's text.
     var keys = EditList()
     /// False if parts of the file's change are still to come.
@@ -22,9 +22,9 @@ struct Detour: Sendable {
 
     /// What the document's text `latest` becomes, now that the editor's changes are known to be this.
     func change(of latest: Rope) -> TextChange {
-      guard !keys.isEmpty else { return TextChange(detour.undo, in: latest) }
-      let without = latest.applying(detour.undo)
-      let moved = keys.transformed(over: TextChange(from: detour.file, to: without.bytes[...]).edits, .left)
+      guard !keys.isEmpty else { return TextChange(candidate.undo, in: latest) }
+      let without = latest.applying(candidate.undo)
+      let moved = keys.transformed(over: TextChange(from: candidate.file, to: without.bytes[...]).edits, .left)
       return TextChange(from: latest, to: without.applying(moved).bytes[...])
     }
   }
@@ -41,7 +41,7 @@ struct Detour: Sendable {
     let text = change.after.bytes[...]
     let unloading = TextChange(from: file, to: start.bytes[...]).edits
     let remaining = TextChange(from: file, to: text).edits
-    var reload = Reload(detour: self)
+    var reload = Reload(candidate: self)
     for edit in remaining {
       let touched = unloading.touching(edit.range)
       if touched.contains(edit) {
@@ -62,13 +62,13 @@ struct Detour: Sendable {
   }
 }
 
-extension [Detour] {
+extension [PossibleReload] {
   /// Nil unless `change` brings the editor to one of their files, or to the last of them give or take some typing.
   ///
   /// - Parameter lacksTyping: whether the editor lacks more than changes on disk.
-  func reload(endingWith change: TextChange, latest: Rope, lacksTyping: Bool) -> Detour.Reload? {
+  func reload(endingWith change: TextChange, latest: Rope, lacksTyping: Bool) -> PossibleReload.Reload? {
     guard !change.edits.isEmpty else { return nil }
-    if let detour = last(where: { $0.file == change.after }) { return Detour.Reload(detour: detour) }
+    if let candidate = last(where: { $0.file == change.after }) { return PossibleReload.Reload(candidate: candidate) }
     return last?.roughReload(endingWith: change, latest: latest, lacksTyping: lacksTyping)
   }
 }

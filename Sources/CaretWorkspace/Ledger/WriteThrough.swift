@@ -12,28 +12,32 @@ package struct WriteThrough: Sendable {
     /// What the file is to hold; nil if the change cannot stand without the typing.
     package let fileText: Rope?
 
+    let holds: Set<Int>
+
     /// What it does to the document.
     package var change: TextChange { replacement.merge.change }
 
     /// For a commit once the file holds `text`.
-    package func fileChange(to text: Rope) -> FileChange.Prepared {
+    package func fileChange(to text: Rope, by author: Author) -> FileChange.Prepared {
       var written = replacement
       written.incoming = text
-      return FileChange.Prepared(replacement: written, hasLeftovers: false, overtaken: 0)
+      return FileChange.Prepared(replacement: written, author: author, holds: holds)
     }
   }
 
   private let replacement: Replacement
   private let saved: Rope
+  private let holds: Set<Int>
 
-  package init(_ replacement: Replacement, toFileHolding saved: Rope) {
+  package init(_ replacement: Replacement, toFileOf document: Document) {
     self.replacement = replacement
-    self.saved = saved
+    saved = document.saved?.text ?? Rope()
+    holds = document.state.ledger.newest?.holds ?? []
   }
 
   package func prepared() -> Prepared {
     let prepared = replacement.prepared()
-    return Prepared(replacement: prepared, fileText: withoutTyping(prepared.merge.change))
+    return Prepared(replacement: prepared, fileText: withoutTyping(prepared.merge.change), holds: holds)
   }
 
   /// Merges the change with the taking back of the typing. A merge may let one side stand for both, so the outcome
@@ -43,19 +47,11 @@ package struct WriteThrough: Sendable {
     if change.changesNothing || change.after == saved { return saved }
     let untyping = TextChange(from: change.before, to: saved.bytes[...]).edits
     let merge = Merge(change, into: saved, editedBy: untyping)
-    if merge.conflicts.isEmpty && !merge.change.changesNothing && merge.change.balance == change.balance {
+    if merge.conflicts.allSatisfy(\.isRename) && !merge.change.changesNothing && merge.change.balance == change.balance
+    {
       return merge.change.after
     }
     return change.insertions(aheadOf: untyping).map { saved.applying($0.transformed(over: untyping, .left)) }
-  }
-}
-
-extension Document {
-  /// Of the clients that have it open, the last to have changed it.
-  package var lastTypist: ClientID? {
-    let clients = buffers.map(\.client.id)
-    let last = history.commits.last { $0.cause != .disk && $0.author.map { clients.contains($0.client) } == true }
-    return last?.author?.client ?? clients.first
   }
 }
 

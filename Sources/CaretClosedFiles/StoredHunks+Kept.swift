@@ -9,7 +9,7 @@ private let endedMark = "ended "
 
 extension KeptHunks {
   /// A kind that only a later version knows is left out.
-  init(_ stored: StoredHunks) {
+  package init(_ stored: StoredHunks) {
     let items = stored.hunks.compactMap { hunk -> Item? in
       let isEnded = hunk.kind.hasPrefix(endedMark)
       guard let kind = Hunk.Kind(rawValue: String(hunk.kind.dropFirst(isEnded ? endedMark.count : 0))) else {
@@ -24,7 +24,7 @@ extension KeptHunks {
 }
 
 extension StoredHunks {
-  init(_ kept: KeptHunks) {
+  package init(_ kept: KeptHunks) {
     let hunks = kept.items.map {
       Hunk(kind: ($0.isEnded ? endedMark : "") + $0.kind.rawValue, source: $0.source, range: $0.range, other: $0.other)
     }
@@ -37,10 +37,7 @@ extension JournalStore {
   package func keepConflicts(of merge: Merge, source: String, in path: FilePath) throws {
     guard !merge.conflicts.isEmpty else { return }
     let text = merge.change.after
-    let items = merge.conflicts.suffix(Review.hunkLimit).map {
-      KeptHunks.Item(kind: .conflict, source: source, range: $0.range, other: $0.incoming)
-    }
-    let new = KeptHunks(items, in: text)
+    let new = KeptHunks(conflictsOf: merge, source: source)
     let all = try hunks(of: path).map { KeptHunks($0).joined(with: new, in: text) } ?? new
     try replaceHunks(of: path, with: StoredHunks(all))
   }

@@ -1,0 +1,54 @@
+import CaretRebase
+
+/// How lasting hunks outlast their document, and come back when the change that ended them is undone or never saved.
+extension Document {
+  /// Whether `hunksToKeep` has more than the document's own.
+  package var keepsEndedHunks: Bool { !state.ledger.endings.isEmpty }
+
+  /// All the hunks that its file may need again, for `KeptHunks(joining:)`. Any thread may work them out.
+  ///
+  /// - Parameter isClosing: then saved text that only the document still has is among them.
+  package func hunksToKeep(isClosing: Bool) -> (@Sendable () -> [KeptHunks])? {
+    let (past, hunks) = (past, review.hunks.filter(\.kind.isLasting))
+    let leftOut = isClosing ? past.ledger.unsaved.filter(\.wasSaved) : []
+    guard keepsEndedHunks || !hunks.isEmpty || !leftOut.isEmpty else { return nil }
+    return {
+      past.ledger.endings.map(\.hunks.asEnded) + past.leftOut(leftOut) + KeptHunks.all(hunks, in: past.live.text)
+    }
+  }
+
+  /// Adds lasting hunks that were carried onto `then`, a text that this document has had.
+  package func restore(_ kept: KeptHunks.Carried, from then: Snapshot) -> [Event] {
+    var restored = kept.review
+    if then.revision != revision { restored = restored.following(TextChange(from: then.text, to: text.bytes[...])) }
+    // An editor that outlived the daemon may have taken their other side, and not saved yet.
+    if hasUnsavedChanges { noteEnding(of: kept.ended, by: nil) }
+    return review.adopt(restored.hunks) ? [.reviewed(original)] : []
+  }
+
+  /// Follows each change by a client. `earlier` is the review before it.
+  func settleEndings(after transaction: Transaction, earlier: Review) {
+    let hasEndedSome = review.generation != earlier.generation
+    let remaining = hasEndedSome ? Set(review.hunks.map(\.id)) : []
+    if let last = state.ledger.endings.last {
+      let (isAllGone, isUndone) = (saved?.text == text, last.hunks.text == text)
+      reopenHunks { isAllGone || (isUndone && $0.revision == last.revision) }
+    }
+    guard hasEndedSome else { return }
+    let ended = earlier.hunks.filter { !remaining.contains($0.id) }
+    noteEnding(of: KeptHunks(keeping: ended, in: transaction.change.before), by: transaction.author?.session)
+  }
+
+  func reopenHunks(where isTakenBack: (Ledger.Ending) -> Bool) {
+    let endings = state.ledger.endings
+    for ending in endings.filter(isTakenBack) { review.adopt(ending.hunks.carried(onto: text).hunks) }
+    let rest = endings.filter { !isTakenBack($0) }
+    if rest.count < endings.count { state.ledger.endings = rest }
+  }
+
+  private func noteEnding(of hunks: KeptHunks, by author: Session?) {
+    guard !hunks.items.isEmpty else { return }
+    let ending = Ledger.Ending(hunks: hunks, revision: revision, author: author)
+    state.ledger.endings = state.ledger.endings.suffix(Review.hunkLimit - 1) + [ending]
+  }
+}

@@ -1,0 +1,113 @@
+import CaretRebase
+import Testing
+
+@testable import CaretWorkspace
+
+/// What becomes of saved and unsaved text when the file changes, by how the writer's base is known.
+@Suite struct LedgerTests {
+  private static let start = "one = 1\ntwo = 2\nsix = 6\nten = 10\n"
+  private static let saved = start.replacing("one = 1", with: "one = 1 + saved")
+  private static let stale = start.replacing("ten = 10", with: "ten = X")
+
+  /// A desk on which Ann has typed and saved. With a slow clock, she has paused by the time anything else happens.
+  private func desk(isStillTyping: Bool) throws -> (desk: Desk, ann: Buffer) {
+    let desk = Desk(Self.start, tick: isStillTyping ? 1 : Ledger.typingPause)
+    let ann = desk.open("ann")
+    desk.document.fileHolds(desk.document.text)
+    try ann.type(Self.saved, at: nil)
+    desk.document.fileHolds(written: desk.document.snapshot)
+    return (desk, ann)
+  }
+
+  private func hunks(_ desk: Desk, _ kind: Hunk.Kind) -> [String] {
+    desk.document.review.hunks.filter { $0.kind == kind }.map { String(utf8: $0.other(in: desk.document.text)) }
+  }
+
+  @Test func gitTakesSavedTextAwayAndLeavesUnsavedText() throws {
+    let (desk, ann) = try desk(isStillTyping: true)
+    try ann.type(Self.saved.replacing("six = 6", with: "six = 66"), at: nil)
+    try desk.write(Self.stale, parent: .git, by: .git)
+    #expect(desk.document.text.string == Self.stale.replacing("six = 6", with: "six = 66"))
+    #expect(desk.document.review.hunks.isEmpty)
+  }
+
+  @Test func aDeclaredWriteOwesTheFileWhatItLeftOut() throws {
+    let (desk, ann) = try desk(isStillTyping: false)
+    let both = Self.saved.replacing("ten = 10", with: "ten = X")
+    try ann.type("typed\n" + Self.saved, at: nil)
+    try desk.write(Self.stale, parent: .declared(Snapshot(text: Rope(Self.start))), by: Author(Client(id: 9)))
+    #expect(desk.document.text.string == "typed\n" + both)
+    #expect(desk.document.owesFile && desk.document.owedText.string == both)
+    _ = desk.document.fileHolds(owed: desk.document.owedText)
+    _ = try desk.document.discard(by: ann.author)
+    #expect(!desk.document.owesFile && desk.document.text.string == both)
+  }
+
+  @Test func savedTextYieldsToAGuessAndIsAnUndoneHunk() throws {
+    let desk = try desk(isStillTyping: false).desk
+    try desk.write(Self.stale)
+    #expect(desk.document.text.string == Self.stale && hunks(desk, .undone) == ["one = 1 + saved\n"])
+  }
+
+  @Test(arguments: [false, true]) func aRunOfTypingStaysAndConflictsUnlessItWentOn(wentOn: Bool) throws {
+    let (desk, ann) = try desk(isStillTyping: true)
+    if wentOn { try ann.type(Self.saved.replacing("saved", with: "saved2"), at: nil) }
+    try desk.write(Self.stale)
+    #expect(desk.document.text.string == Self.stale.replacing("one = 1", with: "one = 1 + saved" + (wentOn ? "2" : "")))
+    #expect(hunks(desk, .conflict) == (wentOn ? [] : ["one = 1\n"]) && !desk.document.owesFile)
+  }
+
+  @Test func whatAStaleWriteLeftOutOutlastsADiscardAndClosing() throws {
+    let (desk, ann) = try desk(isStillTyping: true)
+    let bob = desk.open("bob")
+    try bob.type(Self.saved + "bob\n", at: nil)
+    try desk.write(Self.stale)
+    _ = try desk.document.discard(by: bob.author)
+    #expect(desk.document.text.string == Self.stale.replacing("one = 1", with: "one = 1 + saved"))
+    let kept = KeptHunks(joining: desk.document.hunksToKeep(isClosing: true)?() ?? [])
+    #expect(kept.carried(onto: Rope(Self.stale)).hunks.map(\.kind) == [.undone])
+    _ = try desk.document.discard(by: ann.author)
+    #expect(desk.document.text.string == Self.stale && hunks(desk, .undone) == ["one = 1 + saved\n"])
+  }
+
+  @Test func aConflictEndsWhenTheFileNoLongerMakesItAndStaysResolvedWhileItDoes() throws {
+    let (desk, ann) = try desk(isStillTyping: false)
+    try ann.type(Self.saved.replacing("two = 2", with: "two = 22"), at: nil)
+    try desk.write(Self.saved.replacing("two = 2", with: "two = 3"))
+    #expect(hunks(desk, .conflict) == ["3"])
+    try desk.write(Self.saved + "more\n")
+    #expect(hunks(desk, .conflict).isEmpty)
+    try desk.write(Self.saved.replacing("two = 2", with: "two = 4"))
+    _ = try desk.document.resolve(using: .current, by: ann.author) { _ in true }
+    try desk.write("top\n" + Self.saved.replacing("two = 2", with: "two = 4"))
+    #expect(hunks(desk, .conflict).isEmpty && desk.document.text.string.contains("two = 22"))
+  }
+
+  @Test func takingAChangeBackKeepsWhatWasTypedInIt() throws {
+    let (desk, ann) = try desk(isStillTyping: false)
+    let moved = "ten = 10\n" + Self.saved.replacing("ten = 10\n", with: "")
+    try desk.write(moved)
+    try ann.type(moved.replacing("ten = 10", with: "ten = more + 10"), at: nil)
+    _ = try desk.document.resolve(using: .other, by: ann.author) { _ in true }
+    #expect(desk.document.text.string == Self.saved.replacing("ten = 10", with: "ten = more + 10"))
+  }
+
+  @Test func aCommitEndsTheChangesThatItContains() throws {
+    let desk = try desk(isStillTyping: false).desk
+    let first = Self.saved.replacing("two = 2", with: "two = II")
+    try desk.write(first.replacing("ten = 10", with: "ten = X"))
+    _ = desk.document.endChanges(in: ArraySlice(first.utf8))
+    #expect(hunks(desk, .change) == ["ten = 10\n"])
+  }
+
+  @Test func itStaysWithinItsLimits() throws {
+    let desk = Desk("x\n", tick: 1)
+    let editors = [desk.open("ann"), desk.open("bob")]
+    for count in 0..<Ledger.limits.layers + 100 {
+      _ = try desk.document.commit(EditList([Edit(0..<0, "k")]), by: editors[count % 2].author, label: "key")
+      if count < 200 { desk.document.fileHolds(written: desk.document.snapshot) }
+    }
+    let ledger = desk.document.state.ledger
+    #expect(ledger.versions.count == Ledger.limits.versions && ledger.layers.count == Ledger.limits.layers)
+  }
+}

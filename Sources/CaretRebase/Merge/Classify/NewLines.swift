@@ -35,6 +35,12 @@ struct NewLines {
     return words.count >= (line[end].nesting == 0 ? 1 : 2) ? line[...end] : nil
   }
 
+  /// Whether these are `other`'s lines but for one run of them.
+  func isOneDeletion(from other: NewLines) -> Bool {
+    let shared = zip(essences, other.essences).prefix { $0 == $1 }.count
+    return other.essences[shared...].suffix(essences.count - shared) == essences[shared...]
+  }
+
   /// Whether all of these lines are among `other`'s, in order.
   func isSubsequence(of other: NewLines) -> Bool {
     var rest = other.essences[...]

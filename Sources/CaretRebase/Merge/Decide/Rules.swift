@@ -66,7 +66,9 @@ extension Versions {
   private func settleDeletions(_ region: Region) -> [Patch]? {
     let old = NewLines(region.base, of: base)
     let (mine, theirs) = (NewLines(region.live, of: live), NewLines(region.incoming, of: incoming))
-    if mine.isSubsequence(of: old), theirs.isSubsequence(of: old), Set(mine.essences).isDisjoint(with: theirs.essences)
+    // A side that deleted in several places chose what to keep between them.
+    if mine.isOneDeletion(from: old), theirs.isOneDeletion(from: old),
+      Set(mine.essences).isDisjoint(with: theirs.essences)
     {
       let kept = mine.written.isEmpty ? region.live : region.live.prefix(0)
       return [Patch(incoming: region.incoming, base: region.base, content: .lines(.live, kept))]

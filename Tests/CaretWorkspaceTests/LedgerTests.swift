@@ -67,7 +67,27 @@ import Testing
     let kept = KeptHunks(joining: desk.document.hunksToKeep(isClosing: true)?() ?? [])
     #expect(kept.carried(onto: Rope(Self.stale)).hunks.map(\.kind) == [.undone])
     _ = try desk.document.discard(by: ann.author)
-    #expect(desk.document.text.string == Self.stale && hunks(desk, .undone) == ["one = 1 + saved\n"])
+    #expect(desk.document.text.string.contains("saved"))
+  }
+
+  @Test func aHalfResolvedConflictGoesWithItsVersionAndComesBack() throws {
+    let (desk, ann) = try desk(isStillTyping: false)
+    let marked = Self.saved.replacing("two = 2\n", with: "<<<<<<< HEAD\ntwo = 2\n=======\ntwo = II\n>>>>>>> other\n")
+    let half = marked.replacing("<<<<<<< HEAD\ntwo = 2\n=======\n", with: "")
+    try desk.write(marked, parent: .git, by: .git)
+    try ann.type(half, at: nil)
+    for (file, text) in [(Self.saved, Self.saved), (Self.saved + "x\n", Self.saved + "x\n"), (marked, half)] {
+      try desk.write(file, parent: .git, by: .git)
+      #expect(desk.document.text.string == text && desk.document.review.hunks.isEmpty)
+    }
+  }
+
+  @Test func aLikeLineInThePlaceOfASavedOneIsUndone() throws {
+    let (desk, ann) = try desk(isStillTyping: false)
+    try ann.type(Self.saved + "check(context, fast)\n", at: nil)
+    desk.document.fileHolds(written: desk.document.snapshot)
+    try desk.write(Self.saved + "notify(all)\n")
+    #expect(hunks(desk, .undone) == ["check(context, fast)\n"])
   }
 
   @Test func aConflictEndsWhenTheFileNoLongerMakesItAndStaysResolvedWhileItDoes() throws {

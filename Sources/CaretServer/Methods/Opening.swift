@@ -46,17 +46,17 @@ struct Opening {
     if server.scheduler.now < begun + patience && hasWriter(at: path, of: present) { return again(patience) }
     let restart = { try attempt(begun: begun, patience: patience, answer: answer) }
     if let present { return try join(present, orElse: restart, answer: answer) }
-    // An editor that comes back with unsaved text may have others' typing in it, which the journal can tell.
-    let session = call.connection.client.session
-    let journal =
-      session.isTransient || baseText == nil || text == baseText ? nil : server.journaling.link.journalToRead()
-    let load: @Sendable () throws -> (FirstText, [AuthoredChange]) = { [uri, charset, text, baseText, lineEnding] in
+    let journal = path == nil ? nil : server.journaling.link.journalToRead()
+    let since = server.scheduler.date() - Ledger.memory
+    let load: @Sendable () throws -> (FirstText, RecentChanges?) = { [uri, charset, text, baseText, lineEnding] in
       let first = try FirstText(
         uri: uri, path: path, charset: charset, text: text, baseText: baseText, adoptsLineEnds: lineEnding != nil)
-      return (first, path.flatMap { path in try? journal?.read { try $0.unsavedChanges(of: path.canonical) } } ?? [])
+      return (
+        first, path.flatMap { path in try? journal?.read { try $0.recentChanges(of: path.canonical, after: since) } }
+      )
     }
     let cost = journal == nil ? max(text?.count ?? 0, path.flatMap(Disk.Stamp.init)?.size ?? 0) : nil
-    return .after(cost: cost, load) { first, authored in
+    return .after(cost: cost, load) { first, recent in
       // Another client may have been quicker.
       if let document = server.workspace.document(at: location) {
         return try join(document, orElse: restart, answer: answer)
@@ -65,11 +65,20 @@ struct Opening {
       if first.mayBeHalf && server.scheduler.now < begun + longest { return again(longest) }
       try server.workspace.checkRoom(forDocumentOf: first.text.count)
       let (buffer, isBehind) = create(at: location, path: path, from: first)
-      if authored.contains(where: { $0.author == session }) { buffer.document.attribute(authored, restTo: session) }
-      return try server.catchUp(withFileOf: isBehind ? buffer.document : nil) {
-        try server.restoreHunks(of: buffer.document) { .now(answer(buffer)) }
+      recent.map { remember($0, in: buffer.document) }
+      return try server.restoreHunks(of: buffer.document) {
+        try server.catchUp(withFileOf: isBehind ? buffer.document : nil) { .now(answer(buffer)) }
       }
     }
+  }
+
+  /// An editor that comes back with unsaved text may have others' typing in it. What it has besides is its own.
+  private func remember(_ recent: RecentChanges, in document: Document) {
+    let (session, text) = (call.connection.client.session, document.text)
+    let isBack = !recent.unsaved.isEmpty && (recent.last == text || recent.unsaved.contains { $0.author == session })
+    let own =
+      recent.last == text ? [] : [(author: session, time: server.scheduler.date(), before: recent.last, after: text)]
+    document.remember(saved: recent.saved, unsaved: isBack ? recent.unsaved + own : [])
   }
 
   private func hasWriter(at path: FilePath?, of document: Document?) -> Bool {

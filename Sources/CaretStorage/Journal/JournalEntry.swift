@@ -71,8 +71,18 @@ package struct UnsavedText: Sendable {
   }
 }
 
-/// One author's change of a text.
-package typealias AuthoredChange = (author: String, before: Rope, after: Rope)
+/// What people and agents did to a file lately, oldest first.
+package struct RecentChanges: Sendable {
+  package typealias Change = (author: String, time: Int, before: Rope, after: Rope)
+
+  /// Those of which nobody need say who made them.
+  package var saved: [Change] = []
+  package var unsaved: [Change] = []
+  /// The text after the file's last entry.
+  package var last = Rope()
+
+  package init() {}
+}
 
 /// The hunks of a file that outlast its document.
 package struct StoredHunks: Equatable, Sendable {

@@ -10,6 +10,10 @@ extension UInt8 {
   @inlinable package var isLineBreak: Bool { self == .lf || self == .cr }
   @inlinable package var isSpaceOrTab: Bool { self == .space || self == .tab }
   @inlinable package var isWhitespace: Bool { self == .space || (self >= .tab && self <= .cr) }
+  /// An ASCII letter, digit or underscore, or any byte of a character beyond ASCII.
+  @inlinable package var isWordByte: Bool {
+    self >= 0x80 || (self | 0x20) &- 0x61 < 26 || self &- 0x30 < 10 || self == 0x5F
+  }
   /// 1 for `(`, `[` and `{`; -1 for `)`, `]` and `}`; otherwise 0.
   @inlinable package var nesting: Int {
     self == 0x28 || self | 0x20 == 0x7B ? 1 : self == 0x29 || self | 0x20 == 0x7D ? -1 : 0

@@ -25,15 +25,13 @@ extension Document {
     return [.fileHolds(original)]
   }
 
-  /// Says who made the unsaved changes of a text that an editor has brought back: each step is one author's.
-  package func attribute(_ steps: [(author: Session, before: Rope, after: Rope)], restTo opener: Session) {
-    guard let last = steps.last, hasUnsavedChanges else { return }
-    state.ledger.replaceUnsaved(with: [], document: snapshot)
-    for step in steps + (last.after == text ? [] : [(opener, last.after, text)]) {
-      let (before, after) = (Snapshot(text: step.before), Snapshot(text: step.after))
-      state.ledger.add(Ledger.Layer(authors: [step.author], isTyped: true, before: before, after: after, time: clock()))
-    }
-    state.ledger.replaceUnsaved(with: state.ledger.unsaved, document: snapshot)
+  /// Takes in what was done to the file before this document began, so that it is guarded as if it had been done here.
+  ///
+  /// - Parameters:
+  ///   - saved: changes of the last minutes.
+  ///   - unsaved: the changes that the opener's text has and the file lacks, each by its author.
+  package func remember(saved: [Ledger.Change], unsaved: [Ledger.Change]) {
+    state.ledger.remember(saved: saved, unsaved: hasUnsavedChanges ? unsaved : [], document: snapshot)
   }
 
   /// What to do about the file now holding `contents`: nothing more, or a change to prepare and hand to `commit`.

@@ -1,12 +1,12 @@
 import CaretEditing
 import CaretRebase
 
-/// The document without one author's unsaved layers.
+/// The document without the layers that one author has never saved.
 struct Discarding {
   let merge: Merge
   /// The layers that stay unsaved, as they are without the others.
   let rest: [Ledger.Layer]
-  /// What tools did inside the text that goes, and what the author had saved before a stale write left it out.
+  /// What tools did inside the text that goes.
   private(set) var kept: [KeptHunks] = []
 
   init(_ author: Session, in past: Past) throws(WorkspaceError) {
@@ -14,9 +14,8 @@ struct Discarding {
     guard !unsaved.contains(where: { $0.authors.count > 1 && $0.authors.contains(author) }) else {
       throw .changesForgotten
     }
-    rest = past.removing(from: unsaved, conflicts: &kept) { $0.authors == [author] }
+    rest = past.removing(from: unsaved, conflicts: &kept) { $0.authors == [author] && !$0.wasSaved }
     merge = past.merge(past.steps(rest), onto: past.file.bytes[...])
-    kept += past.leftOut(unsaved.filter { $0.wasSaved && $0.authors == [author] })
   }
 }
 

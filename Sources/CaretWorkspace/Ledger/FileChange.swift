@@ -59,11 +59,11 @@ package struct FileChange: Sendable {
     }
   }
 
-  private typealias Carried = (merge: Merge, redoesConflicts: Bool)
+  private typealias Carried = (merge: Merge, redoesConflicts: Bool, isBack: Bool)
 
   private func carryUnsaved(onto text: ArraySlice<UInt8>) -> Carried {
     let (steps, redoesConflicts) = past.unsavedSteps(onto: text)
-    return (past.merge(steps, onto: text), redoesConflicts)
+    return (past.merge(steps, onto: text), redoesConflicts, steps.contains(where: \.isCarriedBack))
   }
 
   private func guessing(held: Set<Int>) -> Prepared {
@@ -82,7 +82,7 @@ package struct FileChange: Sendable {
       merge = merge.offering(plain.merge.change.after)
     }
     let holds = Set(ledger.layers.map(\.id)).subtracting(carried.map(\.id))
-    return prepared((merge, false), holds: holds, hunks: .undoings(past))
+    return prepared((merge, false, false), holds: holds, hunks: .undoings(past))
   }
 
   private func prepared(_ carried: Carried, holds: Set<Int>, hunks: Reviewing.Hunks) -> Prepared {
@@ -97,7 +97,7 @@ package struct FileChange: Sendable {
         incoming: merge.change.after.equals(text) ? merge.change.after : Rope(text), live: past.live, merge: new,
         remembered: remembered, reviewing: Reviewing(review: review, hunks: hunks)),
       author: author, holds: holds, conflicts: keys, obsolete: earlier.subtracting(keys),
-      keepsDistance: merge.adjustments.growth == past.live.text.count - past.file.count)
+      keepsDistance: carried.isBack || merge.adjustments.growth == past.live.text.count - past.file.count)
   }
 }
 

@@ -46,9 +46,12 @@ package struct Ledger: Sendable {
     var author: Session?
   }
 
+  /// One author's change of a text.
+  package typealias Change = (author: Session, time: Int, before: Rope, after: Rope)
+
   /// In milliseconds: a pause that ends a run of typing, and how long saved text is guarded against stale writes.
   package static let typingPause = 3000
-  static let memory = 10 * 60 * 1000
+  package static let memory = 10 * 60 * 1000
   /// Past any of these, old versions are forgotten and old layers are joined.
   static let limits = (versions: 64, layers: 2048, bytes: 64 << 20)
   /// So many versions are kept however long they are.
@@ -142,6 +145,22 @@ package struct Ledger: Sendable {
     versions[last].document = conflicts.isEmpty ? document : nil
     versions[last].conflicts = conflicts
     versions[last].nextLayer = layerCount
+  }
+
+  /// Adds layers from before the first version. Any `unsaved` ones take the place of those that it has.
+  mutating func remember(saved: [Change], unsaved: [Change], document: Snapshot) {
+    guard !versions.isEmpty else { return }
+    let opened = unsaved.isEmpty ? layers : []
+    layers = []
+    for (index, change) in (saved + unsaved).enumerated() {
+      let (before, after) = (Snapshot(text: change.before), Snapshot(text: change.after))
+      let id = add(
+        Layer(
+          authors: [change.author], isTyped: true, before: before, after: after, time: change.time,
+          wasSaved: index < saved.count))
+      if index < saved.count { versions[versions.count - 1].holds.insert(id) }
+    }
+    replaceUnsaved(with: self.unsaved + opened, document: document)
   }
 
   func isRunGoingOn(at time: Int) -> Bool { run.map { time - $0.upperBound < Self.typingPause } ?? false }

@@ -36,7 +36,8 @@ extension Past {
     let all = undoings(of: recent).filter { undoing in passages.contains { !$0.part(of: undoing).isEmpty } }
     guard !all.isEmpty, let parent = guessParent(of: change.after.bytes[...]) else { return all }
     let unseen = recent.filter { !parent.holds.contains($0.id) }
-    return all + (unseen.count < recent.count ? undoings(of: unseen) : [])
+    let latest = recent.count > 1 ? recent.suffix(Self.latestCompared).flatMap { undoings(of: [$0]) } : []
+    return all + latest + (unseen.count < recent.count ? undoings(of: unseen) : [])
   }
 
   private func undoings(of layers: [Ledger.Layer]) -> [EditList] {
@@ -51,17 +52,19 @@ extension Past {
 }
 
 extension Passage {
-  /// Whether its new text is as near to the one from before the typing as to the one with it.
+  /// Whether its new text is as near to the one from before the typing as to the one with it, or has none of the
+  /// words that only the typing brought.
   ///
   /// - Parameter typed: the edits that take the typing out of the text before `change`.
   func takesBack(_ typed: EditList, in change: TextChange) -> Bool {
     let inside = part(of: typed)
     guard !inside.isEmpty else { return false }
-    let new = Rope(change.after.bytes(in: newLines)[...])
-    let distance = { (edits: [Edit]) in
-      TextChange(from: new, to: change.before.bytes(in: lines, applying: edits)).edits.size
-    }
-    return distance(inside) <= distance([])
+    let new = change.after.bytes(in: newLines)[...]
+    let (with, without) = (change.before.bytes(in: lines)[...], change.before.bytes(in: lines, applying: inside))
+    let brought = with.words.subtracting(without.words)
+    if !brought.isEmpty && brought.isDisjoint(with: new.words) { return true }
+    let distance = { (text: ArraySlice<UInt8>) in TextChange(from: Rope(new), to: text).edits.size }
+    return distance(without) <= distance(with)
   }
 
   /// The edits that change its lines.
@@ -72,4 +75,9 @@ extension Passage {
       return range.isEmpty && !edit.range.isEmpty ? nil : Edit(range, text: edit.text)
     }
   }
+}
+
+extension ArraySlice<UInt8> {
+  /// Whatever their case.
+  fileprivate var words: Set<[UInt32]> { Set(split { !$0.isWordByte }.map { Folding.scalars(of: Array($0)) }) }
 }

@@ -7,6 +7,9 @@ struct Past: Sendable {
   struct Step: Sendable {
     var before: Snapshot
     var after: Snapshot
+    /// Whether the file returns to a version from before this was typed. A deletion of text which that version lacks
+    /// in part, such as a conflict's markers with one of its sides, then stays behind with its own version.
+    var isCarriedBack = false
   }
 
   /// Beyond this many steps, the unsaved layers are carried from the newest version as one.
@@ -43,14 +46,17 @@ struct Past: Sendable {
   func carry(_ steps: [Step], onto text: ArraySlice<UInt8>) -> Merge? {
     steps.reduce(nil) { earlier, step in
       let incoming = TextChange(from: step.before.text, to: earlier?.change.after.bytes[...] ?? text)
-      let merge = Merge(incoming, into: step.after.text, editedBy: edits(of: step))
+      let all = edits(of: step)
+      let own = step.isCarriedBack ? EditList(all.filter { !$0.text.isEmpty || incoming.keeps($0.range) }) : all
+      let live = own.count == all.count ? step.after.text : step.before.text.applying(own)
+      let merge = Merge(incoming, into: live, editedBy: own)
       return earlier.map(merge.keepingConflicts) ?? merge
     }
   }
 
   /// The same, as a change of the document.
   func merge(_ steps: [Step], onto text: ArraySlice<UInt8>) -> Merge {
-    let isWhole = steps.last?.after.text.isIdentical(to: live.text) == true
+    let isWhole = steps.last.map { $0.after.text.isIdentical(to: live.text) && !$0.isCarriedBack } ?? false
     let merge = carry(steps + (isWhole ? [] : [Step(before: live, after: live)]), onto: text)
     return merge?.withoutEchoes(of: ledger.versions.suffix(Self.mostSteps).map(\.file.text))
       ?? Merge(change: TextChange(from: live.text, to: text))
@@ -71,8 +77,12 @@ struct Past: Sendable {
     guard known != nil || newest.document == nil else { return direct }
     let start = sinceSaving[(known ?? sinceSaving.startIndex)...].first { $0.document != nil }
     let first = start.flatMap { version in version.document.map { Step(before: version.file, after: $0) } }
-    let steps = steps(unsaved.filter { $0.id >= start?.nextLayer ?? 0 }, after: first)
-    return known != nil || steps.count <= Self.mostSteps ? (steps, true) : direct
+    var steps = steps(unsaved.filter { $0.id >= start?.nextLayer ?? 0 }, after: first)
+    guard let known else { return steps.count <= Self.mostSteps ? (steps, true) : direct }
+    let older = self.steps(
+      unsaved.filter { $0.id >= start?.nextLayer ?? 0 && $0.id < sinceSaving[known].nextLayer }, after: first)
+    for index in steps.indices.dropFirst(older.count) { steps[index].isCarriedBack = true }
+    return (steps, true)
   }
 }
 
@@ -83,5 +93,13 @@ extension Merge.Conflict {
     hasher.combine(base)
     hasher.combine(incoming)
     return hasher.finalize()
+  }
+}
+
+extension TextChange {
+  /// Whether all of some text is still there, but for its whitespace.
+  fileprivate func keeps(_ range: Range<Int>) -> Bool {
+    let written = { (range: Range<Int>) in before.bytes(in: range).count { !$0.isWhitespace } }
+    return map.parts(of: range).reduce(0) { $0 + written($1.old..<$1.oldEnd) } == written(range)
   }
 }

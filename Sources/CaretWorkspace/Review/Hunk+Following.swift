@@ -157,9 +157,6 @@ extension Hunk {
   }
 
   private static func areOneWord(_ left: UInt8?, _ right: UInt8?) -> Bool {
-    [left, right].allSatisfy { byte in
-      guard let character = byte.map({ Character(Unicode.Scalar($0)) }) else { return false }
-      return !character.isASCII || character.isLetter || character.isNumber || character == "_"
-    }
+    left?.isWordByte == true && right?.isWordByte == true
   }
 }

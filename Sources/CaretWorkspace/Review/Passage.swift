@@ -9,7 +9,7 @@ struct Passage {
   /// How far the edits before it move it, and how much its own make it grow.
   var shift: Int
   var growth = 0
-  /// Whether it changes nothing but `Layout`.
+  /// Whether it changes nothing but layout, as `Whitespace` tells it.
   var isLayout = false
 
   /// In the text after.
@@ -40,11 +40,11 @@ struct Passage {
   /// Those of some edits, which lie in `lines` and are moved by `shift`.
   private static func all(of edits: Range<Int>, in lines: Range<Int>, shift: Int, of change: TextChange) -> [Passage] {
     let start = lines.lowerBound
-    let oldStart = Layout.context(before: start, in: change.before)
+    let oldStart = Whitespace.context(before: start, in: change.before)
     let old = Window(bytes: change.before.bytes(in: oldStart..<lines.upperBound), start: oldStart)
     let passages = byLines(edits, of: change.edits, in: old, shift: shift)
     let end = lines.upperBound + (passages.last.map { $0.shift + $0.growth } ?? shift)
-    let newStart = Layout.context(before: start + shift, in: change.after)
+    let newStart = Whitespace.context(before: start + shift, in: change.after)
     let new = Window(bytes: change.after.bytes(in: newStart..<end), start: newStart)
     var result: [Passage] = []
     for var passage in passages {
@@ -130,7 +130,7 @@ private struct Window {
   func hasOnlyLayout(at lines: Range<Int>, otherThan new: Window, at newLines: Range<Int>) -> Bool {
     bytes.withUnsafeBufferPointer { old in
       new.bytes.withUnsafeBufferPointer {
-        Layout.isAllThatChanges(from: old, at: lines.shifted(by: -start), to: $0, at: newLines.shifted(by: -new.start))
+        Whitespace.isOnlyLayout(from: old, at: lines.shifted(by: -start), to: $0, at: newLines.shifted(by: -new.start))
       }
     }
   }

@@ -16,6 +16,13 @@ extension Review {
       let lines = home.text.lineRange(at: span.lowerBound).hull(span)
       guard let part = way.map.parts(of: lines).first, part.length == lines.count else {
         hunks[index].home = lines.isEmpty ? nil : home
+        let survivors = way.map.parts(of: lines).reduce(0) { $0 + $1.length }
+        if old.kind == .undone && 2 * survivors < lines.count {
+          // Its pieces would be scraps without their lines.
+          let other = Hunk(kind: .undone, pieces: home.pieces).other(in: home.text)
+          let place = change.after.lineRange(at: hunks[index].start).prefix(0)
+          if !hunks[index].other(in: change.after).contains(other) { hunks[index].pieces = [Edit(place, text: other)] }
+        }
         continue
       }
       if old.home != nil { hunks[index].pieces = home.pieces.map { $0.shifted(by: part.new - part.old) } }

@@ -66,6 +66,14 @@ struct Lines {
   func written(above line: Int) -> Int? { lastWritten(in: 0..<line) }
   func written(from line: Int) -> Int? { firstWritten(in: line..<count) }
 
+  func differsOnlyInLayout(at lines: Range<Int>, from old: Lines, at oldLines: Range<Int>) -> Bool {
+    old.bytes.withUnsafeBufferPointer { before in
+      bytes.withUnsafeBufferPointer {
+        Whitespace.isOnlyLayout(from: before, at: old.range(of: oldLines), to: $0, at: range(of: lines))
+      }
+    }
+  }
+
   /// How many more brackets the lines open than they close.
   func nesting(_ lines: Range<Int>) -> Nesting { Nesting(self[lines]) }
 }

@@ -56,7 +56,7 @@ extension Versions {
       }
       // A side that changed nothing but the look of the lines gives way.
       if words.incomingIsCosmetic { return [region.taking(.live)] }
-      if live[region.live].equalsIgnoringWhitespace(base[region.base]) { return [region.taking(.incoming)] }
+      if live.differsOnlyInLayout(at: region.live, from: base, at: region.base) { return [region.taking(.incoming)] }
     }
     return settleDeletions(region) ?? settleSuperset(region)
   }

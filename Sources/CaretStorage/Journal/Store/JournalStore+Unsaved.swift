@@ -48,25 +48,28 @@ extension JournalStore {
   /// Offers it no more. Its text stays in the history, and ages like any other.
   package func dropUnsavedText(_ id: Int) throws { try database.run("DELETE FROM unsaved WHERE id = ?", .integer(id)) }
 
-  /// Who changed a file since it was last saved, and how; oldest first.
-  package func unsavedChanges(of path: FilePath) throws -> [AuthoredChange] {
-    try database.transaction(writing: false) {
-      guard try Self.format(of: database) >= 2 else { return [] }
-      let chains = try database.rows(
-        "SELECT DISTINCT chain FROM authors JOIN entries ON entries.id = entry JOIN chains ON chains.id = chain WHERE path = ? ORDER BY chain",
-        [.path(path)]
-      ) { $0.integer(0) }
-      return try chains.flatMap { chain in
-        var text = try text(in: chain, after: 0)
-        return try database.rows(
-          "SELECT edits, session FROM entries LEFT JOIN authors ON entry = id WHERE chain = ? ORDER BY id",
-          [.integer(chain)]
-        ) { row -> AuthoredChange? in
-          let before = text
-          text = text.applying(try Packing.edits(from: row.blob(0), of: text))
-          return row.text(1).map { ($0, before, text) }
-        }.compactMap(\.self)
+  /// The changes of a file that are unsaved, or were made after `time`.
+  package func recentChanges(of path: FilePath, after time: Int) throws -> RecentChanges {
+    let isRecent =
+      "(session IS NOT NULL OR (entries.time > ?2 AND kind != 'opened' AND source != 'git' AND (kind != 'disk' OR author IS NOT NULL)))"
+    let entries = "entries JOIN chains ON chains.id = chain LEFT JOIN authors ON entry = entries.id WHERE path = ?1"
+    return try database.transaction(writing: false) {
+      var recent = RecentChanges()
+      guard try Self.format(of: database) >= 2 else { return recent }
+      let values: [Database.Value] = [.path(path), .integer(time)]
+      var chain = 0
+      _ = try database.rows(
+        "SELECT chain, edits, \(isRecent), session, entries.time FROM \(entries) AND chain >= (SELECT min(chain) FROM \(entries) AND \(isRecent)) ORDER BY entries.id",
+        values
+      ) { row in
+        if exchange(&chain, with: row.integer(0)) != chain { recent.last = try text(in: chain, after: 0) }
+        let before = recent.last
+        recent.last = before.applying(try Packing.edits(from: row.blob(1), of: before))
+        guard row.integer(2) != 0 else { return }
+        let change = (row.text(3) ?? "", row.integer(4), before, recent.last)
+        if row.text(3) == nil { recent.saved.append(change) } else { recent.unsaved.append(change) }
       }
+      return recent
     }
   }
 

@@ -15,6 +15,7 @@ final class Recording {
   private var opening: JournalEntry.Origin?
   private var chain: Chain?
   private var run: TypingRun?
+  private var followsDiskChange = false
   /// The chains that its new name had before it was renamed.
   private var foreignChains: Set<Int> = []
 
@@ -54,6 +55,7 @@ final class Recording {
     try storeOpening()
     let draft = Chain.Draft(origin: origin, before: text, edits: edits, after: after)
     text = after
+    followsDiskChange = origin.kind == .disk
     if run?.take(draft) == true { return }
     try endRun()
     if origin.kind == .typing { run = TypingRun(draft) } else { try write(draft) }
@@ -64,7 +66,8 @@ final class Recording {
     try endRun()
     self.encoding = encoding ?? self.encoding
     base = contents
-    if contents == text { try store.dropAuthors(of: path) }
+    // A file that takes the typing in by itself, as in a stash, may let go of it again.
+    if contents == text && !followsDiskChange { try store.dropAuthors(of: path) }
     try dropOffers(heldBy: contents)
     setNearBase(entry: chain?.head ?? 0, text: text)
   }
@@ -96,6 +99,7 @@ final class Recording {
 
   func close(keepingUnsaved: Bool) throws {
     try flush()
+    if !keepingUnsaved { try store.dropAuthors(of: path) }
     guard let id = unsaved?.id else { return }
     guard keepingUnsaved else { return try dropUnsaved() }
     try store.database.run("UPDATE unsaved SET is_open = 0 WHERE id = ?", .integer(id))
@@ -143,7 +147,6 @@ final class Recording {
   private func dropUnsaved() throws {
     guard let id = exchange(&unsaved, with: nil)?.id else { return }
     try store.dropUnsavedText(id)
-    try store.dropAuthors(of: path)
   }
 
   private func storeUnsaved() throws {

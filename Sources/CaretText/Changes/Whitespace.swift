@@ -1,5 +1,3 @@
-import CaretText
-
 /// Tells whitespace that is only layout from whitespace that is content.
 ///
 /// | Content | Layout |
@@ -8,7 +6,7 @@ import CaretText
 /// | blanks in quotes | line breaks and blank lines |
 /// | a line's depth beside that of the line above | the size of a step, and depth inside brackets |
 /// | a tab at the start of a line that became spaces | |
-struct Layout {
+package struct Whitespace {
   /// How far the line above is looked for, in bytes.
   private static let reach = 4096
 
@@ -20,18 +18,20 @@ struct Layout {
   private var last: UInt8
 
   /// Whether some lines of a text differ from those that they became in nothing but layout.
-  static func isAllThatChanges(from old: ByteView, at oldLines: Range<Int>, to new: ByteView, at newLines: Range<Int>)
+  package static func isOnlyLayout(
+    from old: ByteView, at oldLines: Range<Int>, to new: ByteView, at newLines: Range<Int>
+  )
     -> Bool
   {
     let above = (old: lineAbove(oldLines.lowerBound, in: old), new: lineAbove(newLines.lowerBound, in: new))
-    var layout = Layout(
+    var scan = Whitespace(
       old: old.view(oldLines), new: new.view(newLines), depths: (above.old.depth, above.new.depth), last: above.old.last
     )
-    return layout.compare()
+    return scan.compare()
   }
 
   /// The start of a stretch of `text` that has the line above `offset` in it.
-  static func context(before offset: Int, in text: Rope) -> Int {
+  package static func context(before offset: Int, in text: Rope) -> Int {
     var start = offset
     while start > 0 && offset - start < reach, case let line = text.lineRange(at: start - 1) {
       guard line.count < reach else { break }
@@ -59,11 +59,11 @@ struct Layout {
       } else if quote != nil && !ByteScan.equal(old.view(blanks.old), new.view(blanks.new)) {
         return false
       }
-      if blanks.old.isEmpty != blanks.new.isEmpty && i > blanks.old.count && Self.isWord(last) && Self.isWord(byte) {
+      if blanks.old.isEmpty != blanks.new.isEmpty && i > blanks.old.count && last.isWordByte && byte.isWordByte {
         return false
       }
       if Folding.quote(byte) == UInt8(ascii: "\"") && last != UInt8(ascii: "\\") {
-        let isApostrophe = byte == UInt8(ascii: "'") && Self.isWord(last) && blanks.old.isEmpty
+        let isApostrophe = byte == UInt8(ascii: "'") && last.isWordByte && blanks.old.isEmpty
         quote = quote == nil ? (isApostrophe ? nil : byte) : quote == byte ? nil : quote
       }
       last = byte
@@ -98,8 +98,4 @@ struct Layout {
   }
 
   private static func width(_ indentation: ByteView) -> Int { indentation.reduce(0) { $0 &+ ($1 == .tab ? 8 : 1) } }
-
-  @inline(__always) private static func isWord(_ byte: UInt8) -> Bool {
-    byte >= 0x80 || (byte | 0x20) &- 0x61 < 26 || byte &- 0x30 < 10 || byte == UInt8(ascii: "_")
-  }
 }

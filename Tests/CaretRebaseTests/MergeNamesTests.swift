@@ -39,6 +39,22 @@ import Testing
     checkConflict(text("", ""), live: text(mine, ""), incoming: text("", theirs), isWhole: false)
   }
 
+  @Test func oneKeyAddedTwiceToALineConflicts() {
+    checkConflict("get(url, n=1)\n", live: "get(url, wait=2, n=1)\n", incoming: "get(url, n=1, wait=9)\n")
+    checkConflict("<p id=\"a\">\n", live: "<p dir=\"x\" id=\"a\">\n", incoming: "<p id=\"a\" dir=\"y\">\n")
+  }
+
+  @Test func oneFileIncludedTwiceConflicts() {
+    let (old, new) = ("#include <io.h>\n", "#include <os.h>\n")
+    checkConflict(old, live: new + old, incoming: old + new, isWhole: false)
+  }
+
+  @Test func aNewUseOfANameThatTypingRenamedOrRemovedConflicts() {
+    let (base, new) = ("n = 1\nrun()\nshow(n)\n", "n = 1\nrun(n)\nshow(n)\n")
+    checkConflict(base, live: "size = 1\nrun()\nshow(size)\n", incoming: new, isWhole: false)
+    check(base, live: "run()\n", incoming: new, "run(n)\n", "|n = 1\n|n = 1\n")
+  }
+
   @Test func oneNameMayBeAddedToTwoBlocks() {
     let text = { (first: String, second: String) in "web:\n  host: a\n\(first)db:\n  host: b\n\(second)" }
     check(

@@ -49,10 +49,16 @@ struct LineCensus {
       let isAmiss =
         count.base == 1
         ? count.result != min(count.live, count.incoming)
-        : count.result > 1 && copies[0].range.count >= Self.shortestUnique
+        : count.result > 1 && Self.isDeliberate(texts[copies[0].version].bytes(in: copies[0].range))
           && Set(copies.filter { $0.version == .result }.map { texts.result.heads(of: $0.range) }).count == 1
       return isAmiss ? copies.filter { $0.version != .result } : []
     }
+  }
+
+  /// Whether both sides would not add a line by chance: it is long, or it imports.
+  private static func isDeliberate(_ line: [UInt8]) -> Bool {
+    line.count >= shortestUnique || line.starts(with: "#include".utf8)
+      || Lines.importers.contains(line.prefix(while: \.isASCIIWordByte))
   }
 
   /// Visits the lines that are telling, each without the whitespace around it.

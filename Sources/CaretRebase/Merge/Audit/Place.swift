@@ -25,7 +25,12 @@ struct Place {
   /// How many more brackets the result opens than the replacement.
   var imbalance: Nesting { Nesting(texts.result) - Nesting(texts.incoming) }
 
-  var isMalformed: Bool { losesDepth || gluesLines || stutters }
+  var isMalformed: Bool { losesDepth || gluesLines || stutters || doublesKey }
+
+  /// Whether a list has a key twice that it has twice on neither side.
+  private var doublesKey: Bool {
+    !readings.result.doubledKeys.isSubset(of: readings.live.doubledKeys.union(readings.incoming.doubledKeys))
+  }
 
   /// Whether a side changed a line's depth beside that of the line above, and the result did not.
   private var losesDepth: Bool {

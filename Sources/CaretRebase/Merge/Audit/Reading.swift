@@ -23,6 +23,8 @@ struct Reading {
   }
 
   private(set) var tokens: [Token] = []
+  /// The keys that stand twice in one list.
+  private(set) var doubledKeys = Set<UInt32>()
 
   /// - Parameters:
   ///   - start: where `text` lies in the whole text.
@@ -32,12 +34,15 @@ struct Reading {
     text.withUnsafeBufferPointer { text in
       let all = Tokens(text, keepingWhole: [])
       var closingQuote = -1
+      var keys = Keys()
+      defer { doubledKeys = keys.doubled }
       for index in 0..<all.count {
         let offset = start + all.extents[index].start
         let isQuoted = index <= closingQuote
         if !isQuoted { closingQuote = all.closingQuote(of: index) ?? -1 }
         rest = rest.drop { $0.upperBound <= offset }
         if rest.first?.contains(offset) == true { continue }
+        keys.read(index, of: all, isQuoted: isQuoted)
         let blank = text[all.gap(before: index)]
         if isQuoted && !blank.isEmpty && (blank.count > 1 || (all.mark(index) ?? all.mark(index - 1)) != nil) {
           let hash = blank.reduce(1) { $0 &* 31 &+ UInt32($1) }

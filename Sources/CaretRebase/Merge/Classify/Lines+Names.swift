@@ -48,7 +48,8 @@ extension Lines {
     if last.endIndex < name.lowerBound && Self.definers.contains(last) { return true }
     let isTyped = last.endIndex < name.lowerBound && last.isName && !Self.verbs.contains(last)
     let isParameter =
-      before.contains(where: Self.definers.contains) && opensBlock(line) && first != ArraySlice("for".utf8)
+      before.contains { Self.definers.contains($0.prefix(while: \.isNameByte)) } && opensBlock(line)
+      && first != ArraySlice("for".utf8)
       && first != ArraySlice("class".utf8) && (last.last == UInt8(ascii: "(") || last.last == UInt8(ascii: ","))
     return isParameter
       || (isTyped

@@ -7,6 +7,8 @@ import CaretText
 /// | `"port": 80` | `"port": 90`, elsewhere in that block | both are conflicts |
 /// | a use of `total` | `total` becomes `amount` everywhere | the typed word is a conflict that offers `amount` |
 /// | a use of `os` | `import os` goes | that line is a conflict |
+/// | `total` becomes `amount` everywhere | a new use of `total` | that use is a conflict |
+/// | `import os` goes | a new use of `os` | that line is a conflict |
 struct Names {
   /// A word of the live text, and the name that the replacement has for it.
   struct Rename {
@@ -22,13 +24,16 @@ struct Names {
   private(set) var renames: [Rename] = []
 
   private let versions: Versions
+  private let typing: TextChange
   private let incoming: TextChange
 
   init(_ versions: Versions, typing: TextChange, incoming: TextChange) {
     self.versions = versions
+    self.typing = typing
     self.incoming = incoming
     findDoubleDefinitions()
-    findStaleUses(typing)
+    findStaleUses(on: .live)
+    findStaleUses(on: .incoming)
   }
 
   private mutating func findDoubleDefinitions() {
@@ -61,56 +66,65 @@ struct Names {
     }
   }
 
-  private mutating func findStaleUses(_ typing: TextChange) {
-    let live = versions.live
-    var typed: [ArraySlice<UInt8>: [Range<Int>]] = [:]
-    let origins = typing.map.reversed
-    for change in versions.alignment(.live).changes {
-      for line in change.side where !Comments.fills(live.content(line)) {
-        live[line].forEachName { name in
+  private func change(_ side: Versions.Side) -> TextChange { side == .live ? typing : incoming }
+
+  private mutating func findStaleUses(on side: Versions.Side) {
+    let (own, other) = (versions[side], versions[side.other])
+    var added: [ArraySlice<UInt8>: [Range<Int>]] = [:]
+    let origins = change(side).map.reversed
+    for change in versions.alignment(side).changes {
+      for line in change.side where !Comments.fills(own.content(line)) {
+        own[line].forEachName { name in
           if origins.parts(of: name.indices).first?.length != name.count {
-            typed[name, default: []].append(name.indices)
+            added[name, default: []].append(name.indices)
           }
         }
       }
     }
     var lost = Set<ArraySlice<UInt8>>()
-    for change in versions.alignment(.incoming).changes where !typed.isEmpty {
+    for change in versions.alignment(side.other).changes where !added.isEmpty {
       var surplus: [ArraySlice<UInt8>: Int] = [:]
-      versions.base[change.base].forEachName { if typed[$0] != nil { surplus[$0, default: 0] += 1 } }
-      if !surplus.isEmpty { versions.incoming[change.side].forEachName { surplus[$0]? -= 1 } }
+      versions.base[change.base].forEachName { if added[$0] != nil { surplus[$0, default: 0] += 1 } }
+      if !surplus.isEmpty { other[change.side].forEachName { surplus[$0]? -= 1 } }
       lost.formUnion(surplus.filter { $0.value > 0 }.keys)
     }
-    let (old, new) = (versions.base.uses(of: lost), versions.incoming.uses(of: lost))
+    let (old, new) = (versions.base.uses(of: lost), other.uses(of: lost))
     for name in lost.sorted(by: { $0.lexicographicallyPrecedes($1) }) {
-      guard let uses = typed[name], !uses.contains(where: live.defines) else { continue }
-      for use in uses { judge(use, old: old[name] ?? [], new: new[name] ?? [], origins: origins) }
+      guard let uses = added[name], !uses.contains(where: own.defines) else { continue }
+      for use in uses { judge(use, on: side, old: old[name] ?? [], new: new[name] ?? [], origins: origins) }
     }
   }
 
   /// - Parameters:
   ///   - old: where the base has the name.
-  ///   - new: where the replacement has it.
-  private mutating func judge(_ use: Range<Int>, old: [Range<Int>], new: [Range<Int>], origins: PositionMap) {
+  ///   - new: where the other side has it.
+  private mutating func judge(
+    _ use: Range<Int>, on side: Versions.Side, old: [Range<Int>], new: [Range<Int>], origins: PositionMap
+  ) {
     let base = versions.base
     let line = base.line(at: origins.map(use.lowerBound, sticking: .left))
-    guard let uses = new.isEmpty ? old : localUses(near: line, old: old, new: new) else { return }
+    guard let uses = new.isEmpty ? old : localUses(near: line, on: side, old: old, new: new) else { return }
     let definition = uses.first(where: base.defines)
-    let images = uses.map { versions.incoming.bytes[incoming.carry(Selection($0)).range] }.filter(\.isName)
+    let images = uses.map { versions[side.other].bytes[change(side.other).carry(Selection($0)).range] }.filter(\.isName)
     let commonest = Dictionary(grouping: images) { $0 }.values.max {
       ($0.count, $1[0].startIndex) < ($1.count, $0[0].startIndex)
     }
     if let commonest, 2 * commonest.count > uses.count, uses.count >= Self.fewestRenamed || definition != nil {
-      renames.append(Rename(range: use, old: versions.live.bytes[use], new: commonest[0]))
+      guard side == .incoming else {
+        return renames.append(Rename(range: use, old: versions.live.bytes[use], new: commonest[0]))
+      }
+      let line = versions.incoming.line(at: use.lowerBound)
+      if definition != nil { disputes.append(Plan.Dispute(version: .incoming, lines: line..<line + 1)) }
     } else if let definition {
       let line = base.line(at: definition.lowerBound)
       disputes.append(Plan.Dispute(version: .base, lines: line..<line + 1))
     }
   }
 
-  /// The uses in the innermost block around a line that defines the name, if the replacement has none left in that block.
-  private func localUses(near line: Int, old: [Range<Int>], new: [Range<Int>]) -> [Range<Int>]? {
-    let (base, other) = (versions.base, versions.incoming)
+  /// The uses in the innermost block around a line that defines the name, if the other side has none left in that block.
+  private func localUses(near line: Int, on side: Versions.Side, old: [Range<Int>], new: [Range<Int>]) -> [Range<Int>]?
+  {
+    let (base, other) = (versions.base, versions[side.other])
     let inside = { (uses: [Range<Int>], text: Lines, head: Int) in
       let range = text.range(of: head..<text.block(under: head).upperBound)
       return uses[
@@ -123,7 +137,7 @@ struct Names {
       guard case let uses = inside(old, base, head), uses.prefix(Lines.reach).contains(where: base.defines) else {
         continue
       }
-      let alignment = versions.alignment(.incoming)
+      let alignment = versions.alignment(side.other)
       let kept = alignment.start(ofPairWith: head, in: alignment.move(of: head))
       return kept.map { inside(new, other, $0).isEmpty } == true ? Array(uses) : nil
     }

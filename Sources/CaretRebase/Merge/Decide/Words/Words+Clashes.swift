@@ -54,13 +54,9 @@ extension Words {
     return splice
   }
 
-  /// Whether `far` starts or ends with all of `near`, and its other atoms are none that `near` removed.
+  /// Whether `far` has all of `near` in a row, and its other atoms are none that `near` removed.
   private static func goesFurther(_ far: [UInt64], than near: [UInt64], from old: [UInt64]) -> Bool {
-    guard far.count > near.count else { return false }
-    let rest =
-      far.starts(with: near)
-      ? far.dropFirst(near.count) : far.suffix(near.count) == near[...] ? far.dropLast(near.count) : nil
-    return rest.map(Set(old).subtracting(near).isDisjoint) ?? false
+    far.count > near.count && far.firstRange(of: near) != nil && Set(old).subtracting(near).isDisjoint(with: far)
   }
 
   /// For an insertion beside a change of the replacement's, where the two are in different items of a comma list.

@@ -8,6 +8,11 @@ extension Words {
   private static let lineReach = 64
   /// A quoted text with no blank and at most this many tokens is one atom.
   private static let longestLiteral = 12
+  private static let connectives = Lines.words("& | and or")
+  private static let operators = connectives.union(Lines.words("= ! < > not unless"))
+  private static let conditions = Lines.words("& | assert elif elsif if return unless until while")
+  /// What these mean in a literal depends on its quotes and its prefix.
+  private static let quoteSensitive = Array("\"'`${\\".utf8)
 
   /// In the order of the replacement; nil if any hunk cannot be carried.
   func splices(isRestyled: Bool) -> [Splice]? {
@@ -26,7 +31,7 @@ extension Words {
         splices.append(splice)
       } else if !clashes(hunk) {
         guard isRestyled || (survives(lineOf: hunk) && isLightlyEdited), !sharesLiteral(hunk), !repeatsItem(hunk),
-          let splice = place(hunk)
+          !joinsChangedCondition(hunk), let splice = place(hunk)
         else { return nil }
         splices.append(splice)
       } else if let splice = besideItems(hunk), survives(lineOf: hunk) {
@@ -55,12 +60,24 @@ extension Words {
     }
   }
 
+  /// Whether a hunk adds a clause to a condition in which the replacement changed an operator.
+  private func joinsChangedCondition(_ hunk: Hunk) -> Bool {
+    let has = { (tokens: Tokens, indices: [Int], words: Set<ArraySlice<UInt8>>) in
+      indices.contains { words.contains(tokens.bytes($0)[...]) }
+    }
+    return has(live, Array(hunk.live), Self.connectives)
+      && has(live, Array(live.line(around: hunk.live.lowerBound, reach: Self.lineReach)), Self.conditions)
+      && (has(base, (0..<base.count).filter(isRemoved), Self.operators)
+        || has(incoming, (0..<incoming.count).filter(isAdded), Self.operators))
+  }
+
   /// Whether a hunk stands just outside parentheses that the replacement removed: `(a + b) * 2` is not `a + b * 2`.
   private func needsRemovedParenthesis(_ hunk: Hunk) -> Bool {
     let isRemoved = { (token: Int, mark: Unicode.Scalar) in
       image(token) == nil && base.mark(token) == UInt8(ascii: mark)
     }
-    return !hunk.live.isEmpty && (isRemoved(hunk.base.lowerBound - 1, ")") || isRemoved(hunk.base.upperBound, "("))
+    return !hunk.live.isEmpty && !Comments.fills(ArraySlice(live.text[live.range(of: hunk.live)]))
+      && (isRemoved(hunk.base.lowerBound - 1, ")") || isRemoved(hunk.base.upperBound, "("))
   }
 
   /// Whether lines were typed among lines that the replacement no longer continues with a backslash.
@@ -132,7 +149,7 @@ extension Words {
   }
 
   /// Whether a hunk lies in quotes that the replacement changed too: in a short literal, anything; in any, the kind
-  /// of quote, if quotes were typed.
+  /// of quote or the prefix, if what was typed depends on them.
   private func sharesLiteral(_ hunk: Hunk) -> Bool {
     guard base.count > 0 else { return false }
     let isQuote = { (tokens: Tokens, index: Int) in tokens.mark(index).map(Folding.quote) == UInt8(ascii: "\"") }
@@ -144,8 +161,15 @@ extension Words {
       let literal = open..<next
       guard literal.cuts(hunk.base), !hunk.base.encloses(literal), let first = image(open), let last = image(token)
       else { continue }
-      let typesQuote = hunk.live.contains { isQuote(live, $0) } || hunk.base.contains { isQuote(base, $0) }
-      if typesQuote && incoming.mark(first) != base.mark(open) { return true }
+      let isSensitive =
+        hunk.live.contains { live.mark($0).map(Self.quoteSensitive.contains) == true }
+        || hunk.base.contains { isQuote(base, $0) }
+      let prefix = { (tokens: Tokens, quote: Int) in
+        tokens.isAttached(quote) && tokens.mark(quote - 1) == nil ? tokens.ids[quote - 1] : nil
+      }
+      if isSensitive && (incoming.mark(first) != base.mark(open) || prefix(incoming, first) != prefix(base, open)) {
+        return true
+      }
       let isShort = literal.count <= Self.longestLiteral && literal.dropFirst().allSatisfy(base.isAttached)
       if isShort && (literal.contains(where: isRemoved) || (first < last && (first..<last).contains(where: isAdded))) {
         return true

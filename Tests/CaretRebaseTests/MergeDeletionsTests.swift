@@ -5,6 +5,12 @@ import Testing
     check("a\nb\nc\nd\ne\n", live: "a\nd\ne\n", incoming: "a\nb\ne\n", "a\ne\n")
   }
 
+  @Test(arguments: ["  close(door, now)\n", ""]) func linesThatWereCutAndPastedTakeTheirChanges(line: String) {
+    let leave = { (line: String) in "def leave():\n  dim(lights)\n\(line)  wave(hand)\n" }
+    let (old, stay) = (leave("  close(door)\n"), "def stay():\n  boil(kettle)\n  pour(water, cup)\n  read(long_book)\n")
+    check(old + stay, live: stay + old, incoming: leave(line) + stay, stay + leave(line))
+  }
+
   @Test func sidesThatEachKeepAnotherVersionConflict() {
     checkConflict(
       "<<<<<<< HEAD\n  r = fsum(p)\n=======\n  r = sum(p) + fee\n>>>>>>> x\n", live: "  r = fsum(p)\n",

@@ -7,7 +7,7 @@ import CaretText
 /// 1. Classify (`Versions`, `Region`): line up the base with each side, and find the regions that either changed.
 /// 2. Decide (`Plan`): settle each region by the rules, and widen what conflicts.
 /// 3. Assemble (`Assembly`): patch the live text into the replacement, indented as its block now is.
-/// 4. Audit (`Audit`): account for every edit of both sides. What it cannot account for is decided again, as a conflict.
+/// 4. Audit (`Audit`, `Footing`): account for every edit of both sides. What it cannot account for is decided again, as a conflict.
 ///
 /// Live text is never dropped, and markers are never written.
 package struct Merge: Sendable {
@@ -60,20 +60,43 @@ package struct Merge: Sendable {
     self.init(typing: typing, incoming: incoming) { $0.settle($1) }
   }
 
-  /// - Parameter rules: what settles a region. Tests break them, to show that the audit needs none to be right.
-  init(typing: TextChange, incoming: TextChange, rules: @escaping Plan.Rules) {
+  /// - Parameters:
+  ///   - mayTurn: whether it may be tried with the two sides in each other's place.
+  ///   - rules: what settles a region. Tests break them, to show that the audit needs none to be right.
+  init(typing: TextChange, incoming: TextChange, mayTurn: Bool = true, rules: @escaping Plan.Rules) {
     let versions = Versions(typing: typing, incoming: incoming)
     let names = Names(versions, typing: typing, incoming: incoming)
-    var plan = Plan(versions, rules: rules, disputing: names.disputes + versions.brokenEnclosures())
+    let twins = Twins(versions, typing: typing, incoming: incoming)
+    var plan = Plan(versions, rules: rules, disputing: names.disputes + twins.disputes + versions.brokenEnclosures())
     while true {
       let assembly = Assembly(plan.patches(), versions)
       let adjusted = assembly.adjusting(incoming.after)
       let faults = Audit(typing: typing, incoming: incoming, adjusted: adjusted, conflicts: assembly.reported).faults()
-      if !plan.revise(for: faults) {
-        self = assembly.merge(typing: typing, incoming: incoming, adjusted: adjusted).offering(names.renames)
-        return
-      }
+      if plan.revise(for: faults, narrowly: true) { continue }
+      let merge = assembly.merge(typing: typing, incoming: incoming, adjusted: adjusted)
+      let misplaced = Footing.faults(in: merge, adjusted: adjusted, live: versions.live, incoming: versions.incoming)
+      if plan.revise(for: misplaced, narrowly: false) { continue }
+      let turned = mayTurn ? Merge(following: typing, incoming: incoming, over: assembly.reported) : nil
+      self = (turned ?? merge).offering(names.renames)
+      return
     }
+  }
+
+  /// Only the replacement's moves are followed. So if all old lines that conflict were cut and pasted, the two sides
+  /// change places. Nil unless that leaves no conflict.
+  private init?(following typing: TextChange, incoming: TextChange, over conflicts: [Four<Range<Int>>]) {
+    guard !conflicts.isEmpty, typing.edits.count > 1 else { return nil }
+    let moving = TextChange(from: typing.before, to: typing.after.bytes[...])
+    let isMoved = { (conflict: Four<Range<Int>>) in
+      moving.map.parts(of: conflict.base).contains { !conflict.live.touches($0.new..<$0.newEnd) }
+    }
+    guard moving.map.hasMoves, conflicts.contains(where: isMoved),
+      conflicts.allSatisfy({ $0.base.isEmpty || isMoved($0) })
+    else { return nil }
+    let turned = Merge(typing: incoming, incoming: moving, mayTurn: false) { $0.settle($1) }
+    guard turned.conflicts.isEmpty else { return nil }
+    self.init(
+      change: TextChange(from: typing.after, to: turned.change.after.bytes[...]), adjustments: turned.change.edits)
   }
 
   /// Without the conflicts that are echoes: the replacement has the start of what is being typed, as one of the texts

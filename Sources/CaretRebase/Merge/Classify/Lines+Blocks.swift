@@ -19,6 +19,12 @@ extension Lines {
   func isCode(_ line: Int) -> Bool { !isBlank(line) && !Comments.fills(self[line]) }
   func code(from line: Int) -> Int? { (line..<count).prefix(Self.reach).first(where: isCode) }
 
+  /// Whether it is a `[name]`, under which lines lie without being indented.
+  func isSection(_ line: Int) -> Bool {
+    bytes[start(of: line)] == UInt8(ascii: "[") && content(line).last == UInt8(ascii: "]")
+      && !content(line).contains { $0.isSeparator || $0 == UInt8(ascii: "(") }
+  }
+
   /// The nearest line above that is indented less.
   func head(of line: Int) -> Int? { head(above: line, depth: depth(line)) }
 
@@ -36,9 +42,13 @@ extension Lines {
   /// The lines under a head; with none, all lines.
   func block(under head: Int?) -> Range<Int> {
     guard let head else { return all }
-    let first = (head + 1..<count).prefix(Self.reach).first { isCode($0) && depth($0) <= depth(head) }
+    // A brace on a line of its own may be indented under its head.
+    let mayBeBraced = content(head).last.map { $0.isLetter || $0 == UInt8(ascii: ")") } == true
+    let brace = code(from: head + 1).flatMap { mayBeBraced && content($0) == [UInt8(ascii: "{")] ? $0 : nil }
+    let outer = depth(brace ?? head)
+    let first = (head + 1..<count).prefix(Self.reach).first { isCode($0) && depth($0) <= outer }
     let start = first.flatMap { endsHead($0) && opensBlock($0) ? $0 + 1 : nil } ?? head + 1
-    return start..<((start..<count).prefix(Self.longestBlock).first { isCode($0) && depth($0) <= depth(head) } ?? count)
+    return start..<((start..<count).prefix(Self.longestBlock).first { isCode($0) && depth($0) <= outer } ?? count)
   }
 
   /// Whether a statement of that depth could start before a line, and cut no other in two.

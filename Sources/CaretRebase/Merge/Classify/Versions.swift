@@ -30,8 +30,10 @@ final class Versions {
 
   func baseHas(_ essence: UInt64) -> Bool { baseLines[essence] != nil }
 
+  func copies(of line: Int) -> Int { baseLines[base[line].essence] ?? 0 }
+
   /// Whether any of these lines stands only once in the base, so that it is known wherever it turns up.
-  func hasUniqueLine(_ lines: Range<Int>) -> Bool { lines.contains { baseLines[base[$0].essence] == 1 } }
+  func hasUniqueLine(_ lines: Range<Int>) -> Bool { lines.contains { copies(of: $0) == 1 } }
 
   subscript(side: Side) -> Lines { side == .live ? live : incoming }
   func alignment(_ side: Side) -> Alignment { side == .live ? typing : replacing }

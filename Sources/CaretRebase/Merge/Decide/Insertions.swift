@@ -44,6 +44,7 @@ extension Versions {
     guard theirDepth == depth else { return theirDepth > depth }
     let leavesBlock = { (lines: NewLines) in
       lines.written.contains { lines.text.depth($0) < lines.text.depth(lines.written[0]) }
+        || lines.text.isSection(lines.written[0])
     }
     guard leavesBlock(mine) == leavesBlock(theirs) || closes else { return leavesBlock(mine) }
     return closes || live.leadsOn(region.live) && !incoming.leadsOn(region.incoming)

@@ -106,7 +106,7 @@ private struct Neighbours {
 
   /// The head that the new lines lie under in the other text, or none at the top level. Nil if their block is gone.
   private func newHead(upper: Int?, lower: Int?) -> Int?? {
-    let kept = head.flatMap(image).map(other.firstLine)
+    let kept = head.flatMap(imageOfHead)
     if let head, let kept, hasBrace(head, in: base), !hasBrace(kept, in: other) { return nil }
     if let upper {
       let new = other.head(of: upper)
@@ -121,6 +121,14 @@ private struct Neighbours {
       versions.alignment(side.other).counterpart(of: change.base.upperBound) != nil
     else { return nil }
     return new
+  }
+
+  /// A head that was broken into two lines of one depth has its block under the second.
+  private func imageOfHead(_ head: Int) -> Int? {
+    guard let first = image(head) else { return nil }
+    let lines = versions.alignment(side.other).change(of: head).flatMap { $0.isEdit ? $0.side : nil }
+    let isWrapped = !other.opensBlock(first) && lines?.contains(first + 1) == true
+    return other.firstLine(ofHead: isWrapped ? first + 1 : first)
   }
 
   /// Whether a head is an old line with no block, under which a formatter has only indented the lines that followed it.

@@ -68,19 +68,21 @@ struct Plan {
   }
 
   /// Makes conflicts at the faults. Returns false if there are none, or if all is one conflict already.
-  mutating func revise(for faults: [Audit.Fault]) -> Bool {
+  ///
+  /// - Parameter narrowly: whether to try the typing at a fault alone first.
+  mutating func revise(for faults: [Audit.Fault], narrowly: Bool) -> Bool {
     guard !faults.isEmpty, revisions <= 2 * Self.mostRevisions else { return false }
     revise(
       disputing: faults.map { fault in
         let text = fault.version == .base ? versions.base : versions[fault.version == .live ? .live : .incoming]
         let last = max(fault.range.lowerBound, fault.range.upperBound - 1)
         return Dispute(version: fault.version, lines: text.line(at: fault.range.lowerBound)..<text.line(at: last) + 1)
-      })
+      }, narrowly: narrowly)
     return true
   }
 
   /// Takes the smallest step that changes anything: the typing there, then all that changed there, then more around it.
-  private mutating func revise(disputing new: [Dispute]) {
+  private mutating func revise(disputing new: [Dispute], narrowly: Bool = true) {
     revisions += 1
     if revisions == Self.mostRevisions && !moves.isEmpty {
       refused = Set(moves.indices)
@@ -89,7 +91,7 @@ struct Plan {
     let isAnyTyped = { [self] (dispute: Dispute) in !open(at: dispute).isEmpty }
     var added = new.map { dispute in
       var narrow = dispute
-      narrow.isOfTypingOnly = true
+      narrow.isOfTypingOnly = narrowly
       return isAnyTyped(narrow) ? narrow : dispute
     }
     while added.allSatisfy({ open(at: $0).isEmpty }) && reach < versions.base.count + versions.incoming.count {

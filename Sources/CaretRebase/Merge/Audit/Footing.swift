@@ -1,0 +1,109 @@
+import CaretText
+
+/// What the lines above a line make of it. One law holds it: where the two sides' texts meet in the result, a line
+/// stands as it does on a side that has it.
+///
+///     live         incoming       result
+///     a()          return a()     return a()
+///     b()                         b()           follows an exit, which it does on no side
+struct Footing {
+  private enum Trait {
+    /// The statement before it leaves the block.
+    case followsExit
+    /// It is a branch after the last one, or a `#!` after the first line.
+    case comesTooLate
+    /// It lies under or after `if (x)` or the like, which has no brace and so takes exactly one statement.
+    case hasBareHead
+    /// It is indented under a comment.
+    case hasCommentedHead
+  }
+
+  private static let exits = Lines.words("break continue goto raise return throw")
+  private static let conditions = Lines.words("if unless")
+  private static let branches = Lines.words("else elif elsif")
+  private static let heads = Lines.words("else for foreach if while")
+
+  /// A line may lose these, and gains none.
+  private var traits = Set<Trait>()
+  /// Whether the line above ends in a backslash.
+  private let isContinued: Bool
+  private let section: UInt64?
+  /// The first of the lines that its traits come from.
+  private var cause: Int
+
+  /// Faults cover a line and what it stands under, so that their conflict takes both.
+  ///
+  /// - Parameter adjusted: the change from the replacement to the result of `merge`.
+  static func faults(in merge: Merge, adjusted: TextChange, live: Lines, incoming: Lines) -> [Audit.Fault] {
+    let result = Lines(adjusted.after)
+    let origins = (live: merge.change.map.reversed, incoming: adjusted.map.reversed)
+    let conflicts = merge.conflicts.map(\.range)
+    let edges = Shifts(adjusted.edits).written.flatMap { [$0.lowerBound, $0.upperBound] }.map { result.line(at: $0) }
+    let seams = Set(edges.flatMap { [$0, $0 + 1] }.compactMap { result.written(from: min($0, result.count)) })
+    return seams.sorted().flatMap { line -> [Audit.Fault] in
+      let (footing, text) = (Footing(of: line, in: result), result.content(line).indices)
+      let reach = result.start(of: footing.cause)..<text.upperBound
+      let sides = [(Version.live, live, origins.live), (.incoming, incoming, origins.incoming)]
+      let twins = sides.compactMap { version, side, map in
+        map.parts(of: text).first.map { (version: version, side: side, line: side.line(at: $0.new)) }
+      }
+      guard !twins.isEmpty, !conflicts.touch(reach),
+        !twins.contains(where: { footing.isAllowed(by: Footing(of: $0.line, in: $0.side)) })
+      else { return [] }
+      let ends = [reach.lowerBound, reach.upperBound].map { origins.incoming.map($0, sticking: .left) }
+      return [Audit.Fault(version: .incoming, range: min(ends[0], ends[1])..<max(ends[0], ends[1]))]
+        + twins.map { Audit.Fault(version: $0.version, range: $0.side.content($0.line).indices) }
+    }
+  }
+
+  private init(of line: Int, in text: Lines) {
+    let (own, depth) = (text.content(line), text.depth(line))
+    let above = (0..<line).suffix(Lines.reach).reversed().lazy.filter { !text.isBlank($0) }
+    isContinued = line > 0 && text.content(line - 1).last == UInt8(ascii: "\\")
+    section =
+      text.isSection(line) ? nil : (0..<line).suffix(Lines.reach).last(where: text.isSection).map { text[$0].essence }
+    cause = above.first ?? line
+    if line > 0 && own.starts(with: "#!".utf8) { traits.insert(.comesTooLate) }
+    guard !Comments.fills(own) else { return }
+    let comments = above.prefix { Comments.fills(text.content($0)) }
+    // The blanks after a comment's mark count as its indentation.
+    if comments.contains(where: {
+      text.depth($0) + text.content($0).drop { !$0.isSpaceOrTab }.prefix(while: \.isSpaceOrTab).width < depth
+    }) {
+      traits.insert(.hasCommentedHead)
+    }
+    let code = above.filter { !Comments.fills(text.content($0)) }
+    for head in [code.first, code.first { text.depth($0) < depth }] {
+      guard let head, Self.isBareHead(head, in: text) else { continue }
+      traits.insert(.hasBareHead)
+      let start = code.first { $0 <= head && text.depth($0) <= text.depth(head) && !text.continuesStatement($0) }
+      cause = start ?? head
+    }
+    guard let sibling = code.first(where: { text.depth($0) <= depth }).map(text.firstLine),
+      text.depth(sibling) == depth, case let words = Self.words(of: text.content(sibling)), let word = words.first
+    else { return }
+    if !text.continuesStatement(line) {
+      guard Self.exits.contains(word), !words.contains(where: Self.conditions.contains) else { return }
+      traits.insert(.followsExit)
+      cause = sibling
+    } else if words.count == 1, Self.branches.contains(word), Self.branches.contains(Self.words(of: own).first ?? []) {
+      traits.insert(.comesTooLate)
+    }
+  }
+
+  private func isAllowed(by own: Footing) -> Bool {
+    traits.isSubset(of: own.traits) && isContinued == own.isContinued
+      && (section == own.section || section == nil || own.section == nil)
+  }
+
+  private static func words(of line: ArraySlice<UInt8>) -> [ArraySlice<UInt8>] { line.split { !$0.isASCIIWordByte } }
+
+  private static func isBareHead(_ line: Int, in text: Lines) -> Bool {
+    let content = text.content(line)
+    guard content.last == UInt8(ascii: ")") || content.last == UInt8(ascii: "e"),
+      case let words = words(of: content.prefix { $0 != UInt8(ascii: "(") }), !words.isEmpty,
+      words.allSatisfy(heads.contains)
+    else { return false }
+    return text.code(from: line + 1).map { text.content($0).first != UInt8(ascii: "{") } ?? true
+  }
+}

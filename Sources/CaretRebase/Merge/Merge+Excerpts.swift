@@ -98,9 +98,9 @@ extension TextChange {
       if line <= 0 { return (0, 0) }
       if line >= before.lineCount { return (before.count, after.count) }
       let old = before.lineStart(line)
-      guard let token = before.firstInk(onLineFrom: old).flatMap(map.image) else { continue }
+      guard let token = before.firstVisible(onLineFrom: old).flatMap(map.image) else { continue }
       let new = after.lineRange(at: token).lowerBound
-      if after.firstInk(onLineFrom: new) == token { return (old, new) }
+      if after.firstVisible(onLineFrom: new) == token { return (old, new) }
     }
     return nil
   }
@@ -110,7 +110,7 @@ extension Rope {
   private static let deepestIndentation = 256
 
   /// Nil for a line that is blank, or indented beyond all reason.
-  fileprivate func firstInk(onLineFrom start: Int) -> Int? {
+  fileprivate func firstVisible(onLineFrom start: Int) -> Int? {
     let head = bytes(in: start..<Swift.min(count, start + Self.deepestIndentation))
     return head.firstIndex { !$0.isSpaceOrTab }.flatMap { head[$0].isLineBreak ? nil : start + $0 }
   }

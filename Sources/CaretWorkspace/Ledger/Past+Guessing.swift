@@ -52,6 +52,9 @@ extension Past {
 }
 
 extension Passage {
+  /// A word that stands within so many bytes of some typing is not one that it brought.
+  private static let wordReach = 512
+
   /// Whether its new text is as near to the one from before the typing as to the one with it, or has none of the
   /// words that only the typing brought.
   ///
@@ -61,8 +64,12 @@ extension Passage {
     guard !inside.isEmpty else { return false }
     let new = change.after.bytes(in: newLines)[...]
     let (with, without) = (change.before.bytes(in: lines)[...], change.before.bytes(in: lines, applying: inside))
-    let brought = with.words.subtracting(without.words)
-    if !brought.isEmpty && brought.isDisjoint(with: new.words) { return true }
+    let wide = (lines.lowerBound - Self.wordReach..<lines.upperBound + Self.wordReach).clamped(
+      to: 0..<change.before.count)
+    let around = change.before.scalarStart(at: wide.lowerBound)..<change.before.scalarStart(at: wide.upperBound)
+    let brought = with.words.subtracting(change.before.bytes(in: around, applying: inside).words)
+    let own = brought.isEmpty ? with.words.subtracting(without.words) : brought
+    if !own.isEmpty && own.isDisjoint(with: new.words) { return true }
     let distance = { (text: ArraySlice<UInt8>) in TextChange(from: Rope(new), to: text).edits.size }
     return distance(without) <= distance(with)
   }

@@ -94,15 +94,20 @@ extension Hunk {
   }
 
   private func insert(_ edit: Edit, into pieces: inout [Edit], of text: Rope) {
-    let place = edit.range.lowerBound
     let taker = pieces.firstIndex { $0.range.touches(edit.range) && takes(edit, $0, of: text) }
     for (index, piece) in pieces.enumerated() {
       if index == taker {
         pieces[index].range = piece.range.lowerBound..<piece.range.upperBound + edit.text.count
-      } else if taker.map({ index > $0 }) ?? (piece.range.upperBound > place) {
+      } else if taker.map({ index > $0 }) ?? Self.lies(piece, after: edit, in: text) {
         pieces[index] = piece.shifted(by: edit.text.count)
       }
     }
+  }
+
+  /// What would start a line stays with that line, when whole lines are inserted above it.
+  private static func lies(_ piece: Edit, after insertion: Edit, in text: Rope) -> Bool {
+    guard piece.range == insertion.range else { return piece.range.upperBound > insertion.range.lowerBound }
+    return insertion.endsBetweenLines(text.byte) && !piece.endsBetweenLines(text.byte)
   }
 
   /// Whether an insertion in `piece`, or at its edge, becomes part of it.

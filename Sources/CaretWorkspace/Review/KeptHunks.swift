@@ -64,12 +64,18 @@ package struct KeptHunks: Sendable {
     return away + [KeptHunks(keeping: hunks.filter { $0.home == nil }, in: text)]
   }
 
-  /// Puts the hunks of several texts, oldest first, into one. That is the last text, but where an earlier one has a
-  /// hunk. Any thread may do it.
+  /// Puts the hunks of several texts, oldest first, into one. That is the last text, but where only an earlier one
+  /// has a hunk. Any thread may do it.
   package init(joining parts: [KeptHunks]) {
     self = parts.dropLast().reversed().reduce(parts.last ?? KeptHunks([], in: Rope())) { later, earlier in
       let edits = TextChange(from: earlier.text, to: later.text.bytes[...]).edits
-      let elsewhere = edits.filter { edit in !earlier.items.contains { $0.range.touches(edit.range) } }
+      var shift = 0
+      let elsewhere = edits.filter { edit in
+        let written = (0..<edit.text.count).shifted(by: edit.range.lowerBound + shift)
+        shift += edit.text.count - edit.range.count
+        return !earlier.items.contains { $0.range.touches(edit.range) }
+          || later.items.contains { $0.range.touches(written) }
+      }
       return earlier.joined(with: later, in: earlier.text.applying(EditList(elsewhere)))
     }
   }

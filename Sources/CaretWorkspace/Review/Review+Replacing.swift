@@ -40,7 +40,10 @@ extension Review {
         // Their other text is what was there just now. An earlier lasting hunk has another, and so stays beside them.
         made += zip(worded, isUndoing).map { $0.hunk($1 ? .undone : .change, in: change) }
         for var hunk in place.hunks where hunk.kind.isLasting || !worded.map(\.lines).touch(hunk.span) {
-          if worded.map(\.lines).touch(hunk.span) { hunk.kind = .conflict }
+          if worded.map(\.lines).touch(hunk.span) {
+            hunk.pieces = [Edit(hunk.lines(in: change.before), text: hunk.other(in: change.before))]
+            hunk.kind = .conflict
+          }
           untouched.append(hunk)
         }
       } else {

@@ -57,7 +57,7 @@ struct Assembly {
       copy(versions[side].range(of: lines), of: side, &reindenter)
       // Where lines were deleted, what was left above them is judged as the live text has it.
       if let last = lastLine, let above = versions[side].written(above: lines.upperBound),
-        versions[side][above].essence == versions[last.side][last.line].essence
+        versions[side][above].fingerprint == versions[last.side][last.line].fingerprint
       {
         lastLine = (side, above)
       }
@@ -163,9 +163,10 @@ struct Assembly {
     defer { lastLine = text.lastWritten(in: lines).map { (side, $0) } }
     guard let (upperSide, upper) = lastLine, let previous = text.written(above: first),
       let next = versions[upperSide].written(from: upper + 1),
-      let end = output.bytes.lastIndex(where: { !$0.isWhitespace }), Comments.ink(in: versions[upperSide][upper]) == 0
+      let end = output.bytes.lastIndex(where: { !$0.isWhitespace }),
+      Comments.visibleCount(in: versions[upperSide][upper]) == 0
     else { return }
-    guard versions[upperSide][next].essence != text[first].essence else { return }
+    guard versions[upperSide][next].fingerprint != text[first].fingerprint else { return }
     let comma = UInt8(ascii: ",")
     let wasLast = versions[upperSide].content(next).first?.nesting == -1
     let isLast = text.content(first).first?.nesting == -1

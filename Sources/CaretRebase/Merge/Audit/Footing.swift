@@ -61,7 +61,8 @@ struct Footing {
     let above = (0..<line).suffix(Lines.reach).reversed().lazy.filter { !text.isBlank($0) }
     isContinued = line > 0 && text.content(line - 1).last == UInt8(ascii: "\\")
     section =
-      text.isSection(line) ? nil : (0..<line).suffix(Lines.reach).last(where: text.isSection).map { text[$0].essence }
+      text.isSection(line)
+      ? nil : (0..<line).suffix(Lines.reach).last(where: text.isSection).map { text[$0].fingerprint }
     cause = above.first ?? line
     if line > 0 && own.starts(with: "#!".utf8) { traits.insert(.comesTooLate) }
     guard !Comments.fills(own) else { return }

@@ -14,13 +14,14 @@ struct LineCensus {
     var counts: [UInt64: Four<Int>] = [:]
     for place in places {
       for version in Version.allCases {
-        Self.forEachLine(of: place.texts[version]) { _, essence in counts[essence, default: .zero][version] += 1 }
+        Self.forEachLine(of: place.texts[version]) { _, fingerprint in counts[fingerprint, default: .zero][version] += 1
+        }
       }
     }
     counts = counts.filter { $1.surplus != 0 || $1.result > $1.incoming }
     doubtful = Set(counts.filter { $1.surplus != 0 && $1.live + $1.incoming > 0 }.keys)
     for text in rewritten where !counts.isEmpty {
-      Self.forEachLine(of: text) { _, essence in if counts[essence] != nil { doubtful.insert(essence) } }
+      Self.forEachLine(of: text) { _, fingerprint in if counts[fingerprint] != nil { doubtful.insert(fingerprint) } }
     }
   }
 
@@ -31,9 +32,9 @@ struct LineCensus {
     guard !doubtful.isEmpty else { return [] }
     var copies: [UInt64: [Audit.Fault]] = [:]
     for version in Version.allCases {
-      Self.forEachLine(of: texts[version].bytes[...]) { line, essence in
-        if doubtful.contains(essence) {
-          copies[essence, default: []].append(Audit.Fault(version: version, range: line))
+      Self.forEachLine(of: texts[version].bytes[...]) { line, fingerprint in
+        if doubtful.contains(fingerprint) {
+          copies[fingerprint, default: []].append(Audit.Fault(version: version, range: line))
         }
       }
     }
@@ -62,13 +63,15 @@ struct LineCensus {
   }
 
   /// Visits the lines that are telling, each without the whitespace around it.
-  private static func forEachLine(of text: ArraySlice<UInt8>, _ body: (_ line: Range<Int>, _ essence: UInt64) -> Void) {
+  private static func forEachLine(
+    of text: ArraySlice<UInt8>, _ body: (_ line: Range<Int>, _ fingerprint: UInt64) -> Void
+  ) {
     text.withUnsafeBufferPointer { bytes in
       var start = 0
       while start < bytes.count {
         let end = ByteScan.firstLineBreak(in: bytes, from: start) ?? bytes.count
         let line = bytes.trimmed(start..<end)
-        if bytes.view(line).isTelling { body(line, bytes.view(line).essence) }
+        if bytes.view(line).isTelling { body(line, bytes.view(line).fingerprint) }
         start = end + 1
       }
     }
@@ -76,7 +79,7 @@ struct LineCensus {
 }
 
 extension Rope {
-  /// The essences of the lines that a trimmed one is indented under. An underline is none.
+  /// The fingerprints of the lines that a trimmed one is indented under. An underline is none.
   fileprivate func heads(of trimmed: Range<Int>) -> [UInt64] {
     let line = line(at: trimmed.lowerBound)
     var depth = trimmed.lowerBound - lineStart(line)
@@ -86,7 +89,7 @@ extension Rope {
         text.contains(where: \.isASCIIWordByte)
       else { return nil }
       depth = own
-      return text.essence
+      return text.fingerprint
     }
   }
 }

@@ -3,17 +3,17 @@ import CaretText
 /// Comments that run to the end of their line. They are known by their openers alone: `//`, `#` and `--`.
 enum Comments {
   /// How many bytes of `text`, whitespace aside, lie in comments.
-  static func ink(in text: ArraySlice<UInt8>) -> Int {
-    var (ink, isInside) = (0, false)
+  static func visibleCount(in text: ArraySlice<UInt8>) -> Int {
+    var (visibleCount, isInside) = (0, false)
     for index in text.indices {
       if text[index].isLineBreak {
         isInside = false
       } else if !text[index].isWhitespace {
         isInside = isInside || opens(text, at: index)
-        if isInside { ink += 1 }
+        if isInside { visibleCount += 1 }
       }
     }
-    return ink
+    return visibleCount
   }
 
   /// Whether a line, without its indentation, is all comment.

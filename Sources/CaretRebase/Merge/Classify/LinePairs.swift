@@ -15,9 +15,9 @@ struct LinePairs {
   private struct Link {
     var base: Int
     var side: Int
-    var ink: Int
+    var visibleCount: Int
 
-    var reversed: Link { Link(base: side, side: base, ink: ink) }
+    var reversed: Link { Link(base: side, side: base, visibleCount: visibleCount) }
   }
 
   /// If dropping weak links has not ended after this many rounds, the edited lines count as rewritten.
@@ -61,7 +61,8 @@ struct LinePairs {
   /// Whether a pair is the heads of two blocks that have nothing in common: `def job():` is no edit of `def other():`.
   private func isLookAlikeHead(_ pair: LinePair, before rest: ArraySlice<LinePair>) -> Bool {
     let (old, new) = (pair.base.upperBound - 1, pair.side.upperBound - 1)
-    guard !pair.isSame, base.opensBlock(old), side.opensBlock(new), base[pair.base].essence != side[pair.side].essence
+    guard !pair.isSame, base.opensBlock(old), side.opensBlock(new),
+      base[pair.base].fingerprint != side[pair.side].fingerprint
     else { return false }
     guard let next = rest.prefix(Lines.reach).first(where: { !base.areBlank($0.base) }),
       let line = base.firstWritten(in: next.base)
@@ -89,7 +90,7 @@ struct LinePairs {
         offset = base.start(of: line + count)
       } else {
         let end = min(segment.oldEnd, base.start(of: line + 1))
-        add(Link(base: line, side: other, ink: base.bytes[offset..<end].ink))
+        add(Link(base: line, side: other, visibleCount: base.bytes[offset..<end].visibleCount))
         offset = end
       }
     }
@@ -101,13 +102,13 @@ struct LinePairs {
       !base.bytes[old].contains(where: \.isLineBreak),
       Folding.scalars(of: Array(base.bytes[old])) == Folding.scalars(of: Array(side.bytes[new]))
     else { return }
-    add(Link(base: base.line(at: old.lowerBound), side: side.line(at: new.lowerBound), ink: old.count))
+    add(Link(base: base.line(at: old.lowerBound), side: side.line(at: new.lowerBound), visibleCount: old.count))
   }
 
   private mutating func add(_ link: Link) {
     if let last = links.last, last.base == link.base, last.side == link.side {
-      links[links.count - 1].ink += link.ink
-    } else if link.ink > 0 {
+      links[links.count - 1].visibleCount += link.visibleCount
+    } else if link.visibleCount > 0 {
       links.append(link)
     }
   }
@@ -115,15 +116,15 @@ struct LinePairs {
   /// Drops the links between two lines that are both mostly new, or of which only one is a comment.
   private func withoutScraps(_ links: [Link]) -> [Link] {
     func mostlyLinked(_ lines: Lines, _ line: (Link) -> Int) -> [Bool] {
-      var ink = [Int](repeating: 0, count: lines.count)
-      for link in links { ink[line(link)] += link.ink }
-      return ink.indices.map { ink[$0] > 0 && 2 * ink[$0] >= lines[$0].ink }
+      var visibleCount = [Int](repeating: 0, count: lines.count)
+      for link in links { visibleCount[line(link)] += link.visibleCount }
+      return visibleCount.indices.map { visibleCount[$0] > 0 && 2 * visibleCount[$0] >= lines[$0].visibleCount }
     }
     let (survives, isOld) = (mostlyLinked(base) { $0.base }, mostlyLinked(side) { $0.side })
     return links.filter {
       (survives[$0.base] || isOld[$0.side])
         && (Comments.fills(base.content($0.base)) == Comments.fills(side.content($0.side))
-          || Comments.ink(in: base[$0.base]) > 0 && Comments.ink(in: side[$0.side]) > 0)
+          || Comments.visibleCount(in: base[$0.base]) > 0 && Comments.visibleCount(in: side[$0.side]) > 0)
     }
   }
 
@@ -137,7 +138,7 @@ struct LinePairs {
 
     let sorted = links.sorted { ($0.base, $0.side) < ($1.base, $1.side) }
     var kept: [Link] = []
-    var (best, current) = ((links: 0..<0, ink: 0), (links: 0..<0, ink: 0))
+    var (best, current) = ((links: 0..<0, visibleCount: 0), (links: 0..<0, visibleCount: 0))
     for (index, link) in sorted.enumerated() {
       let isSameLine = index > 0 && sorted[index - 1].base == link.base
       if !isSameLine {
@@ -147,8 +148,8 @@ struct LinePairs {
       if !isSameLine || takenBefore[link.side] - takenBefore[sorted[index - 1].side] > 1 {
         current = (index..<index, 0)
       }
-      current = (current.links.lowerBound..<index + 1, current.ink + link.ink)
-      if current.ink > best.ink { best = current }
+      current = (current.links.lowerBound..<index + 1, current.visibleCount + link.visibleCount)
+      if current.visibleCount > best.visibleCount { best = current }
     }
     return kept + sorted[best.links]
   }

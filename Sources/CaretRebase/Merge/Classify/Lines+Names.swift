@@ -48,7 +48,7 @@ extension Lines {
     if last.endIndex < name.lowerBound && Self.definers.contains(last) { return true }
     let isTyped = last.endIndex < name.lowerBound && last.isName && !Self.verbs.contains(last)
     let isParameter =
-      before.contains { Self.definers.contains($0.prefix(while: \.isNameByte)) } && opensBlock(line)
+      before.contains { Self.definers.contains($0.prefix(while: \.isWordByte)) } && opensBlock(line)
       && first != ArraySlice("for".utf8)
       && first != ArraySlice("class".utf8) && (last.last == UInt8(ascii: "(") || last.last == UInt8(ascii: ","))
     return isParameter
@@ -63,7 +63,7 @@ extension ByteView {
     var offset = 0
     while offset < count {
       let start = offset
-      while offset < count && self[offset].isNameByte { offset &+= 1 }
+      while offset < count && self[offset].isWordByte { offset &+= 1 }
       if offset > start && !self[start].isDigit { body(start..<offset) }
       offset &+= 1
     }
@@ -71,13 +71,9 @@ extension ByteView {
 }
 
 extension ArraySlice<UInt8> {
-  var isName: Bool { first?.isDigit == false && allSatisfy(\.isNameByte) }
+  var isName: Bool { first?.isDigit == false && allSatisfy(\.isWordByte) }
 
   func forEachName(_ body: (ArraySlice<UInt8>) -> Void) {
     withUnsafeBufferPointer { $0.forEachName { body(self[$0.shifted(by: startIndex)]) } }
   }
-}
-
-extension UInt8 {
-  fileprivate var isNameByte: Bool { isASCIIWordByte || self >= 0x80 }
 }

@@ -85,10 +85,10 @@ extension ArraySlice<UInt8> {
   var width: Int { reduce(0) { $0 + ($1 == .tab ? Self.tabWidth : 1) } }
 
   var isTelling: Bool { withUnsafeBufferPointer { $0.view($0.trimmed($0.indices)).isTelling } }
-  var essence: UInt64 { withUnsafeBufferPointer(\.essence) }
+  var fingerprint: UInt64 { withUnsafeBufferPointer(\.fingerprint) }
 
   /// How many of its bytes are not whitespace.
-  var ink: Int { reduce(0) { $1.isWhitespace ? $0 : $0 &+ 1 } }
+  var visibleCount: Int { reduce(0) { $1.isWhitespace ? $0 : $0 &+ 1 } }
 
   func equalsIgnoringWhitespace(_ other: ArraySlice<UInt8>) -> Bool {
     lazy.filter { !$0.isWhitespace }.elementsEqual(other.lazy.filter { !$0.isWhitespace })
@@ -110,7 +110,7 @@ extension ByteView {
   var isTelling: Bool { count >= Self.shortestTelling && contains(where: \.isLetter) && !allSatisfy(\.isLetter) }
 
   /// A hash that whitespace, the kind of quote and a last comma or semicolon do not change.
-  var essence: UInt64 {
+  var fingerprint: UInt64 {
     var end = count
     while end > 0 && (self[end &- 1].isWhitespace || self[end &- 1].isSeparator) { end &-= 1 }
     return view(0..<end).reduce(0) { hash, byte in

@@ -5,12 +5,12 @@ struct NewLines {
   let text: Lines
   /// Those that are not blank.
   let written: [Int]
-  let essences: [UInt64]
+  let fingerprints: [UInt64]
 
   init(_ lines: Range<Int>, of text: Lines) {
     self.text = text
     written = lines.filter { !text.isBlank($0) }
-    essences = written.map { text[$0].essence }
+    fingerprints = written.map { text[$0].fingerprint }
   }
 
   /// Whether each line stands alone, as in a list of imports, keys or bullet points.
@@ -37,15 +37,15 @@ struct NewLines {
 
   /// Whether these are `other`'s lines but for one run of them.
   func isOneDeletion(from other: NewLines) -> Bool {
-    let shared = zip(essences, other.essences).prefix { $0 == $1 }.count
-    return other.essences[shared...].suffix(essences.count - shared) == essences[shared...]
+    let shared = zip(fingerprints, other.fingerprints).prefix { $0 == $1 }.count
+    return other.fingerprints[shared...].suffix(fingerprints.count - shared) == fingerprints[shared...]
   }
 
   /// Whether all of these lines are among `other`'s, in order.
   func isSubsequence(of other: NewLines) -> Bool {
-    var rest = other.essences[...]
-    return essences.allSatisfy { essence in
-      rest = rest.drop { $0 != essence }
+    var rest = other.fingerprints[...]
+    return fingerprints.allSatisfy { fingerprint in
+      rest = rest.drop { $0 != fingerprint }
       return rest.popFirst() != nil
     }
   }

@@ -15,10 +15,10 @@ final class Versions {
   private let typing: Alignment
   private let replacing: Alignment
 
-  /// How often the base has each line, and all that it defines, by their essence. Few merges ask.
-  private lazy var baseLines = Dictionary(base.all.lazy.map { (self.base[$0].essence, 1) }, uniquingKeysWith: +)
+  /// How often the base has each line, and all that it defines, by their fingerprint. Few merges ask.
+  private lazy var baseLines = Dictionary(base.all.lazy.map { (self.base[$0].fingerprint, 1) }, uniquingKeysWith: +)
   private(set) lazy var baseDefinitions = Set(
-    base.all.lazy.compactMap { NewLines.definition(self.base.content($0))?.essence })
+    base.all.lazy.compactMap { NewLines.definition(self.base.content($0))?.fingerprint })
   /// The commonest step of indentation in each text.
   private(set) lazy var steps = (base: base.usualStep, live: live.usualStep, incoming: incoming.usualStep)
 
@@ -28,9 +28,9 @@ final class Versions {
     replacing = Alignment(LinePairs(replacement.map, base: base, side: incoming).pairs(), base: base, side: incoming)
   }
 
-  func baseHas(_ essence: UInt64) -> Bool { baseLines[essence] != nil }
+  func baseHas(_ fingerprint: UInt64) -> Bool { baseLines[fingerprint] != nil }
 
-  func copies(of line: Int) -> Int { baseLines[base[line].essence] ?? 0 }
+  func copies(of line: Int) -> Int { baseLines[base[line].fingerprint] ?? 0 }
 
   /// Whether any of these lines stands only once in the base, so that it is known wherever it turns up.
   func hasUniqueLine(_ lines: Range<Int>) -> Bool { lines.contains { copies(of: $0) == 1 } }

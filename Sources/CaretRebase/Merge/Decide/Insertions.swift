@@ -13,7 +13,7 @@ extension Versions {
     guard !mine.written.isEmpty else { return placing(region, at: region.incoming.prefix(0)) }
     guard !startsLine(theirs, of: mine), !startsLine(mine, of: theirs) else { return nil }
     if mine.isFlat && theirs.isFlat
-      && Set(mine.essences).intersection(theirs.essences).contains(where: { !baseHas($0) })
+      && Set(mine.fingerprints).intersection(theirs.fingerprints).contains(where: { !baseHas($0) })
     {
       return defineTheSame(mine, theirs) ? nil : interleaving(region, mine, theirs)
     }
@@ -28,7 +28,7 @@ extension Versions {
   /// another line, and the texts cannot tell which.
   private func startsLine(_ shorter: NewLines, of longer: NewLines) -> Bool {
     guard let last = shorter.written.last.map(shorter.text.content), last.contains(where: \.isLetter),
-      let essence = shorter.essences.last, !longer.essences.contains(essence), !baseHas(essence)
+      let fingerprint = shorter.fingerprints.last, !longer.fingerprints.contains(fingerprint), !baseHas(fingerprint)
     else { return false }
     return longer.written.contains { longer.text.content($0).starts(with: last) }
   }
@@ -57,16 +57,16 @@ extension Versions {
     let (fewer, more) = mine.written.count < theirs.written.count ? (mine, theirs) : (theirs, mine)
     guard fewer.isSubsequence(of: more),
       fewer.written.count == more.written.count
-        || zip(fewer.written, fewer.essences).contains(where: {
+        || zip(fewer.written, fewer.fingerprints).contains(where: {
           fewer.text[$0].contains(where: \.isLetter) && !baseHas($1)
         })
     else { return nil }
     // What only the longer has must be new, and not a line that the shorter deleted.
     let longer: Side = mine.written.count < theirs.written.count ? .incoming : .live
-    let shared = Set(fewer.essences)
+    let shared = Set(fewer.fingerprints)
     let keepsDeleted = region.base.contains { line in
       !base.isBlank(line)
-        && alignment(longer).counterpart(of: line).map { !shared.contains(self[longer][$0].essence) } == true
+        && alignment(longer).counterpart(of: line).map { !shared.contains(self[longer][$0].fingerprint) } == true
     }
     guard !keepsDeleted else { return nil }
     return longer == .live ? [region.taking(.live)] : interleaving(region, mine, theirs)
@@ -75,35 +75,35 @@ extension Versions {
   /// Whether two sides' lines are two versions of one addition.
   func addTheSame(_ a: NewLines, _ b: NewLines) -> Bool {
     guard !a.written.isEmpty, !b.written.isEmpty else { return false }
-    let others = Set(b.essences)
-    let shared = zip(a.written, a.essences).count { a.text.isTelling($0) && others.contains($1) && !baseHas($1) }
+    let others = Set(b.fingerprints)
+    let shared = zip(a.written, a.fingerprints).count { a.text.isTelling($0) && others.contains($1) && !baseHas($1) }
     let fewest = min(a.written.count(where: a.text.isTelling), b.written.count(where: b.text.isTelling))
     return defineTheSame(a, b) || (shared > 0 && 2 * shared >= fewest)
-      || (a.essences.count == b.essences.count && a.isSubsequence(of: b))
+      || (a.fingerprints.count == b.fingerprints.count && a.isSubsequence(of: b))
       || (a.isFlat && b.isFlat
-        && zip(a.written, a.essences).contains {
+        && zip(a.written, a.fingerprints).contains {
           others.contains($1) && !baseHas($1) && a.text[$0].contains(where: \.isLetter)
         })
   }
 
   /// Whether both define one name that is new, each in its own way.
   private func defineTheSame(_ a: NewLines, _ b: NewLines) -> Bool {
-    let names = Set(a.definitions.map(\.essence)).intersection(b.definitions.map(\.essence))
+    let names = Set(a.definitions.map(\.fingerprint)).intersection(b.definitions.map(\.fingerprint))
     guard !names.isEmpty else { return false }
-    let others = Set(b.essences)
-    return zip(a.written, a.essences).contains { line, essence in
-      guard let name = NewLines.definition(a.text.content(line)), names.contains(name.essence) else { return false }
-      return (!others.contains(essence) || !a.isFlat || !b.isFlat) && !baseDefinitions.contains(name.essence)
+    let others = Set(b.fingerprints)
+    return zip(a.written, a.fingerprints).contains { line, fingerprint in
+      guard let name = NewLines.definition(a.text.content(line)), names.contains(name.fingerprint) else { return false }
+      return (!others.contains(fingerprint) || !a.isFlat || !b.isFlat) && !baseDefinitions.contains(name.fingerprint)
     }
   }
 
   /// The replacement's lines, with the live ones among them: each in place of its twin, or after the last twin.
   private func interleaving(_ region: Region, _ mine: NewLines, _ theirs: NewLines) -> [Patch] {
-    var places = Dictionary(grouping: theirs.written.indices, by: { theirs.essences[$0] }).mapValues { $0[...] }
+    var places = Dictionary(grouping: theirs.written.indices, by: { theirs.fingerprints[$0] }).mapValues { $0[...] }
     var next = region.incoming.lowerBound
-    return zip(mine.written, mine.essences).map { line, essence in
-      let twin = places[essence]?.drop { theirs.written[$0] < next }
-      places[essence] = twin
+    return zip(mine.written, mine.fingerprints).map { line, fingerprint in
+      let twin = places[fingerprint]?.drop { theirs.written[$0] < next }
+      places[fingerprint] = twin
       let place = twin?.first.map { theirs.written[$0]..<theirs.written[$0] + 1 } ?? next..<next
       next = place.upperBound
       return Patch(incoming: place, base: region.base, content: .lines(.live, line..<line + 1))

@@ -61,7 +61,9 @@ struct Names {
     return versions.alignment(side).changes.flatMap { change in
       let isList = !change.isEdit && NewLines(change.side, of: text).isFlat
       return change.side.filter { text[$0].contains(where: \.isLetter) && !text.leads($0) }.compactMap { line in
-        (NewLines.definition(text.content(line)) ?? (isList ? text[line] : nil)).map { ($0.essence, line, change.base) }
+        (NewLines.definition(text.content(line)) ?? (isList ? text[line] : nil)).map {
+          ($0.fingerprint, line, change.base)
+        }
       }
     }
   }

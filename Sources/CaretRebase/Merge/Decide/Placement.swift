@@ -115,7 +115,7 @@ private struct Neighbours {
     if head == nil || kept != nil { return .some(kept) }
     // A head that was rewritten in place is still the head of its block.
     guard upper == nil || lower == nil, let head, let line = upper ?? lower, let old = upper == nil ? below : above,
-      base[old].essence == other[line].essence, let new = other.head(of: line),
+      base[old].fingerprint == other[line].fingerprint, let new = other.head(of: line),
       let change = versions.alignment(side.other).change(of: head), change.side.contains(new),
       change.base.count(where: base.opensBlock) == change.side.count(where: other.opensBlock),
       versions.alignment(side.other).counterpart(of: change.base.upperBound) != nil

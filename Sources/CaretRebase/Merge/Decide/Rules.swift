@@ -58,6 +58,12 @@ extension Versions {
       if words.incomingIsCosmetic { return [region.taking(.live)] }
       if live.differsOnlyInLayout(at: region.live, from: base, at: region.base) { return [region.taking(.incoming)] }
     }
+    // Whitespace that is content does not go with lines that the other side deleted.
+    if live[region.live].equalsIgnoringWhitespace(base[region.base]),
+      !live.differsOnlyInLayout(at: region.live, from: base, at: region.base)
+    {
+      return nil
+    }
     return settleDeletions(region) ?? settleSuperset(region)
   }
 
@@ -68,7 +74,7 @@ extension Versions {
     let (mine, theirs) = (NewLines(region.live, of: live), NewLines(region.incoming, of: incoming))
     // A side that deleted in several places chose what to keep between them.
     if mine.isOneDeletion(from: old), theirs.isOneDeletion(from: old),
-      Set(mine.essences).isDisjoint(with: theirs.essences)
+      Set(mine.fingerprints).isDisjoint(with: theirs.fingerprints)
     {
       let kept = mine.written.isEmpty ? region.live : region.live.prefix(0)
       return [Patch(incoming: region.incoming, base: region.base, content: .lines(.live, kept))]
@@ -82,8 +88,8 @@ extension Versions {
     }
     let isListed = { (line: Int) in self[side].depth(line) == 0 || self[side].content(line).last == UInt8(ascii: ",") }
     guard lines.isFlat, lines.written.allSatisfy(isListed), old.isSubsequence(of: lines) else { return nil }
-    let gone = Set(old.essences)
-    let added = zip(lines.written, lines.essences).filter { !gone.contains($1) }.map { $0.0..<$0.0 + 1 }
+    let gone = Set(old.fingerprints)
+    let added = zip(lines.written, lines.fingerprints).filter { !gone.contains($1) }.map { $0.0..<$0.0 + 1 }
     guard let first = added.first, let last = added.last, first.hull(last).count == added.count else { return nil }
     return [Patch(incoming: region.incoming, base: region.base, content: .lines(side, first.hull(last)))]
   }

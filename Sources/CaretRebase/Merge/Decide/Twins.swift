@@ -11,7 +11,7 @@ import CaretText
 struct Twins {
   private struct Item {
     var range: Range<Int>
-    var essence: UInt64
+    var fingerprint: UInt64
   }
 
   /// How many items away one may lie and still identify another.
@@ -43,18 +43,20 @@ struct Twins {
         base.head(of: line).map({ replacing.start(ofPairWith: $0, in: replacing.move(of: $0)) }) != head,
         let change = replacing.change(of: line), change.isEdit,
         case let near = (landing - Self.reach..<landing + Self.reach).clamped(to: other.all),
-        near.count(where: { other[$0].essence == base[line].essence }) > versions.copies(of: line)
+        near.count(where: { other[$0].fingerprint == base[line].fingerprint }) > versions.copies(of: line)
       {
         disputes.append(own)
       }
-      guard versions.copies(of: line) > 1 || items.count(where: { $0.essence == item.essence }) > 1 else { continue }
+      guard versions.copies(of: line) > 1 || items.count(where: { $0.fingerprint == item.fingerprint }) > 1 else {
+        continue
+      }
 
       let from = old.partitionPoint { $0.range.upperBound > item.range.lowerBound }
       let to = new.partitionPoint { $0.range.upperBound > image }
       /// How far from an item the nearest lies that the base has once, and which of the base's that is.
       func nearest(_ items: [Item], _ start: Int, _ step: Int) -> (distance: Int, index: Int)? {
         for distance in 1...Self.reach where items.indices.contains(start + step * distance) {
-          if let index = places.old[items[start + step * distance].essence] ?? nil { return (distance, index) }
+          if let index = places.old[items[start + step * distance].fingerprint] ?? nil { return (distance, index) }
         }
         return nil
       }
@@ -74,7 +76,7 @@ struct Twins {
         found != mark
       else { continue }
       // If its mark was changed, it must at least not have passed another.
-      let moved = places.new[old[mark].essence] ?? nil
+      let moved = places.new[old[mark].fingerprint] ?? nil
       guard moved != nil || (found - from).signum() != step else { continue }
       let marked = base.line(at: old[mark].range.lowerBound)
       disputes.append(Plan.Dispute(version: .base, lines: own.lines.hull(marked..<marked + 1)))
@@ -90,12 +92,12 @@ struct Twins {
       guard let first = part.firstIndex(where: \.isLetter),
         let last = part.lastIndex(where: { !$0.isWhitespace && $0.nesting == 0 })
       else { return nil }
-      return Item(range: first..<part.endIndex, essence: part[first...last].essence)
+      return Item(range: first..<part.endIndex, fingerprint: part[first...last].fingerprint)
     }
   }
 
   /// The index of each item; nil for those that have a twin.
   private static func places(of items: [Item]) -> [UInt64: Int?] {
-    Dictionary(items.indices.lazy.map { (items[$0].essence, Optional($0)) }) { _, _ in nil }
+    Dictionary(items.indices.lazy.map { (items[$0].fingerprint, Optional($0)) }) { _, _ in nil }
   }
 }

@@ -86,14 +86,14 @@ struct WordMerge {
       guard Set(paths(live) + paths(incoming)).isSuperset(of: paths(result)) else { return nil }
     }
 
-    let commented = [base, live, incoming, result].map(Comments.ink)
+    let commented = [base, live, incoming, result].map(Comments.visibleCount)
     let isOneLine = [region.base, region.live, region.incoming].allSatisfy { $0.count == 1 }
-    let isAllComment = zip([base, live, incoming, result], commented).allSatisfy { $0.ink == $1 }
+    let isAllComment = zip([base, live, incoming, result], commented).allSatisfy { $0.visibleCount == $1 }
     let keepsCode = isOneLine && commented.allSatisfy { $0 > 0 }
     guard isAllComment || keepsCode || commented[3] == commented[1] + commented[2] - commented[0] else { return nil }
 
     self.region = region
     self.splices = splices
-    endsAsTyped = splices.last.map { incoming[$0.incoming.upperBound...].ink == 0 } ?? false
+    endsAsTyped = splices.last.map { incoming[$0.incoming.upperBound...].visibleCount == 0 } ?? false
   }
 }

@@ -1,51 +1,51 @@
 import CaretText
 
-/// Where a typed hunk goes in the replacement, and whose whitespace stands around it: the replacement's, except where
+/// Where a typed edit goes in the replacement, and whose whitespace stands around it: the replacement's, except where
 /// the typing changed it too.
 extension Words {
-  /// For a hunk that clashes with nothing. Nil if the replacement parted its tokens.
-  func place(_ hunk: Hunk) -> Splice? {
+  /// For an edit that clashes with nothing. Nil if the replacement parted its tokens.
+  func place(_ edit: TokenEdit) -> Splice? {
     // The commas of a deleted item stay behind in a sort.
-    let isParted = hunk.live.isEmpty && isReordered
-    let images = hunk.base.filter { !isParted || base.mark($0)?.isSeparator != true }.compactMap(image)
-    guard let first = images.first, let last = images.last else { return insertion(hunk) }
+    let isParted = edit.live.isEmpty && isReordered
+    let images = edit.base.filter { !isParted || base.mark($0)?.isSeparator != true }.compactMap(image)
+    guard let first = images.first, let last = images.last else { return insertion(edit) }
     guard zip(images, images.dropFirst()).allSatisfy({ $0 < $1 }),
-      (first...last).allSatisfy({ origin($0).map(hunk.base.contains) ?? true })
+      (first...last).allSatisfy({ origin($0).map(edit.base.contains) ?? true })
     else { return nil }
     let tokens = first..<last + 1
-    guard !hunk.live.isEmpty else { return deletion(hunk, of: tokens) }
-    return insideRespelledWord(hunk, image: first) ?? replacing(tokens, with: hunk)
+    guard !edit.live.isEmpty else { return deletion(edit, of: tokens) }
+    return insideRespelledWord(edit, image: first) ?? replacing(tokens, with: edit)
   }
 
   /// Puts what was typed in place of some tokens of the replacement. If either is nothing, so must the other be.
-  func replacing(_ tokens: Range<Int>, with hunk: Hunk) -> Splice {
+  func replacing(_ tokens: Range<Int>, with edit: TokenEdit) -> Splice {
     guard !tokens.isEmpty else {
       return Splice(incoming: incoming.gap(before: tokens.lowerBound).prefix(0), live: 0..<0)
     }
-    var splice = Splice(incoming: incoming.range(of: tokens), live: live.range(of: hunk.live))
-    if live.blank(before: hunk.live.lowerBound) != base.blank(before: hunk.base.lowerBound) {
-      splice.add(incoming.gap(before: tokens.lowerBound), live.gap(before: hunk.live.lowerBound))
+    var splice = Splice(incoming: incoming.range(of: tokens), live: live.range(of: edit.live))
+    if live.blank(before: edit.live.lowerBound) != base.blank(before: edit.base.lowerBound) {
+      splice.add(incoming.gap(before: tokens.lowerBound), live.gap(before: edit.live.lowerBound))
     }
-    if live.blank(before: hunk.live.upperBound) != base.blank(before: hunk.base.upperBound) {
-      splice.add(incoming.gap(before: tokens.upperBound), live.gap(before: hunk.live.upperBound))
+    if live.blank(before: edit.live.upperBound) != base.blank(before: edit.base.upperBound) {
+      splice.add(incoming.gap(before: tokens.upperBound), live.gap(before: edit.live.upperBound))
     }
     return splice
   }
 
-  /// For a hunk that changes only whitespace.
-  func respace(_ hunk: Hunk) -> Splice? {
-    let token = hunk.base.lowerBound
+  /// For an edit that changes only whitespace.
+  func respace(_ edit: TokenEdit) -> Splice? {
+    let token = edit.base.lowerBound
     // Lines that the replacement broke off would not follow a new indentation.
     if token == 0 && incoming.text.count(where: \.isLineBreak) > base.text.count(where: \.isLineBreak) { return nil }
     guard let place = token == 0 ? 0 : image(token) ?? image(token - 1).map({ $0 + 1 }) else { return nil }
-    return Splice(incoming: incoming.gap(before: place), live: live.gap(before: hunk.live.lowerBound))
+    return Splice(incoming: incoming.gap(before: place), live: live.gap(before: edit.live.lowerBound))
   }
 
   /// Letters typed in or taken out of a word that only changed its case leave the new case as it is.
-  private func insideRespelledWord(_ hunk: Hunk, image: Int) -> Splice? {
-    guard hunk.base.count == 1, hunk.live.count == 1 else { return nil }
+  private func insideRespelledWord(_ edit: TokenEdit, image: Int) -> Splice? {
+    guard edit.base.count == 1, edit.live.count == 1 else { return nil }
     let (old, mine, theirs) = (
-      base.bytes(hunk.base.lowerBound), live.bytes(hunk.live.lowerBound), incoming.bytes(image)
+      base.bytes(edit.base.lowerBound), live.bytes(edit.live.lowerBound), incoming.bytes(image)
     )
     guard old != theirs, old.count == theirs.count, (old + mine + theirs).allSatisfy({ $0 < 0x80 }) else { return nil }
     let prefix = zip(old, mine).prefix { $0 == $1 }.count
@@ -53,14 +53,14 @@ extension Words {
     guard prefix + suffix == min(old.count, mine.count) else { return nil }
     return Splice(
       incoming: incoming.extents[image].range.dropFirst(prefix).dropLast(suffix),
-      live: live.extents[hunk.live.lowerBound].range.dropFirst(prefix).dropLast(suffix), isInsideWord: true)
+      live: live.extents[edit.live.lowerBound].range.dropFirst(prefix).dropLast(suffix), isInsideWord: true)
   }
 
-  private func deletion(_ hunk: Hunk, of images: Range<Int>) -> Splice {
+  private func deletion(_ edit: TokenEdit, of images: Range<Int>) -> Splice {
     var tokens = images
-    let nothing = live.gap(before: hunk.live.lowerBound).prefix(0)
+    let nothing = live.gap(before: edit.live.lowerBound).prefix(0)
     // An item that was sorted to another end of its list has its comma on the other side.
-    if hunk.base.contains(where: { base.mark($0) == UInt8(ascii: ",") && image($0).map(images.contains) != true }) {
+    if edit.base.contains(where: { base.mark($0) == UInt8(ascii: ",") && image($0).map(images.contains) != true }) {
       if incoming.isComma(tokens.upperBound) {
         return Splice(
           incoming: incoming.range(of: tokens).hull(incoming.gap(before: tokens.upperBound + 1)), live: nothing)
@@ -69,27 +69,27 @@ extension Words {
       return Splice(incoming: incoming.range(of: tokens), live: nothing)
     }
     let (left, right) = (incoming.gap(before: tokens.lowerBound), incoming.gap(before: tokens.upperBound))
-    let remaining = live.blank(before: hunk.live.lowerBound)
-    let wasLeft = remaining == base.blank(before: hunk.base.lowerBound)
-    let wasRight = remaining == base.blank(before: hunk.base.upperBound)
+    let remaining = live.blank(before: edit.live.lowerBound)
+    let wasLeft = remaining == base.blank(before: edit.base.lowerBound)
+    let wasRight = remaining == base.blank(before: edit.base.upperBound)
     guard wasLeft || wasRight else {
-      return Splice(incoming: left.hull(right), live: live.gap(before: hunk.live.lowerBound))
+      return Splice(incoming: left.hull(right), live: live.gap(before: edit.live.lowerBound))
     }
     let keepsLeft = wasLeft && wasRight ? !right.isEmpty && incoming.breaks(before: tokens.upperBound) == 0 : wasLeft
     return Splice(incoming: incoming.range(of: tokens).hull(keepsLeft ? right : left), live: nothing)
   }
 
-  private func insertion(_ hunk: Hunk) -> Splice? {
-    let (before, after) = (hunk.base.lowerBound - 1, hunk.base.upperBound)
+  private func insertion(_ edit: TokenEdit) -> Splice? {
+    let (before, after) = (edit.base.lowerBound - 1, edit.base.upperBound)
     let (left, right) = (anchor(from: before, step: -1), anchor(from: after, step: 1))
-    let (leading, trailing) = (live.gap(before: hunk.live.lowerBound), live.gap(before: hunk.live.upperBound))
-    guard !hunk.live.isEmpty else {
+    let (leading, trailing) = (live.gap(before: edit.live.lowerBound), live.gap(before: edit.live.upperBound))
+    guard !edit.live.isEmpty else {
       return left.map { Splice(incoming: incoming.gap(before: $0 + 1).prefix(0), live: 0..<0) }
     }
-    let text = live.range(of: hunk.live)
-    let keepsBlankAfter = live.blank(before: hunk.live.upperBound) == base.blank(before: after)
-    let keepsBlankBefore = live.blank(before: hunk.live.lowerBound) == base.blank(before: before + 1)
-    let isOwnLine = live.breaks(before: hunk.live.lowerBound) > 0 && live.breaks(before: hunk.live.upperBound) > 0
+    let text = live.range(of: edit.live)
+    let keepsBlankAfter = live.blank(before: edit.live.upperBound) == base.blank(before: after)
+    let keepsBlankBefore = live.blank(before: edit.live.lowerBound) == base.blank(before: before + 1)
+    let isOwnLine = live.breaks(before: edit.live.lowerBound) > 0 && live.breaks(before: edit.live.upperBound) > 0
     // Between two like blanks it stays where a caret would: with a word on its left, else with one on its right.
     let prefersRight =
       keepsBlankBefore

@@ -1,10 +1,10 @@
 import CaretText
 
-/// Whether each typed hunk may be carried into the replacement.
+/// Whether each typed edit may be carried into the replacement.
 extension Words {
   typealias Splice = WordMerge.Splice
 
-  /// How many tokens around a hunk count as its line, however long that is.
+  /// How many tokens around an edit count as its line, however long that is.
   private static let lineReach = 64
   /// A quoted text with no blank and at most this many tokens is one atom.
   private static let longestLiteral = 12
@@ -14,45 +14,45 @@ extension Words {
   /// What these mean in a literal depends on its quotes and its prefix.
   private static let quoteSensitive = Array("\"'`${\\".utf8)
 
-  /// In the order of the replacement; nil if any hunk cannot be carried.
+  /// In the order of the replacement; nil if any edit cannot be carried.
   func splices(isRestyled: Bool) -> [Splice]? {
-    let hunks = hunks()
+    let edits = edits()
     // Typing cannot be placed in text that was both shuffled and cut.
     guard isRestyled || !isReordered || !(0..<base.count).contains(where: isRemoved) else { return nil }
     // Nor can the replacement's changes be carried into lines that were typed anew.
-    let isLightlyEdited = 2 * hunks.reduce(0) { $0 + $1.base.count } <= base.count || isOnlyRenamed
-    guard !hunks.contains(where: needsRemovedParenthesis), !needsRemovedBackslash else { return nil }
+    let isLightlyEdited = 2 * edits.reduce(0) { $0 + $1.base.count } <= base.count || isOnlyRenamed
+    guard !edits.contains(where: needsRemovedParenthesis), !needsRemovedBackslash else { return nil }
     var splices: [Splice] = []
-    var rest = hunks[...]
+    var rest = edits[...]
     var floor = 0
-    while var hunk = rest.popFirst() {
-      if hunk.base.isEmpty && hunk.live.isEmpty {
-        guard let splice = respace(hunk) else { return nil }
+    while var edit = rest.popFirst() {
+      if edit.base.isEmpty && edit.live.isEmpty {
+        guard let splice = respace(edit) else { return nil }
         splices.append(splice)
-      } else if !clashes(hunk) {
-        guard isRestyled || (survives(lineOf: hunk) && isLightlyEdited), !sharesLiteral(hunk), !repeatsItem(hunk),
-          !joinsChangedCondition(hunk), let splice = place(hunk)
+      } else if !clashes(edit) {
+        guard isRestyled || (survives(lineOf: edit) && isLightlyEdited), !sharesLiteral(edit), !repeatsItem(edit),
+          !joinsChangedCondition(edit), let splice = place(edit)
         else { return nil }
         splices.append(splice)
-      } else if let splice = besideItems(hunk), survives(lineOf: hunk) {
+      } else if let splice = besideItems(edit), survives(lineOf: edit) {
         splices.append(splice)
       } else {
-        guard let theirs = widen(&hunk, floor: floor, absorbing: &rest), let splice = reconcile(hunk, with: theirs)
+        guard let theirs = widen(&edit, floor: floor, absorbing: &rest), let splice = reconcile(edit, with: theirs)
         else { return nil }
         splices.append(splice)
       }
-      floor = hunk.base.upperBound
+      floor = edit.base.upperBound
     }
     return splices.sorted {
       ($0.incoming.lowerBound, $0.incoming.upperBound) < ($1.incoming.lowerBound, $1.incoming.upperBound)
     }
   }
 
-  /// Whether a hunk adds an item that the replacement added to the same list, at another place.
-  private func repeatsItem(_ hunk: Hunk) -> Bool {
-    guard hunk.base.isEmpty, live.isComma(hunk.live.first) || live.isComma(hunk.live.last) else { return false }
-    let item = hunk.live.filter { !live.isComma($0) }.map { live.ids[$0] }
-    guard !item.isEmpty, let place = anchor(from: hunk.base.lowerBound - 1, step: -1) else { return false }
+  /// Whether an edit adds an item that the replacement added to the same list, at another place.
+  private func repeatsItem(_ edit: TokenEdit) -> Bool {
+    guard edit.base.isEmpty, live.isComma(edit.live.first) || live.isComma(edit.live.last) else { return false }
+    let item = edit.live.filter { !live.isComma($0) }.map { live.ids[$0] }
+    guard !item.isEmpty, let place = anchor(from: edit.base.lowerBound - 1, step: -1) else { return false }
     return incoming.list(around: place + 1).contains { start in
       isAdded(start) && incoming.ids[start...].starts(with: item)
         && (incoming.startsItem(after: start - 1) || incoming.isComma(start + item.count))
@@ -60,24 +60,24 @@ extension Words {
     }
   }
 
-  /// Whether a hunk adds a clause to a condition in which the replacement changed an operator.
-  private func joinsChangedCondition(_ hunk: Hunk) -> Bool {
+  /// Whether an edit adds a clause to a condition in which the replacement changed an operator.
+  private func joinsChangedCondition(_ edit: TokenEdit) -> Bool {
     let has = { (tokens: Tokens, indices: [Int], words: Set<ArraySlice<UInt8>>) in
       indices.contains { words.contains(tokens.bytes($0)[...]) }
     }
-    return has(live, Array(hunk.live), Self.connectives)
-      && has(live, Array(live.line(around: hunk.live.lowerBound, reach: Self.lineReach)), Self.conditions)
+    return has(live, Array(edit.live), Self.connectives)
+      && has(live, Array(live.line(around: edit.live.lowerBound, reach: Self.lineReach)), Self.conditions)
       && (has(base, (0..<base.count).filter(isRemoved), Self.operators)
         || has(incoming, (0..<incoming.count).filter(isAdded), Self.operators))
   }
 
-  /// Whether a hunk stands just outside parentheses that the replacement removed: `(a + b) * 2` is not `a + b * 2`.
-  private func needsRemovedParenthesis(_ hunk: Hunk) -> Bool {
+  /// Whether an edit stands just outside parentheses that the replacement removed: `(a + b) * 2` is not `a + b * 2`.
+  private func needsRemovedParenthesis(_ edit: TokenEdit) -> Bool {
     let isRemoved = { (token: Int, mark: Unicode.Scalar) in
       image(token) == nil && base.mark(token) == UInt8(ascii: mark)
     }
-    return !hunk.live.isEmpty && !Comments.fills(ArraySlice(live.text[live.range(of: hunk.live)]))
-      && (isRemoved(hunk.base.lowerBound - 1, ")") || isRemoved(hunk.base.upperBound, "("))
+    return !edit.live.isEmpty && !Comments.fills(ArraySlice(live.text[live.range(of: edit.live)]))
+      && (isRemoved(edit.base.lowerBound - 1, ")") || isRemoved(edit.base.upperBound, "("))
   }
 
   /// Whether lines were typed among lines that the replacement no longer continues with a backslash.
@@ -86,35 +86,35 @@ extension Words {
       && (0..<base.count).contains { image($0) == nil && base.mark($0) == UInt8(ascii: "\\") }
   }
 
-  /// Whether the replacement changed a hunk's tokens, or any that touch them, or inserted at the same place.
-  private func clashes(_ hunk: Hunk) -> Bool {
-    let (before, after) = (hunk.base.lowerBound - 1, hunk.base.upperBound)
-    if hunk.base.contains(where: isRemoved) { return true }
-    let images = hunk.base.compactMap(image)
+  /// Whether the replacement changed an edit's tokens, or any that touch them, or inserted at the same place.
+  private func clashes(_ edit: TokenEdit) -> Bool {
+    let (before, after) = (edit.base.lowerBound - 1, edit.base.upperBound)
+    if edit.base.contains(where: isRemoved) { return true }
+    let images = edit.base.compactMap(image)
     guard let first = images.min(), let last = images.max() else {
       let (left, right) = (anchor(from: before, step: -1), anchor(from: after, step: 1))
       if let left, let right, left < right, (left + 1..<right).allSatisfy({ origin($0) == nil }) {
         if (left + 1..<right).contains(where: isAdded) { return true }
         // Both added the same comma.
-        let isLastComma = hunk.live.count == 1 || right == incoming.count
-        if isLastComma, let first = hunk.live.first, incoming.ids[left + 1..<right].contains(live.ids[first]) {
+        let isLastComma = edit.live.count == 1 || right == incoming.count
+        if isLastComma, let first = edit.live.first, incoming.ids[left + 1..<right].contains(live.ids[first]) {
           return true
         }
       }
-      if live.isAttached(hunk.live.lowerBound) && left != nil && endsRemovedCall(before) { return true }
-      return (left == nil && (right == nil || live.isAttached(hunk.live.lowerBound)))
-        || (right == nil && live.isAttached(hunk.live.upperBound))
-        || left.map { live.isAttached(hunk.live.lowerBound) && incoming.isAttached($0 + 1) && isAdded($0 + 1) } == true
-        || right.map { live.isAttached(hunk.live.upperBound) && incoming.isAttached($0) && isAdded($0 - 1) } == true
+      if live.isAttached(edit.live.lowerBound) && left != nil && endsRemovedCall(before) { return true }
+      return (left == nil && (right == nil || live.isAttached(edit.live.lowerBound)))
+        || (right == nil && live.isAttached(edit.live.upperBound))
+        || left.map { live.isAttached(edit.live.lowerBound) && incoming.isAttached($0 + 1) && isAdded($0 + 1) } == true
+        || right.map { live.isAttached(edit.live.upperBound) && incoming.isAttached($0) && isAdded($0 - 1) } == true
     }
     return (first...last).contains(where: isAdded)
       || (base.isAttached(before + 1) && isRemoved(before) && !isParenthesis(base, before))
       || (base.isAttached(after) && isRemoved(after) && !isParenthesis(base, after))
       || (incoming.isAttached(first) && isAdded(first - 1) && !isParenthesis(incoming, first - 1))
       || (incoming.isAttached(last + 1) && isAdded(last + 1) && !isParenthesis(incoming, last + 1))
-      || ((hunk.live.isEmpty || hunk.base.contains(where: base.isComma)) && (isAdded(first - 1) || isAdded(last + 1)))
-      || (hunk.live.isEmpty && (anchor(from: before, step: -1) == nil || anchor(from: after, step: 1) == nil))
-      || (hunk.base.count > 1 && !hunk.live.isEmpty && hunk.base.contains(where: isRespelled))
+      || ((edit.live.isEmpty || edit.base.contains(where: base.isComma)) && (isAdded(first - 1) || isAdded(last + 1)))
+      || (edit.live.isEmpty && (anchor(from: before, step: -1) == nil || anchor(from: after, step: 1) == nil))
+      || (edit.base.count > 1 && !edit.live.isEmpty && edit.base.contains(where: isRespelled))
   }
 
   /// Whether a token closes a call of which only the brackets are left, so that it is another call's.
@@ -137,33 +137,33 @@ extension Words {
     return image(token)
   }
 
-  /// Whether most of the line that a hunk lies in is still there.
-  private func survives(lineOf hunk: Hunk) -> Bool {
+  /// Whether most of the line that an edit lies in is still there.
+  private func survives(lineOf edit: TokenEdit) -> Bool {
     let ends =
-      hunk.base.isEmpty
-      ? [hunk.base.lowerBound - 1, hunk.base.lowerBound] : [hunk.base.lowerBound, hunk.base.upperBound - 1]
+      edit.base.isEmpty
+      ? [edit.base.lowerBound - 1, edit.base.lowerBound] : [edit.base.lowerBound, edit.base.upperBound - 1]
     return ends.filter((0..<base.count).contains).allSatisfy { token in
       let line = base.line(around: token, reach: Self.lineReach)
       return 2 * line.count(where: isRemoved) < line.count
     }
   }
 
-  /// Whether a hunk lies in quotes that the replacement changed too: in a short literal, anything; in any, the kind
+  /// Whether an edit lies in quotes that the replacement changed too: in a short literal, anything; in any, the kind
   /// of quote or the prefix, if what was typed depends on them.
-  private func sharesLiteral(_ hunk: Hunk) -> Bool {
+  private func sharesLiteral(_ edit: TokenEdit) -> Bool {
     guard base.count > 0 else { return false }
     let isQuote = { (tokens: Tokens, index: Int) in tokens.mark(index).map(Folding.quote) == UInt8(ascii: "\"") }
-    let line = base.line(around: min(hunk.base.lowerBound, base.count - 1), reach: Self.lineReach)
+    let line = base.line(around: min(edit.base.lowerBound, base.count - 1), reach: Self.lineReach)
     var next = line.lowerBound
     for open in line where open >= next {
       guard let token = base.closingQuote(of: open) else { continue }
       next = token + 1
       let literal = open..<next
-      guard literal.cuts(hunk.base), !hunk.base.encloses(literal), let first = image(open), let last = image(token)
+      guard literal.cuts(edit.base), !edit.base.encloses(literal), let first = image(open), let last = image(token)
       else { continue }
       let isSensitive =
-        hunk.live.contains { live.mark($0).map(Self.quoteSensitive.contains) == true }
-        || hunk.base.contains { isQuote(base, $0) }
+        edit.live.contains { live.mark($0).map(Self.quoteSensitive.contains) == true }
+        || edit.base.contains { isQuote(base, $0) }
       let prefix = { (tokens: Tokens, quote: Int) in
         tokens.isAttached(quote) && tokens.mark(quote - 1) == nil ? tokens.ids[quote - 1] : nil
       }

@@ -4,7 +4,7 @@ import CaretText
 struct Words {
   /// Tokens of the base, and the tokens that the live text has in their place. If both are empty, only the whitespace
   /// at that place changed.
-  struct Hunk {
+  struct TokenEdit {
     var base: Range<Int>
     var live: Range<Int>
   }
@@ -63,18 +63,18 @@ struct Words {
   }
 
   /// What was typed, in order, each widened to whole atoms.
-  func hunks() -> [Hunk] {
-    var hunks: [Hunk] = []
+  func edits() -> [TokenEdit] {
+    var edits: [TokenEdit] = []
     var previous: Matching.Pair = (-1, -1)
     let anchors = typingAnchors()
     for anchor in anchors + [(base.count, live.count)] {
-      let hunk = Hunk(base: previous.old + 1..<anchor.old, live: previous.new + 1..<anchor.new)
+      let edit = TokenEdit(base: previous.old + 1..<anchor.old, live: previous.new + 1..<anchor.new)
       previous = anchor
-      if !hunk.base.isEmpty || !hunk.live.isEmpty || base.blank(before: anchor.old) != live.blank(before: anchor.new) {
-        hunks.append(hunk)
+      if !edit.base.isEmpty || !edit.live.isEmpty || base.blank(before: anchor.old) != live.blank(before: anchor.new) {
+        edits.append(edit)
       }
     }
-    return hunks
+    return edits
   }
 
   /// The tokens that typing left alone. One that is part of an atom that was typed in does not count.

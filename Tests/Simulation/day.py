@@ -129,7 +129,7 @@ class Day:
         self.log.append(f"{editor.name} discards")
         gone = self.oracle.discarded(editor.name, self.state)
         editor.call("discard")
-        self.settle(lambda state: (f"not discarded: {edit}" for edit in gone if edit.change.is_in(state.text)))
+        self.settle(lambda state: (f"not discarded: {edit}" for edit in gone if state.has_settled(edit.change)))
 
     def resolve(self) -> None:
         if not self.state.hunks:

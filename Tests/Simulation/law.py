@@ -39,6 +39,11 @@ class State:
         lasting = (hunk.swapped for hunk in self.hunks if hunk.kind in ("conflict", "undone"))
         return change.is_in(self.text) or any(map(change.is_in, lasting))
 
+    def has_settled(self, change: Change) -> bool:
+        """Whether the text has it outside any conflict. A conflict keeps whole lines, with whoever's text is in them."""
+        swapped = (hunk.swapped for hunk in self.hunks if hunk.kind == "conflict")
+        return change.is_in(self.text) and all(map(change.is_in, swapped))
+
 
 @dataclass
 class Edit:
@@ -46,6 +51,8 @@ class Edit:
     author: str
     is_typed: bool
     was_saved: bool = False
+    is_ahead: bool = False
+    """The text has it and the file does not, so git takes it along like any unsaved typing."""
     has_left: bool = False
     """The text has been without it, so a hunk may be what brought it back."""
     is_with_git: bool = False
@@ -73,6 +80,7 @@ class Oracle:
     def observe(self, state: State) -> None:
         for edit in self.edits:
             edit.has_left |= not edit.change.is_in(state.text)
+            edit.is_ahead |= edit.goes(state.text, state.disk)
         for hunk in state.hunks:
             if hunk.kind != "conflict":
                 self.hunk_ids.add(hunk.id)
@@ -95,6 +103,7 @@ class Oracle:
     def saved(self, text: str) -> None:
         for edit in self.edits:
             edit.was_saved |= edit.change.is_in(text)
+            edit.is_ahead = False
 
     def discarded(self, author: str, before: State) -> list[Edit]:
         """Gives the additions that must now be gone."""
@@ -122,7 +131,7 @@ class Oracle:
 
     def git_wrote(self, before: str, after: str) -> list[Edit]:
         """Takes the file's two texts, and gives the edits that git removed."""
-        removed = [edit for edit in self.owed() if edit.was_saved and edit.goes(before, after)]
+        removed = [edit for edit in self.owed() if edit.was_saved and not edit.is_ahead and edit.goes(before, after)]
         for edit in self.edits:
             if edit.was_saved and edit.goes(before, after):
                 edit.is_with_git = True
@@ -137,7 +146,5 @@ class Oracle:
             if hunk.kind != "conflict" and hunk.id not in self.hunk_ids and hunk.differences() - self.hunk_differences:
                 yield f"git made a hunk: {hunk}"
         for edit in removed:
-            # A conflict keeps whole lines of the live text, with whatever was saved in them.
-            in_conflict = any(edit.goes(state.text, hunk.swapped) for hunk in state.hunks if hunk.kind == "conflict")
-            if edit.change.kind != "deletion" and edit.change.is_in(state.text) and not in_conflict:
+            if edit.change.kind != "deletion" and state.has_settled(edit.change):
                 yield f"carried past git: {edit}"

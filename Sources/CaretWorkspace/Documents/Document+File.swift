@@ -32,6 +32,13 @@ extension Document {
   ///   - unsaved: the changes that the opener's text has and the file lacks, each by its author.
   package func remember(saved: [Ledger.Change], unsaved: [Ledger.Change]) {
     state.ledger.remember(saved: saved, unsaved: hasUnsavedChanges ? unsaved : [], document: snapshot)
+    // Text that none of them explains was saved once, so that no discard may take it.
+    guard hasUnsavedChanges, let author = unsaved.last?.author, case let past = past,
+      let explained = past.carry(past.steps(past.ledger.unsaved), onto: past.file.bytes[...])?.change.after, explained != text
+    else { return }
+    state.ledger.add(
+      Ledger.Layer(authors: [author], isTyped: true, before: Snapshot(text: explained), after: snapshot, time: clock(), wasSaved: true))
+    state.ledger.replaceUnsaved(with: state.ledger.unsaved, document: snapshot)
   }
 
   /// What to do about the file now holding `contents`: nothing more, or a change to prepare and hand to `commit`.
@@ -66,6 +73,7 @@ extension Document {
     var outcome = try commit(prepared.replacement, by: prepared.author, cause: .disk)
     if review.endConflicts(prepared.obsolete) { outcome.events.append(.reviewed(original)) }
 
+    prepared.backFrom.map { state.ledger.carryBack(from: $0) }
     var version = Ledger.Version(
       file: file == text ? snapshot : Snapshot(text: file), time: clock(), holds: prepared.holds)
     version.isByGit = prepared.author == .git

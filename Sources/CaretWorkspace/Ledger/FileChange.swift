@@ -21,6 +21,8 @@ package struct FileChange: Sendable {
     var conflicts: Set<Int> = []
     /// The keys of earlier conflicts that it does not make again.
     var obsolete: Set<Int> = []
+    /// The first of the layers that it carries back to a version from before them.
+    var backFrom: Int?
     /// Whether the document differs from the file by as much as before. If not, the file may have taken in an unsaved edit,
     /// which only its own layer still shows.
     var keepsDistance = true
@@ -59,11 +61,11 @@ package struct FileChange: Sendable {
     }
   }
 
-  private typealias Carried = (merge: Merge, redoesConflicts: Bool, isBack: Bool)
+  private typealias Carried = (merge: Merge, redoesConflicts: Bool, backFrom: Int?)
 
   private func carryUnsaved(onto text: ArraySlice<UInt8>) -> Carried {
-    let (steps, redoesConflicts) = past.unsavedSteps(onto: text)
-    return (past.merge(steps, onto: text), redoesConflicts, steps.contains(where: \.isCarriedBack))
+    let (steps, redoesConflicts, backFrom) = past.unsavedSteps(onto: text)
+    return (past.merge(steps, onto: text), redoesConflicts, backFrom)
   }
 
   private func guessing(held: Set<Int>) -> Prepared {
@@ -82,7 +84,7 @@ package struct FileChange: Sendable {
       merge = merge.offering(plain.merge.change.after)
     }
     let holds = Set(ledger.layers.map(\.id)).subtracting(carried.map(\.id))
-    return prepared((merge, false, false), holds: holds, hunks: .undoings(past))
+    return prepared((merge, false, nil), holds: holds, hunks: .undoings(past))
   }
 
   private func prepared(_ carried: Carried, holds: Set<Int>, hunks: Reviewing.Hunks) -> Prepared {
@@ -97,7 +99,7 @@ package struct FileChange: Sendable {
         incoming: merge.change.after.equals(text) ? merge.change.after : Rope(text), live: past.live, merge: new,
         remembered: remembered, reviewing: Reviewing(review: review, hunks: hunks)),
       author: author, holds: holds, conflicts: keys, obsolete: earlier.subtracting(keys),
-      keepsDistance: carried.isBack || merge.adjustments.growth == past.live.text.count - past.file.count)
+      backFrom: carried.backFrom, keepsDistance: carried.backFrom != nil || merge.adjustments.growth == past.live.text.count - past.file.count)
   }
 }
 

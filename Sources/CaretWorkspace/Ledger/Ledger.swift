@@ -34,6 +34,8 @@ package struct Ledger: Sendable {
     /// Of its last change.
     var time: Int
     var wasSaved = false
+    /// Whether the file has returned to a version from before it. See `Past.Step`.
+    var isCarriedBack = false
     /// Roughly the bytes that only it keeps alive.
     var footprint = 0
   }
@@ -134,6 +136,11 @@ package struct Ledger: Sendable {
       // The first is the likeliest to come back, and a tool at work may have read the latest.
       versions.remove(at: 1)
     }
+  }
+
+  /// The file has returned to a version that came before the layer with that id.
+  mutating func carryBack(from id: Int) {
+    for index in layers.indices where layers[index].id >= id && !layers[index].wasSaved { layers[index].isCarriedBack = true }
   }
 
   /// Puts `rest` in the place of the unsaved layers, which gave `document`.

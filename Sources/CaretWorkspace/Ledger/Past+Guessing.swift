@@ -33,16 +33,19 @@ extension Past {
   /// take that out of the text before. None if it touches no such text.
   func undoings(by change: TextChange, in passages: [Passage]) -> [EditList] {
     let recent = ledger.layers.filter { $0.wasSaved && $0.time >= now - Ledger.memory }
-    let all = undoings(of: recent).filter { undoing in passages.contains { !$0.part(of: undoing).isEmpty } }
-    guard !all.isEmpty, let parent = guessParent(of: change.after.bytes[...]) else { return all }
-    let unseen = recent.filter { !parent.holds.contains($0.id) }
-    let latest = recent.count > 1 ? recent.suffix(Self.latestCompared).flatMap { undoings(of: [$0]) } : []
-    return all + latest + (unseen.count < recent.count ? undoings(of: unseen) : [])
+    let each = undoings(of: steps(recent.dropLast(Self.latestCompared))) + undoings(of: recent.suffix(Self.latestCompared).flatMap { steps([$0]) })
+    let near = each.filter { undoing in passages.contains { !$0.part(of: undoing, in: $0.surroundings(in: change.before)).isEmpty } }
+    guard !near.isEmpty, recent.count > 1 else { return near }
+    let held = guessParent(of: change.after.bytes[...])?.holds ?? []
+    let unseen = recent.filter { !held.contains($0.id) }
+    return near + undoings(of: steps(recent)) + (unseen.count < recent.count ? undoings(of: steps(unseen)) : [])
   }
 
-  private func undoings(of layers: [Ledger.Layer]) -> [EditList] {
-    steps(layers).suffix(max(1, min(Ledger.limits.versions, Ledger.limits.bytes / max(1, live.text.count)))).map {
-      step in
+  /// So many steps are compared with the document.
+  private var mostCompared: Int { max(1, min(Ledger.limits.versions, Ledger.limits.bytes / max(1, live.text.count))) }
+
+  private func undoings(of steps: [Step]) -> [EditList] {
+    steps.suffix(mostCompared).map { step in
       let back = edits(of: step).inverted(in: step.before.text)
       guard !step.after.text.isIdentical(to: live.text) else { return back }
       let since = TextChange(from: step.after.text, to: live.text.bytes[...])
@@ -52,33 +55,36 @@ extension Past {
 }
 
 extension Passage {
-  /// A word that stands within so many bytes of some typing is not one that it brought.
+  /// Typing brought a word, or took it out, if the word stands nowhere else within so many bytes.
   private static let wordReach = 512
 
-  /// Whether its new text is as near to the one from before the typing as to the one with it, or has none of the
-  /// words that only the typing brought.
+  /// Whether it brings back a word that the typing took out, or has none of the words that the typing brought, or is as
+  /// near to the text without the typing as to the one with it.
   ///
   /// - Parameter typed: the edits that take the typing out of the text before `change`.
   func takesBack(_ typed: EditList, in change: TextChange) -> Bool {
-    let inside = part(of: typed)
-    guard !inside.isEmpty else { return false }
-    let new = change.after.bytes(in: newLines)[...]
-    let (with, without) = (change.before.bytes(in: lines)[...], change.before.bytes(in: lines, applying: inside))
-    let wide = (lines.lowerBound - Self.wordReach..<lines.upperBound + Self.wordReach).clamped(
-      to: 0..<change.before.count)
-    let around = change.before.scalarStart(at: wide.lowerBound)..<change.before.scalarStart(at: wide.upperBound)
-    let brought = with.words.subtracting(change.before.bytes(in: around, applying: inside).words)
-    let own = brought.isEmpty ? with.words.subtracting(without.words) : brought
-    if !own.isEmpty && own.isDisjoint(with: new.words) { return true }
+    let (text, around) = (change.before, surroundings(in: change.before))
+    guard case let near = part(of: typed, in: around), !near.isEmpty else { return false }
+    let (with, new) = (text.bytes(in: lines)[...], change.after.bytes(in: newLines)[...])
+    let (present, untyped) = (text.bytes(in: around)[...].words, text.bytes(in: around, applying: near).words)
+    if !untyped.subtracting(present).isDisjoint(with: new.words) { return true }
+    let inside = part(of: typed, in: lines)
+    let without = text.bytes(in: lines, applying: inside)
+    let brought = [untyped, without.words].map(with.words.subtracting).first { !$0.isEmpty }
+    if brought?.isDisjoint(with: new.words) == true { return true }
     let distance = { (text: ArraySlice<UInt8>) in TextChange(from: Rope(new), to: text).edits.size }
-    return distance(without) <= distance(with)
+    return !inside.isEmpty && distance(without) <= distance(with)
   }
 
-  /// The edits that change its lines.
-  fileprivate func part(of edits: EditList) -> [Edit] {
-    let first = edits.partitionPoint { $0.range.upperBound >= lines.lowerBound }
-    return edits[first...].prefix { $0.range.lowerBound <= lines.upperBound }.compactMap { edit in
-      let range = edit.range.clamped(to: lines)
+  fileprivate func surroundings(in text: Rope) -> Range<Int> {
+    text.scalarStart(at: lines.lowerBound - Self.wordReach)..<text.scalarStart(at: lines.upperBound + Self.wordReach)
+  }
+
+  /// The edits that change a range.
+  fileprivate func part(of edits: EditList, in bounds: Range<Int>) -> [Edit] {
+    let first = edits.partitionPoint { $0.range.upperBound >= bounds.lowerBound }
+    return edits[first...].prefix { $0.range.lowerBound <= bounds.upperBound }.compactMap { edit in
+      let range = edit.range.clamped(to: bounds)
       return range.isEmpty && !edit.range.isEmpty ? nil : Edit(range, text: edit.text)
     }
   }

@@ -34,10 +34,10 @@ struct Past: Sendable {
 
   func steps(_ layers: some Sequence<Ledger.Layer>, after first: Step? = nil) -> [Step] {
     layers.reduce(into: first.map { [$0] } ?? []) { steps, layer in
-      if steps.last?.after.text.isIdentical(to: layer.before.text) == true {
+      if let last = steps.last, last.after.text.isIdentical(to: layer.before.text), last.isCarriedBack == layer.isCarriedBack {
         steps[steps.count - 1].after = layer.after
       } else {
-        steps.append(Step(before: layer.before, after: layer.after))
+        steps.append(Step(before: layer.before, after: layer.after, isCarriedBack: layer.isCarriedBack))
       }
     }
   }
@@ -65,24 +65,23 @@ struct Past: Sendable {
   /// The unsaved layers, in the fewest steps that bring no conflict of another version along. If the file returns to a
   /// version, they start there, so what stood on that version returns exactly.
   ///
-  /// - Returns: also whether the newest version's conflicts are made anew by them.
-  func unsavedSteps(onto text: ArraySlice<UInt8>) -> (steps: [Step], redoesConflicts: Bool) {
-    guard let newest = ledger.newest else { return ([Step(before: Snapshot(text: Rope()), after: live)], false) }
+  /// - Returns: also whether the newest version's conflicts are made anew by them, and the first layer that is carried back.
+  func unsavedSteps(onto text: ArraySlice<UInt8>) -> (steps: [Step], redoesConflicts: Bool, backFrom: Int?) {
+    guard let newest = ledger.newest else { return ([Step(before: Snapshot(text: Rope()), after: live)], false, nil) }
     let unsaved = ledger.unsaved
     let sinceSaving = ledger.versions.reversed().prefix {
       $0.holds.isSuperset(of: newest.holds) && $0.holds.isDisjoint(with: unsaved.lazy.map(\.id))
     }
     let known = unsaved.isEmpty ? nil : sinceSaving.firstIndex { $0.file.text.equals(text) }
-    let direct = ([Step(before: newest.file, after: live)], false)
+    let direct = ([Step(before: newest.file, after: live)], false, Int?.none)
     guard known != nil || newest.document == nil else { return direct }
     let start = sinceSaving[(known ?? sinceSaving.startIndex)...].first { $0.document != nil }
     let first = start.flatMap { version in version.document.map { Step(before: version.file, after: $0) } }
-    var steps = steps(unsaved.filter { $0.id >= start?.nextLayer ?? 0 }, after: first)
-    guard let known else { return steps.count <= Self.mostSteps ? (steps, true) : direct }
-    let older = self.steps(
-      unsaved.filter { $0.id >= start?.nextLayer ?? 0 && $0.id < sinceSaving[known].nextLayer }, after: first)
-    for index in steps.indices.dropFirst(older.count) { steps[index].isCarriedBack = true }
-    return (steps, true)
+    var carried = unsaved.filter { $0.id >= start?.nextLayer ?? 0 }
+    let backFrom = known.flatMap { known in carried.first { $0.id >= sinceSaving[known].nextLayer }?.id }
+    for index in carried.indices where carried[index].id >= backFrom ?? .max { carried[index].isCarriedBack = true }
+    let steps = steps(carried, after: first)
+    return known != nil || steps.count <= Self.mostSteps ? (steps, true, backFrom) : direct
   }
 }
 

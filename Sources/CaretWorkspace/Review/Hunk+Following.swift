@@ -130,8 +130,13 @@ extension Hunk {
   /// The pieces that `edit` cuts into become one, along with what else it removes from the hunk's lines.
   private static func replace(_ edit: Edit, in pieces: inout [Edit], onLines lines: Range<Int>, of text: Rope) {
     let growth = edit.text.count - edit.range.count
-    let first = pieces.partitionPoint { $0.range.upperBound > edit.range.lowerBound }
-    let end = max(first, pieces.partitionPoint { $0.range.lowerBound >= edit.range.upperBound })
+    // A piece at the edge of a line that goes is in that line.
+    let goes = { (piece: Edit) in
+      piece.range.isEmpty && !piece.endsBetweenLines(text.byte)
+        && edit.range.encloses(text.lineRange(at: piece.range.lowerBound))
+    }
+    let first = pieces.partitionPoint { $0.range.upperBound > edit.range.lowerBound || goes($0) }
+    let end = max(first, pieces.partitionPoint { $0.range.lowerBound >= edit.range.upperBound && !goes($0) })
     for index in end..<pieces.count { pieces[index] = pieces[index].shifted(by: growth) }
     guard first < end else { return }
     let cut = pieces[first..<end]

@@ -41,11 +41,11 @@ package struct KeptHunks: Sendable {
     self.text = text
   }
 
-  /// Those of `hunks` that last.
+  /// Those of `hunks` that last. Taking back one that was typed in would now take the typing too, so it is a conflict.
   package init(keeping hunks: [Hunk], in text: Rope) {
     self.text = text
     items = hunks.filter(\.kind.isLasting).map {
-      Item(kind: $0.kind, source: $0.source ?? "", range: $0.range(in: text), other: $0.other(in: text))
+      Item(kind: $0.untyped == nil ? $0.kind : .conflict, source: $0.source ?? "", range: $0.range(in: text), other: $0.other(in: text))
     }
   }
 

@@ -103,10 +103,13 @@ extension Review {
   private static func rejoined(_ place: Place, in change: TextChange) -> [Hunk] {
     let earliest = change.before.bytes(in: place.lines, applying: place.hunks.sortedPieces)
     let lines = place.newRange(around: place.lines)
-    let total = TextChange(from: Rope(earliest), to: change.after.bytes(in: lines)[...])
+    // The line above tells whether a depth is content.
+    let start = Whitespace.context(before: lines.lowerBound, in: change.after)
+    let total = TextChange(
+      from: Rope(change.after.bytes(in: start..<lines.lowerBound)[...] + earliest), to: change.after.bytes(in: start..<lines.upperBound)[...])
     return Passage.all(of: total).filter { !$0.isLayout }.map { passage in
       var hunk = passage.hunk(.change, in: total)
-      hunk.start += lines.lowerBound
+      hunk.start += start
       return hunk
     }
   }

@@ -24,13 +24,16 @@ extension Versions {
       region, at: comesFirst(theirs, before: mine, in: region) ? region.incoming.end() : region.incoming.prefix(0))
   }
 
-  /// Whether one side's last line is only the start of one of the other's. It may be that line at an earlier time, or
+  /// Whether one side's last line is only the start of one of the other's, but for its closing brackets. It may be that line at an earlier time, or
   /// another line, and the texts cannot tell which.
   private func startsLine(_ shorter: NewLines, of longer: NewLines) -> Bool {
     guard let last = shorter.written.last.map(shorter.text.content), last.contains(where: \.isLetter),
       let fingerprint = shorter.fingerprints.last, !longer.fingerprints.contains(fingerprint), !baseHas(fingerprint)
     else { return false }
-    return longer.written.contains { longer.text.content($0).starts(with: last) }
+    let open = last.dropLast(last.reversed().prefix { $0.nesting < 0 || $0 == UInt8(ascii: ";") }.count)
+    return longer.written.map(longer.text.content).contains {
+      $0.starts(with: last) || ($0.starts(with: open) && $0.dropFirst(open.count).first == UInt8(ascii: ","))
+    }
   }
 
   /// Typed lines come first, unless the replacement's go on with the block above or close it, or the typed ones leave that block, or belong

@@ -107,7 +107,8 @@ package struct Merge: Sendable {
     let pasts = seen.map { TextChange(from: change.before, to: $0.bytes[...]) }
     let real = conflicts.filter { conflict in
       let start = conflict.incoming.dropLast(conflict.incoming.reversed().prefix(while: \.isWhitespace).count)
-      guard !start.isEmpty, change.after.bytes(in: conflict.range).starts(with: start),
+      guard !start.isEmpty, conflict.base.visibleCount <= start.visibleCount,
+        change.after.bytes(in: conflict.range).starts(with: start),
         let typed = origins.image(ofByte: conflict.range.lowerBound)
       else { return true }
       return !pasts.contains { past in

@@ -69,6 +69,7 @@ final class Journaling: Listener {
       case .fileHolds(let document):
         returnToFormerName(document)
         recordFile(of: document)
+        if tracks[document.id] != nil && !document.hasUnsavedLayers { link.add(.saved, of: document) }
         // A save makes the end of a hunk final.
         storeHunks(of: document)
       case .moved(let document, _):

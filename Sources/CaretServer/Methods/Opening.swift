@@ -78,7 +78,11 @@ struct Opening {
     let isBack = !recent.unsaved.isEmpty && (recent.last == text || recent.unsaved.contains { $0.author == session })
     let own =
       recent.last == text ? [] : [(author: session, time: server.scheduler.date(), before: recent.last, after: text)]
-    document.remember(saved: recent.saved, unsaved: isBack ? recent.unsaved + own : [])
+    if isBack && document.hasUnsavedChanges {
+      document.remember(saved: recent.saved, unsaved: recent.unsaved + own)
+    } else {
+      document.remember(saved: recent.saved + recent.unsaved, unsaved: [])
+    }
   }
 
   private func hasWriter(at path: FilePath?, of document: Document?) -> Bool {

@@ -6,6 +6,9 @@ extension Document {
   package var saved: Snapshot? { state.ledger.newest?.file }
   package var hasUnsavedChanges: Bool { saved.map { $0.revision != revision && $0.text != text } ?? !text.isEmpty }
 
+  /// It may have some while the file has its text: a file that took typing in by itself, as in a stash, may let go of it again.
+  package var hasUnsavedLayers: Bool { !state.ledger.unsaved.isEmpty }
+
   var past: Past { Past(ledger: state.ledger, history: history, live: snapshot, now: clock()) }
 
   /// Notes that the file holds `contents`, with all that `author` had typed. Whatever the document has besides stands on it.
@@ -31,13 +34,16 @@ extension Document {
   ///   - saved: changes of the last minutes.
   ///   - unsaved: the changes that the opener's text has and the file lacks, each by its author.
   package func remember(saved: [Ledger.Change], unsaved: [Ledger.Change]) {
-    state.ledger.remember(saved: saved, unsaved: hasUnsavedChanges ? unsaved : [], document: snapshot)
+    state.ledger.remember(saved: saved, unsaved: unsaved, document: snapshot)
     // Text that none of them explains was saved once, so that no discard may take it.
     guard hasUnsavedChanges, let author = unsaved.last?.author, case let past = past,
-      let explained = past.carry(past.steps(past.ledger.unsaved), onto: past.file.bytes[...])?.change.after, explained != text
+      let explained = past.carry(past.steps(past.ledger.unsaved), onto: past.file.bytes[...])?.change.after,
+      explained != text
     else { return }
     state.ledger.add(
-      Ledger.Layer(authors: [author], isTyped: true, before: Snapshot(text: explained), after: snapshot, time: clock(), wasSaved: true))
+      Ledger.Layer(
+        authors: [author], isTyped: true, before: Snapshot(text: explained), after: snapshot, time: clock(),
+        wasSaved: true))
     state.ledger.replaceUnsaved(with: state.ledger.unsaved, document: snapshot)
   }
 

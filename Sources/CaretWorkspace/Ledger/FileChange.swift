@@ -99,7 +99,8 @@ package struct FileChange: Sendable {
         incoming: merge.change.after.equals(text) ? merge.change.after : Rope(text), live: past.live, merge: new,
         remembered: remembered, reviewing: Reviewing(review: review, hunks: hunks)),
       author: author, holds: holds, conflicts: keys, obsolete: earlier.subtracting(keys),
-      backFrom: carried.backFrom, keepsDistance: carried.backFrom != nil || merge.adjustments.growth == past.live.text.count - past.file.count)
+      backFrom: carried.backFrom,
+      keepsDistance: carried.backFrom != nil || merge.adjustments.growth == past.live.text.count - past.file.count)
   }
 }
 

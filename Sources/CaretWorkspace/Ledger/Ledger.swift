@@ -140,7 +140,9 @@ package struct Ledger: Sendable {
 
   /// The file has returned to a version that came before the layer with that id.
   mutating func carryBack(from id: Int) {
-    for index in layers.indices where layers[index].id >= id && !layers[index].wasSaved { layers[index].isCarriedBack = true }
+    for index in layers.indices where layers[index].id >= id && !layers[index].wasSaved {
+      layers[index].isCarriedBack = true
+    }
   }
 
   /// Puts `rest` in the place of the unsaved layers, which gave `document`.

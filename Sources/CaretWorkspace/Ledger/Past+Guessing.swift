@@ -33,8 +33,12 @@ extension Past {
   /// take that out of the text before. None if it touches no such text.
   func undoings(by change: TextChange, in passages: [Passage]) -> [EditList] {
     let recent = ledger.layers.filter { $0.wasSaved && $0.time >= now - Ledger.memory }
-    let each = undoings(of: steps(recent.dropLast(Self.latestCompared))) + undoings(of: recent.suffix(Self.latestCompared).flatMap { steps([$0]) })
-    let near = each.filter { undoing in passages.contains { !$0.part(of: undoing, in: $0.surroundings(in: change.before)).isEmpty } }
+    let each =
+      undoings(of: steps(recent.dropLast(Self.latestCompared)))
+      + undoings(of: recent.suffix(Self.latestCompared).flatMap { steps([$0]) })
+    let near = each.filter { undoing in
+      passages.contains { !$0.part(of: undoing, in: $0.surroundings(in: change.before)).isEmpty }
+    }
     guard !near.isEmpty, recent.count > 1 else { return near }
     let held = guessParent(of: change.after.bytes[...])?.holds ?? []
     let unseen = recent.filter { !held.contains($0.id) }
@@ -70,8 +74,9 @@ extension Passage {
     if !untyped.subtracting(present).isDisjoint(with: new.words) { return true }
     let inside = part(of: typed, in: lines)
     let without = text.bytes(in: lines, applying: inside)
-    let brought = [untyped, without.words].map(with.words.subtracting).first { !$0.isEmpty }
-    if brought?.isDisjoint(with: new.words) == true { return true }
+    let deleted = Set(inside.flatMap { text.bytes(in: $0.range)[...].words })
+    let brought = [deleted.intersection(with.words).subtracting(untyped), with.words.subtracting(without.words)]
+    if brought.contains(where: { !$0.isEmpty && $0.isDisjoint(with: new.words) }) { return true }
     let distance = { (text: ArraySlice<UInt8>) in TextChange(from: Rope(new), to: text).edits.size }
     return !inside.isEmpty && distance(without) <= distance(with)
   }

@@ -34,7 +34,9 @@ struct Past: Sendable {
 
   func steps(_ layers: some Sequence<Ledger.Layer>, after first: Step? = nil) -> [Step] {
     layers.reduce(into: first.map { [$0] } ?? []) { steps, layer in
-      if let last = steps.last, last.after.text.isIdentical(to: layer.before.text), last.isCarriedBack == layer.isCarriedBack {
+      if let last = steps.last, last.after.text.isIdentical(to: layer.before.text),
+        last.isCarriedBack == layer.isCarriedBack
+      {
         steps[steps.count - 1].after = layer.after
       } else {
         steps.append(Step(before: layer.before, after: layer.after, isCarriedBack: layer.isCarriedBack))

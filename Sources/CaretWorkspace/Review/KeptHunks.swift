@@ -45,7 +45,9 @@ package struct KeptHunks: Sendable {
   package init(keeping hunks: [Hunk], in text: Rope) {
     self.text = text
     items = hunks.filter(\.kind.isLasting).map {
-      Item(kind: $0.untyped == nil ? $0.kind : .conflict, source: $0.source ?? "", range: $0.range(in: text), other: $0.other(in: text))
+      Item(
+        kind: $0.untyped == nil ? $0.kind : .conflict, source: $0.source ?? "", range: $0.range(in: text),
+        other: $0.other(in: text))
     }
   }
 

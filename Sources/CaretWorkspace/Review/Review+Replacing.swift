@@ -50,6 +50,9 @@ extension Review {
         made += Self.hunks(at: place, in: change)
       }
     }
+    // Deleted lines may return beyond lines that were typed at their place.
+    let returned = Set(made.lazy.filter { $0.kind == .undone }.map { change.after.bytes(in: $0.span)[...] })
+    untouched.removeAll { $0.kind == .change && $0.span.isEmpty && returned.contains($0.other(in: change.before)) }
     untouched.sort { $0.start < $1.start }
     var all = Self.following(untouched, through: change, by: change.edits) + made
     if !hunks.isEmpty && !made.contains(where: { $0.kind == .undone && $0.id == 0 })
@@ -106,7 +109,8 @@ extension Review {
     // The line above tells whether a depth is content.
     let start = Whitespace.context(before: lines.lowerBound, in: change.after)
     let total = TextChange(
-      from: Rope(change.after.bytes(in: start..<lines.lowerBound)[...] + earliest), to: change.after.bytes(in: start..<lines.upperBound)[...])
+      from: Rope(change.after.bytes(in: start..<lines.lowerBound)[...] + earliest),
+      to: change.after.bytes(in: start..<lines.upperBound)[...])
     return Passage.all(of: total).filter { !$0.isLayout }.map { passage in
       var hunk = passage.hunk(.change, in: total)
       hunk.start += start

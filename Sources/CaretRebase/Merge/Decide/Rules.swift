@@ -47,6 +47,11 @@ extension Versions {
   /// Both sides changed the same lines: they are merged by words, or else by whole lines.
   private func settleChanges(_ region: Region) -> [Patch]? {
     if live[region.live] == incoming[region.incoming] { return [region.taking(.live)] }
+    // Whitespace that is content does not go with lines that the other side deleted or rewrote.
+    let isSpacing =
+      live[region.live].equalsIgnoringWhitespace(base[region.base])
+      && !live.differsOnlyInLayout(at: region.live, from: base, at: region.base)
+    if isSpacing && !keepsFirstWords(region) { return nil }
     // Lines that came from elsewhere are no new form of these, however alike they are.
     let arrivals = alignment(.incoming).moves(into: region.incoming)
     if !arrivals.contains(where: { !$0.base.overlaps(region.base) && hasUniqueLine($0.base) }) {
@@ -58,13 +63,14 @@ extension Versions {
       if words.incomingIsCosmetic { return [region.taking(.live)] }
       if live.differsOnlyInLayout(at: region.live, from: base, at: region.base) { return [region.taking(.incoming)] }
     }
-    // Whitespace that is content does not go with lines that the other side deleted.
-    if live[region.live].equalsIgnoringWhitespace(base[region.base]),
-      !live.differsOnlyInLayout(at: region.live, from: base, at: region.base)
-    {
-      return nil
-    }
+    guard !isSpacing else { return nil }
     return settleDeletions(region) ?? settleSuperset(region)
+  }
+
+  /// Whether the replacement has the first word of any of the base's lines.
+  private func keepsFirstWords(_ region: Region) -> Bool {
+    let words = Set(incoming[region.incoming].split { !$0.isWordByte })
+    return region.base.contains { base[$0].split(maxSplits: 1) { !$0.isWordByte }.first.map(words.contains) == true }
   }
 
   /// Deletions get along with one another, with new lines in place of the very lines that they delete, and with a new

@@ -7,6 +7,8 @@ package enum JournalRecord: Sendable {
   case opened(FilePath, text: Rope, JournalEntry.Origin)
   case changed(EditList, to: Rope, JournalEntry.Origin)
   case fileHolds(Rope, FileEncoding?)
+  /// All changes so far are saved.
+  case saved
   case renamed(to: FilePath)
   /// The file has its earlier name again, besides its new one. An `opened` record with that name follows.
   case copied(to: FilePath)
@@ -45,6 +47,7 @@ final class Recorder {
           recordings[document] = try Recording(of: path, text: text, origin: origin, in: store)
         case .changed(let edits, let after, let origin): try recording?.change(by: edits, to: after, origin: origin)
         case .fileHolds(let contents, let encoding): try recording?.fileHolds(contents, encoding: encoding)
+        case .saved: try recording?.markSaved()
         case .renamed(let path): try recording?.rename(to: path)
         case .copied(let path): try recording?.copyHistory(to: path)
         case .resumed(let times): try recording?.dropOffers { times.contains($0.entry.origin.time) }

@@ -15,7 +15,6 @@ final class Recording {
   private var opening: JournalEntry.Origin?
   private var chain: Chain?
   private var run: TypingRun?
-  private var followsDiskChange = false
   /// The chains that its new name had before it was renamed.
   private var foreignChains: Set<Int> = []
 
@@ -55,7 +54,6 @@ final class Recording {
     try storeOpening()
     let draft = Chain.Draft(origin: origin, before: text, edits: edits, after: after)
     text = after
-    followsDiskChange = origin.kind == .disk
     if run?.take(draft) == true { return }
     try endRun()
     if origin.kind == .typing { run = TypingRun(draft) } else { try write(draft) }
@@ -66,10 +64,14 @@ final class Recording {
     try endRun()
     self.encoding = encoding ?? self.encoding
     base = contents
-    // A file that takes the typing in by itself, as in a stash, may let go of it again.
-    if contents == text && !followsDiskChange { try store.dropAuthors(of: path) }
     try dropOffers(heldBy: contents)
     setNearBase(entry: chain?.head ?? 0, text: text)
+  }
+
+  /// Nobody has unsaved changes any more.
+  func markSaved() throws {
+    try endRun()
+    try store.dropAuthors(of: path)
   }
 
   /// Takes the file's history along, to join any that the new name has.

@@ -76,7 +76,7 @@ class Day:
         for hunk in found:
             start, end = span(text, hunk["range"])
             swapped = text[:start] + hunk["other"] + text[end:]
-            hunks.append(Hunk(hunk["id"], hunk["kind"], text[start:end], hunk["other"], swapped))
+            hunks.append(Hunk(hunk["id"], hunk["kind"], start, text[start:end], hunk["other"], swapped))
         self.state = State(text, self.site.file.read_text(), hunks)
         return [f"out of step: {editor.name} has {editor.text!r}" for editor in astray]
 
@@ -280,6 +280,7 @@ class Day:
 
     def commit(self) -> None:
         self.git("commit --allow-empty -am Work")
+        self.settle(committed_hunks)
 
     def switch(self) -> None:
         if self.chance(0.7):
@@ -314,6 +315,14 @@ class Day:
         self.git(f"{command} --abort")
         self.state = self.before
         self.settle(remains_of_conflict)
+
+
+def committed_hunks(state: State) -> Iterator[str]:
+    for hunk in state.hunks:
+        start = state.text.rfind("\n", 0, max(0, hunk.start - 1)) + 1
+        end = state.text.find("\n", hunk.start + len(hunk.current)) + 1 or len(state.text)
+        if hunk.kind == "change" and state.text[start:end] in state.disk:
+            yield f"not ended by the commit: {hunk}"
 
 
 def remains_of_conflict(state: State) -> Iterator[str]:

@@ -16,6 +16,7 @@ from program import Change
 class Hunk:
     id: int
     kind: str
+    start: int
     current: str
     other: str
     swapped: str
@@ -112,7 +113,7 @@ class Oracle:
         gone = [edit for edit in unsaved if edit.change.adds and not edit.has_left]
         # Saved typing that stayed in the text when a stale write left it out is unsaved again.
         self.excuse(unsaved + [edit for edit in own if edit.goes(before.text, before.disk)], f"{author} discarded it")
-        # Such an agent was not told that it had written, but that its edit is saved or dropped with the typing.
+        # Such an agent was not told that it had written, but that its edit is unsaved.
         riders = [edit for edit in self.edits if not edit.is_typed and not edit.was_saved]
         self.excuse(riders, "it stood on unsaved typing")
         return gone

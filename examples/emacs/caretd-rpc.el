@@ -30,6 +30,9 @@
 (defconst caretd--command-seconds 5
   "How long a command waits for the daemon before giving up.")
 
+(defconst caretd--session (format "emacs-%d-%d" (emacs-pid) (time-convert before-init-time 'integer))
+  "Makes this Emacs one author, through reconnecting and a restart of the daemon.")
+
 (defvar caretd--process nil "The running `caretd connect', if any.")
 (defvar caretd--server nil "The result of `initialize', once it has come.")
 (defvar caretd--on-lost #'ignore "Called with a reason when the connection ends.")
@@ -77,7 +80,7 @@ file's extended attributes."
          "initialize"
          `( :clientInfo (:name "Emacs" :version ,emacs-version)
             :capabilities (:general (:positionEncodings ["utf-32"]) :experimental (:caret nil))
-            :initializationOptions (:watchFiles t :hunks t))
+            :initializationOptions (:watchFiles t :hunks t :session ,caretd--session))
          (lambda (result failure)
            (if failure
                (caretd--disconnect failure)

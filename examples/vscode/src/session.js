@@ -12,6 +12,8 @@ const RETRY_MS = { first: 250, longest: 30_000 };
 const STEADY_MS = 5000;
 /** Warnings that the status keeps. */
 const WARNING_LIMIT = 100;
+/** Makes this window one author, through reconnecting and through a restart of the daemon. */
+const SESSION = `vscode-${process.pid}-${Date.now()}`;
 
 /**
  * A notification would make a link of [a](b), and a link can run a command.
@@ -163,7 +165,7 @@ class Session {
     const answer = connection.request("initialize", {
       clientInfo: { name: "vscode", version: vscode.version },
       capabilities: { experimental: { caret: {} } },
-      initializationOptions: { watchFiles: true, hunks: true },
+      initializationOptions: { watchFiles: true, hunks: true, session: SESSION },
     });
     connection.notify("initialized", {});
     const { result, error } = await answer;

@@ -11,6 +11,8 @@ local RETRY_MS = { 100, 500, 2000, 5000, 15000 }
 local STEADY_MS = 10000
 --- How long keys wait to hear where the cursor went. After that it stays where the edits left it.
 local SETTLE_MS = 500
+--- Makes this Neovim one author, through reconnecting and through a restart of the daemon.
+local SESSION = ("neovim-%d-%d"):format(vim.uv.os_getpid(), os.time())
 
 ---@class caretd.DaemonListener
 ---@field hear fun(method: string, params: table) takes a notification
@@ -95,7 +97,7 @@ local function greet(started, listener)
   local params = {
     clientInfo = { name = "caretd.nvim" },
     capabilities = capabilities,
-    initializationOptions = { watchFiles = true, hunks = true },
+    initializationOptions = { watchFiles = true, hunks = true, session = SESSION },
   }
   started:request("initialize", params, function(result, fault)
     M.version = assert(result, fault and fault.message).serverInfo.version

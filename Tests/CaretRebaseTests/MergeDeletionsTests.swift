@@ -11,6 +11,12 @@ import Testing
     check(old + stay, live: stay + old, incoming: leave(line) + stay, stay + leave(line))
   }
 
+  @Test func aDeletedItemOfAListThatWasSplitIsAConflict() {
+    checkConflict("import re, io\n", live: "import io\n", incoming: "import io\nimport re\n", isWhole: false)
+    checkConflict(
+      "import io, time, re\n", live: "import io, re\n", incoming: "import io\nimport re\nimport time\n", isWhole: false)
+  }
+
   @Test func sidesThatEachKeepAnotherVersionConflict() {
     checkConflict(
       "<<<<<<< HEAD\n  r = fsum(p)\n=======\n  r = sum(p) + fee\n>>>>>>> x\n", live: "  r = fsum(p)\n",

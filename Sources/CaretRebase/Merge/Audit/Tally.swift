@@ -109,7 +109,10 @@ struct Tally {
       switch entry {
       case .token:
         return isTooOften || (all.surplus < 0 && -all.surplus > count.byBoth(count.added, sign: 1))
-      case .spelling: return isTooOften && all.base > 0
+      case .spelling:
+        // A word that stands once before and after was not removed by the replacement, whatever the diff made of it.
+        let isRevived = all.base == 1 && all.incoming == 1 && all.live == 0 && all.result > 0
+        return isRevived || (isTooOften && all.base > 0)
       case .decoration: return all.live != all.base && all.incoming == all.base && all.result == all.base
       case .neighbours(let pair):
         return Version.sides.contains { own, other in

@@ -56,17 +56,17 @@ extension Words {
       live: live.extents[edit.live.lowerBound].range.dropFirst(prefix).dropLast(suffix), isInsideWord: true)
   }
 
-  private func deletion(_ edit: TokenEdit, of images: Range<Int>) -> Splice {
-    var tokens = images
+  /// Nil for an item that lies in no comma list now, since what parts it from the others is not known.
+  private func deletion(_ edit: TokenEdit, of tokens: Range<Int>) -> Splice? {
     let nothing = live.gap(before: edit.live.lowerBound).prefix(0)
     // An item that was sorted to another end of its list has its comma on the other side.
-    if edit.base.contains(where: { base.mark($0) == UInt8(ascii: ",") && image($0).map(images.contains) != true }) {
+    if edit.base.contains(where: { base.mark($0) == UInt8(ascii: ",") && image($0).map(tokens.contains) != true }) {
       if incoming.isComma(tokens.upperBound) {
         return Splice(
           incoming: incoming.range(of: tokens).hull(incoming.gap(before: tokens.upperBound + 1)), live: nothing)
       }
-      if incoming.isComma(tokens.lowerBound - 1) { tokens = tokens.lowerBound - 1..<tokens.upperBound }
-      return Splice(incoming: incoming.range(of: tokens), live: nothing)
+      guard incoming.isComma(tokens.lowerBound - 1) else { return nil }
+      return Splice(incoming: incoming.range(of: tokens.lowerBound - 1..<tokens.upperBound), live: nothing)
     }
     let (left, right) = (incoming.gap(before: tokens.lowerBound), incoming.gap(before: tokens.upperBound))
     let remaining = live.blank(before: edit.live.lowerBound)

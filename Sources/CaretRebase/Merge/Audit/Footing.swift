@@ -10,7 +10,7 @@ struct Footing {
   private enum Trait {
     /// The statement before it leaves the block.
     case followsExit
-    /// It is a branch after the last one, or a `#!` after the first line.
+    /// It is a branch after the last one or after a plain statement, or a `#!` after the first line.
     case comesTooLate
     /// It lies under or after `if (x)` or the like, which has no brace and so takes exactly one statement.
     case hasBareHead
@@ -34,12 +34,14 @@ struct Footing {
   /// Faults cover a line and what it stands under, so that their conflict takes both.
   ///
   /// - Parameter adjusted: the change from the replacement to the result of `merge`.
-  static func faults(in merge: Merge, adjusted: TextChange, live: Lines, incoming: Lines) -> [Audit.Fault] {
-    let result = Lines(adjusted.after)
+  static func faults(in merge: Merge, adjusted: TextChange, _ versions: Versions) -> [Audit.Fault] {
+    let (live, incoming, result) = (versions.live, versions.incoming, Lines(adjusted.after))
     let origins = (live: merge.change.map.reversed, incoming: adjusted.map.reversed)
     let conflicts = merge.conflicts.map(\.range)
     let edges = Shifts(adjusted.edits).written.flatMap { [$0.lowerBound, $0.upperBound] }.map { result.line(at: $0) }
     let seams = Set(edges.flatMap { [$0, $0 + 1] }.compactMap { result.written(from: min($0, result.count)) })
+    let typed = TypedLines.faults(in: merge, result: result, origins: origins.incoming, versions)
+    guard typed.isEmpty else { return typed }
     return seams.sorted().flatMap { line -> [Audit.Fault] in
       let (footing, text) = (Footing(of: line, in: result), result.content(line).indices)
       let reach = result.start(of: footing.cause)..<text.upperBound
@@ -87,8 +89,10 @@ struct Footing {
       guard Self.exits.contains(word), !words.contains(where: Self.conditions.contains) else { return }
       traits.insert(.followsExit)
       cause = sibling
-    } else if words.count == 1, Self.branches.contains(word), Self.branches.contains(Self.words(of: own).first ?? []) {
-      traits.insert(.comesTooLate)
+    } else if Self.branches.contains(Self.words(of: own).first ?? []) {
+      let followsStatement = sibling == code.first && !words.contains(where: Self.conditions.contains)
+      if followsStatement { cause = text.head(of: line) ?? cause }
+      if followsStatement || (words.count == 1 && Self.branches.contains(word)) { traits.insert(.comesTooLate) }
     }
   }
 

@@ -135,7 +135,7 @@ private struct Neighbours {
   private func isOnlyIndented(under new: Int) -> Bool {
     guard let above else { return false }
     return (0..<above).suffix(Lines.reach).reversed().prefix { base.isBlank($0) || base.depth($0) == base.depth(above) }
-      .contains { image($0) == new }
+      .contains { image($0) == new && base.nesting($0..<$0 + 1) == other.nesting(new..<new + 1) }
   }
 
   private func hasBrace(_ head: Int, in text: Lines) -> Bool {

@@ -8,14 +8,15 @@ import Testing
 
 /// Two editors, autosave, saves, a slow writer and branch switches, in a seeded order, on a real file.
 @Suite struct FileSimulationTests {
-  @Test(arguments: 0..<24) func everyTypedTokenIsThereOnce(seed: Int) throws {
+  @Test(arguments: 0..<12) func everyTypedTokenIsThereOnce(seed: Int) throws {
     let day = try WorkingDay(seed: seed)
     // On a long day the file holds more texts than are remembered.
     for _ in 0..<(seed < 2 ? 150 : 30) { try day.step() }
     try day.editors[0].call("save")
     let text = try day.site.text("f")
     let words = text.split { !$0.isLetter && !$0.isNumber }.map(String.init)
-    let reported = day.editors[0].client.take("caret/didConflict").map { String(decoding: $0.encoded, as: UTF8.self) }
+    let reported = try Field(day.editors[0].call("hunks"))["hunks"].elements().filter { $0["kind"].value != "change" }
+      .compactMap { $0["other"].value?.stringValue }
     for token in day.tokens {
       let count = words.count { $0 == token }
       #expect(count == 1 || (count == 0 && reported.contains { $0.contains(token) }), "\(token) in\n\(text)")

@@ -71,7 +71,7 @@ package struct FileChange: Sendable {
   private func guessing(held: Set<Int>) -> Prepared {
     let (ledger, plain) = (past.ledger, carryUnsaved(onto: text))
     let runStart = ledger.isRunGoingOn(at: past.now) ? ledger.run?.lowerBound ?? .max : .max
-    // These stay unless the writer read them: those that are unsaved, and the run that is going on.
+    // These stay unless the writer read them: those that are unsaved, and what was typed or saved in the run that is going on.
     let staying = ledger.layers.filter { !held.contains($0.id) || ($0.isTyped && $0.time >= runStart) }
     guard staying.contains(where: \.wasSaved), let parent = past.guessParent(of: text),
       case let carried = staying.filter({ !parent.holds.contains($0.id) }),

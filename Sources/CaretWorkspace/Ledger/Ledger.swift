@@ -31,7 +31,7 @@ package struct Ledger: Sendable {
     var isTyped: Bool
     var before: Snapshot
     var after: Snapshot
-    /// Of its last change.
+    /// Of its last change, or of the save that took it in.
     var time: Int
     var wasSaved = false
     /// Whether the file has returned to a version from before it. See `Past.Step`.
@@ -125,9 +125,12 @@ package struct Ledger: Sendable {
   }
 
   mutating func add(_ version: Version) {
+    let taken = version.holds.subtracting(newest?.holds ?? [])
     versions.append(version)
     versions[versions.count - 1].nextLayer = layerCount
-    for index in layers.indices where version.holds.contains(layers[index].id) { layers[index].wasSaved = true }
+    for index in layers.indices where taken.contains(layers[index].id) {
+      (layers[index].wasSaved, layers[index].time) = (true, version.time)
+    }
     layers.removeAll { version.holds.contains($0.id) && $0.time < version.time - Self.memory }
     versions[versions.count - 1].holds.formIntersection(layers.lazy.map(\.id))
     while versions.count > Self.fewestVersions,

@@ -2,6 +2,8 @@ import contextlib
 from collections.abc import Iterator
 
 import pytest
+from basket import begin_typing
+from driver import Editor
 from stage import Stage
 
 
@@ -9,3 +11,9 @@ from stage import Stage
 def stage() -> Iterator[Stage]:
     with contextlib.closing(Stage()) as made:
         yield made
+
+
+@pytest.fixture
+def editor(stage: Stage) -> Editor:
+    """A Neovim that has typed a little, and not saved that."""
+    return begin_typing(stage)

@@ -7,31 +7,55 @@ import CaretText
 
 /// Some lines of a text, as many as fit in an answer.
 struct Page {
-  /// Agents cut or refuse an answer that is much longer.
-  static let mostBytes = 48 << 10
-
   let lines: Range<Int>
   let text: String
-  /// Whether it is only the start of one long line.
+  /// Whether it is only a part of one long line.
   private(set) var isCut = false
 
-  init(of whole: Rope, lines wanted: Range<Int>) {
-    let start = whole.lineStart(wanted.lowerBound)
-    // A line's number takes about eight bytes.
-    let fitting = wanted.prefix { whole.lineEnd($0) - start + 8 * ($0 - wanted.lowerBound) <= Self.mostBytes }
+  /// The bytes of text in an answer for that agent. All cut what is longer, most of them at 10,000 bytes. The rest is
+  /// room for a heading.
+  static func bytes(for agent: String) -> Int {
+    (agent.hasPrefix("claude-code") || agent.hasPrefix("gemini-cli") ? 40_000 : 10_000) - 1000
+  }
+
+  /// - Parameter column: the bytes of the first line to leave out.
+  init(of whole: Rope, lines wanted: Range<Int>, column: Int, mostBytes: Int) {
+    var room = mostBytes
+    let fitting = wanted.prefix { line in
+      let range = whole.lineStart(line)..<whole.lineEnd(line)
+      room -= range.count > room ? range.count : whole.bytes(in: range).reduce(Self.numberBytes) { $0 + $1.escapedSize }
+      return room >= 0 && column == 0
+    }
     guard fitting.isEmpty && !wanted.isEmpty else {
       lines = fitting
       let end = fitting.upperBound < whole.lineCount ? whole.lineStart(fitting.upperBound) : whole.count
-      text = numbered(whole.bytes(in: start..<end)[...], from: wanted.lowerBound)
+      text = numbered(whole.bytes(in: whole.lineStart(wanted.lowerBound)..<end)[...], from: wanted.lowerBound)
       return
     }
-    let end = whole.scalarStart(at: start + Self.mostBytes)
+    let line = whole.lineStart(wanted.lowerBound)..<whole.lineEnd(wanted.lowerBound)
+    let start = whole.scalarStart(at: min(line.lowerBound + column, line.upperBound))
+    room = mostBytes
+    let shown = whole.bytes(in: start..<min(start + mostBytes, line.upperBound)).prefix {
+      room -= $0.escapedSize
+      return room >= 0
+    }
+    let end = whole.scalarStart(at: start + shown.count)
+    let rest = """
+      \n[\(line.upperBound - end) more bytes of this line: read with line=\(wanted.lowerBound + 1) and \
+      column=\(end - line.lowerBound + 1). Change it only with edit.]
+      """
     lines = wanted.prefix(1)
-    text =
-      numbered(whole.bytes(in: start..<end)[...], from: wanted.lowerBound)
-      + "\n[\(whole.lineEnd(wanted.lowerBound) - end) more bytes of this line are not shown. Change it only with edit.]"
+    text = numbered(whole.bytes(in: start..<end)[...], from: wanted.lowerBound) + (end < line.upperBound ? rest : "")
     isCut = true
   }
+
+  /// What a line's number and its end take.
+  private static let numberBytes = 10
+}
+
+extension UInt8 {
+  /// In a JSON string, which is how some agents count.
+  fileprivate var escapedSize: Int { self < 0x20 || self == UInt8(ascii: "\"") || self == UInt8(ascii: "\\") ? 2 : 1 }
 }
 
 /// A place where the live text stayed although the agent wanted another.

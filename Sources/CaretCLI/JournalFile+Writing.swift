@@ -40,14 +40,14 @@ extension JournalFile {
 
   private func isRecorded() throws -> Bool {
     let settings = try JournalSettings.ofUser()
-    return settings.isEnabled && !settings.secrets.contains(path)
+    return settings.isEnabled && settings.secrecy(of: path) == nil
   }
 
   private func create(with text: Rope) throws {
-    let form = try store?.form(of: path) ?? (.utf8, 0o666)
-    let bytes = try form.encoding.bytes(of: text)
-    try FileSystem.makeFolders(path.folder, permissions: 0o777)
-    let file = try Descriptor(opening: path, for: .creating(permissions: form.permissions), orFailTo: "create \(name)")
+    let form = try store?.form(of: path)
+    let bytes = try (form?.encoding ?? .utf8).bytes(of: text)
+    let unknown = Rights(file: Rights.Level(permissions: 0o600, group: nil), folders: [])
+    let file = try (form?.rights ?? unknown).create(path)
     defer { file.close() }
     do {
       try file.writeAll(bytes)

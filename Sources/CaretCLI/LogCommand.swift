@@ -28,7 +28,9 @@ enum LogCommand {
   private static func lines(of entries: [JournalEntry]) -> [String] {
     let rows = entries.map { entry in
       let origin = entry.origin
-      let who = (origin.kind == .typing ? "typing" : origin.source) + (origin.author.map { " (\($0))" } ?? "")
+      let who =
+        (origin.kind == .typing ? "typing" : origin.source) + (origin.author.map { " (\($0))" } ?? "")
+        + (origin.kind == .typing ? "" : origin.sessionLabel.map { " #\($0)" } ?? "")
       let name = JournalFile.name(of: entry.path).description
       return ["\(entry.id)", Dates.localTime(origin.time), Style.harmless(who), Style.harmless(name), stat(of: entry)]
     }

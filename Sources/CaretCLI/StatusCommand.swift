@@ -40,13 +40,27 @@ enum StatusCommand {
         heading + [""]
         + table(
           of: documents, "document", columns: ["revision", "bytes", "clients", "hunks", "conflicts", "unsaved", "uri"])
-        + closedTable + [""]
+        + unrecorded(documents) + closedTable + [""]
         + table(of: clients, "client", columns: ["id", "documents", "name"])
       try Console.print(lines.joined(separator: "\n"))
     } else {
       try Console.print((["No shared daemon is running."] + closedTable).joined(separator: "\n"))
     }
     return ExitStatus.success
+  }
+
+  private static let reasons = [
+    "name": "its name looks secret", "mode": "only its owner can read it", "optedOut": "its editor opted out",
+    "tooLarge": "it is too large", "forgotten": "it was forgotten", "off": "the journal is off",
+    "fault": "the journal has a fault",
+  ]
+
+  private static func unrecorded(_ documents: [Field]) -> [String] {
+    documents.compactMap { document in
+      (document["whyNotJournaled"].value?.stringValue).flatMap { reasons[$0] }.map {
+        "  Not recorded, since \($0): \(cell(document["uri"].value ?? .null))"
+      }
+    }
   }
 
   /// Those that have hunks. With no daemon they come from the journal, if that can be read.

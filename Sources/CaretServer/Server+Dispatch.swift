@@ -151,8 +151,8 @@ extension Server {
       method.isCancellable && id != nil ? .cancellableCall : .call, in: self, about: { try? call.document() },
       isWanted: { connection.phase != .ended }, done: { [self] in done(conclude($0, for: connection)) })
     connection.isBusy = true
+    if let id, errand.kind == .cancellableCall { connection.cancellable = (id, errand) }
     errand.run { try call.run(method) }
-    if let id, errand.kind == .cancellableCall && !errand.isOver { connection.cancellable = (id, errand) }
   }
 
   private func method(named name: String, for connection: Connection) throws(RPCError) -> Method {

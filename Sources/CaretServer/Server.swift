@@ -36,6 +36,7 @@ package final class Server {
   let loans = Loans()
   let sweeper: Sweeper
   let agentNotes = AgentNotes()
+  private(set) lazy var secrets = Secrets(server: self)
   private(set) lazy var offers = EditOffers(server: self)
   private(set) lazy var spelling = Spelling(server: self)
   private(set) lazy var otherViews = OtherViews(server: self)
@@ -45,7 +46,7 @@ package final class Server {
   /// In the order that they hear of events.
   private(set) lazy var listeners: [any Listener] = [
     Notifier(server: self), offers, hunkShelf, journaling, files, spelling, otherViews, HunkNotices(server: self),
-    rowCounting, agentNotes, sweeper,
+    rowCounting, secrets, sweeper,
   ]
 
   private let trace: Trace?

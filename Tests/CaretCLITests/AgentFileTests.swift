@@ -80,10 +80,11 @@ import Testing
     let text = (1...2500).map { "row \($0)\n" }.joined() + String(repeating: "é", count: 40_000)
     try project.sandbox.write(Data(text.utf8), to: "f")
     let agent = try project.agent()
-    #expect(try agent.read("f").hasSuffix("2000\trow 2000\nTo go on, read with line=2001."))
+    #expect(try agent.read("f").hasSuffix("535\trow 535\nTo go on, read with line=536."))
+    #expect(try project.agent("claude-code").read("f").hasSuffix("2000\trow 2000\nTo go on, read with line=2001."))
     #expect(try agent.read("f", ["line": 2001]).hasSuffix("2500\trow 2500\nTo go on, read with line=2501."))
-    #expect(try agent.read("f", ["line": 2501]).contains("é\n[30848 more bytes of this line"))
-    #expect(try agent.read("f", ["line": 7, "limit": 1]).hasPrefix("f, line 7 of 2501:\n7\trow 7\n"))
+    #expect(try agent.read("f", ["line": 2501]).contains("é\n[71000 more bytes of this line"))
+    #expect(try agent.read("f", ["line": 7, "limit": 1]).hasPrefix("f, line 7 of 2501, base=4:\n7\trow 7\n"))
     #expect(try agent.read("f", ["line": 2502]) == "error: f has only 2501 lines.")
   }
 
@@ -94,7 +95,7 @@ import Testing
       ("read", ["path": "binary"], "is not text"), ("write", ["path": "binary", "text": "x"], "is not text"),
       ("read", ["path": "huge"], "over the limit"), ("read", ["path": "pipe"], "not a file"),
       ("read", ["path": "absent"], "does not exist"), ("read", ["path": "a.py", "line": 0], "line must be"),
-      ("read", ["path": "a.py", "offset": 3], "It takes path, line, limit"), ("read", [], "must be an object"),
+      ("read", [], "must be an object"),
       ("edit", ["path": "a.py", "old": "", "new": "x"], "old is empty"), ("write", ["path": "b"], "text is missing"),
       ("write", ["path": "b", "text": "\0"], "NUL"), ("write", ["path": "b/", "text": ""], "names a folder"),
       ("changes", ["path": "a.py"], "have not read"), ("reveal", ["path": "a.py", "line": 1], "No editor has"),

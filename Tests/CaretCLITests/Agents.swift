@@ -31,10 +31,10 @@ final class Person {
   private let uri: JSON
   private var version = 0
 
-  init(of daemon: RunningDaemon, at path: String) throws {
+  init(of daemon: RunningDaemon, at path: String, _ params: JSON = [:]) throws {
     peer = try Peer(of: daemon)
     uri = .string(FileURI.uri(forPath: FilePath(path)))
-    try call("open")
+    try call("open", params)
   }
 
   var text: String { get throws { try #require(call("text")["text"]?.stringValue) } }

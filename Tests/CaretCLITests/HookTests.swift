@@ -25,7 +25,8 @@ import Testing
     #expect(try read(dialect) == "")
     let person = try project.person()
     try save(scaled, by: person)
-    #expect(try write(code.with(renamed), dialect).contains("\n+    return w * h * scale\n"))
+    _ = try write(code.with(renamed), dialect)
+    try eventually { try project.disk() == code.with(scaled, renamed) }
     #expect(try person.text == code.with(scaled, renamed))
     #expect(try person.hunkSources.last == dialect.name)
     #expect(try project.sandbox.caretd("log", "a.py").output.contains("disk (\(dialect.name))"))
@@ -72,6 +73,39 @@ import Testing
     #expect(try !person.hunkSources.contains("claude-code"))
   }
 
+  @Test(arguments: ["Fix @a.py, please", "(@\"a.py\")", "@nobody and @./a.py"])
+  func aMentionIsARead(prompt: String) throws {
+    let person = try project.person()
+    try person.type("2 * ", after: "return ")
+    #expect(try send("UserPromptSubmit", "", [:], ["prompt": .string(prompt)]).contains("+    return 2 * w"))
+    try save(scaled, by: person)
+    _ = try write(code.with(renamed))
+    #expect(try person.text == code.with(scaled, renamed, ("return ", "return 2 * ")))
+  }
+
+  @Test func aPatchIsCodexsAndEachSessionHasItsMark() throws {
+    let person = try project.person()
+    for (session, old, new) in [("one", "w * h", "h * w"), ("two", "name)\n", "name, 1)\n")] {
+      let patch = "*** Begin Patch\n*** Update File: a.py\n@@\n-\(old)\n+\(new)\n*** End Patch"
+      let more: JSON = ["turn_id": "t", "session_id": .string(session)]
+      _ = try send("PreToolUse", "apply_patch", ["command": .string(patch)], more)
+      try project.sandbox.write(Data(project.disk().with((old, new)).utf8), to: "a.py")
+      _ = try send("PostToolUse", "apply_patch", ["command": .string(patch)], more)
+    }
+    #expect(try person.hunkSources == ["codex", "codex"])
+    let marks = try project.sandbox.caretd("log", "a.py").output.matches(of: /\(codex\) #(\w+)/).map(\.1)
+    #expect(Set(marks).count == 2)
+  }
+
+  @Test func aNotebooksEditHasTheAgentsName() throws {
+    try project.sandbox.write(Data(#"{"source": ["x = 1\n", "plot(x)"]}"#.utf8), to: "n.ipynb")
+    let person = try project.person("n.ipynb")
+    _ = try use("NotebookEdit", ["notebook_path": "n.ipynb", "new_source": "x = \"a\"\nplot(x)"], .claude) {
+      try project.sandbox.write(Data(#"{"source": ["x = \"a\"\n", "plot(x)"]}"#.utf8), to: "n.ipynb")
+    }
+    #expect(try person.hunkSources == ["claude-code"])
+  }
+
   @Test func itsOwnFailureBlocksNoTool() throws {
     for input in ["", "{", "[]", #"{"hook_event_name":"PreToolUse","tool_name":"Read"}"#] {
       let outcome = try project.sandbox.caretd("hook", input: input)
@@ -110,12 +144,13 @@ import Testing
     return try send(dialect.events[1], tool, input)
   }
 
-  private func send(_ name: String, _ tool: String, _ input: JSON) throws -> String {
+  private func send(_ name: String, _ tool: String, _ input: JSON, _ more: JSON = [:]) throws -> String {
     let event: JSON = [
-      "session_id": "s", "cwd": .string(project.sandbox.folder), "hook_event_name": .string(name),
+      "cwd": .string(project.sandbox.folder), "hook_event_name": .string(name),
       "tool_name": .string(tool), "tool_input": input.adding(["file_path": "a.py"]),
     ]
-    let outcome = try project.sandbox.caretd("hook", input: event.description)
+    let outcome = try project.sandbox.caretd(
+      "hook", input: event.adding(more["session_id"] == nil ? more.adding(["session_id": "s"]) : more).description)
     #expect(outcome.status == 0 && outcome.errors.isEmpty, "\(outcome.errors)")
     guard let output = try outcome.messages.first?["hookSpecificOutput"] else { return "" }
     #expect(output["hookEventName"] == .string(name))

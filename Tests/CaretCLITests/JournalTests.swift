@@ -49,7 +49,7 @@ import Testing
 
   @Test(arguments: SavedForm.allCases) func aClosedFileIsChangedOnDiskInItsOwnForm(form: SavedForm) throws {
     try sandbox.write(form.data("thé\nmoon\n"), to: "f")
-    try #require(sandbox.shell("chmod 600 f").status == 0)
+    try #require(sandbox.shell("chmod 640 f").status == 0)
     let daemon = try RunningDaemon(in: sandbox)
     let peer = try type("a ", in: daemon)
     try peer.request("caret/save", file)
@@ -58,7 +58,7 @@ import Testing
     #expect(try sandbox.caretd("revert", "f", "2").status == 0)
     #expect(try sandbox.data(of: "f") == form.data("thé\nmoon\nlater\n"))
     #expect(try sources() == ["revert", "open", "command", "open"])
-    #expect(try sandbox.shell("rm f; caretd restore f 3 && stat -c %a f").output == "Changed f.\n600\n")
+    #expect(try sandbox.shell("rm f; caretd restore f 3 && stat -c %a f").output == "Changed f.\n640\n")
     #expect(try sandbox.data(of: "f") == form.data("a thé\nmoon\nlater\n"))
     for id in ["77", "x", "99999999999999999999"] {
       #expect(try sandbox.caretd("restore", "f", id).errors.contains("f has no entry \"\(id)\""))
@@ -104,7 +104,7 @@ import Testing
       in: sandbox, prelude: "mkdir -p .config/caretd; echo '\(setting)' >.config/caretd/journal.conf")
     let peer = try type("sky\n", in: daemon, opening: ["journal": .bool(isWanted)])
     try withExtendedLifetime(peer) { _ = try daemon.wait(sending: SIGTERM) }
-    #expect(try sources() == [] && !FileManager.default.fileExists(atPath: sandbox.folder + "/.state"))
+    #expect(try sources() == [] && sandbox.shell("find .state -type f -size +0").output == "")
     #expect(try sandbox.text(of: "log").contains("line 1 of") == (setting == "wrong"))
   }
 

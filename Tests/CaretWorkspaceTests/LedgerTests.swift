@@ -31,6 +31,20 @@ import Testing
     #expect(desk.document.review.hunks.isEmpty)
   }
 
+  @Test func aResolutionIsAConflictOnEitherBranch() throws {
+    let (ours, theirs) = ("top\nx = ours()\nend\n", "top\nx = theirs()\nend\n")
+    let desk = Desk(ours, tick: Ledger.typingPause)
+    let ann = desk.open("ann")
+    desk.document.fileHolds(desk.document.text)
+    try desk.write("top\n<<<<<<< HEAD\nx = ours()\n=======\nx = theirs()\n>>>>>>> f\nend\n", parent: .git, by: .git)
+    let block = Edit(4..<desk.document.text.count - 4, text: ArraySlice("x = both()\n".utf8))
+    _ = try desk.document.commit(EditList([block]), by: ann.author, label: "resolve")
+    for (file, word) in [(ours, "ours"), (theirs, "theirs")] {
+      try desk.write(file, parent: .git, by: .git)
+      #expect(desk.document.text.string == file || hunks(desk, .conflict).contains { $0.contains(word) })
+    }
+  }
+
   @Test func aDeclaredWriteOwesTheFileWhatItLeftOut() throws {
     let (desk, ann) = try desk(isStillTyping: false)
     let both = Self.saved.replacing("ten = 10", with: "ten = X")

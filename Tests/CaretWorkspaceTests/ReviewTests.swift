@@ -151,14 +151,14 @@ import Testing
     #expect(hunks == [])
   }
 
-  @Test func typingBesideTheChangedWordsSurvivesTakingThemBack() throws {
+  @Test func typingInTheChangedWordsMakesAConflictOfTakingThemBack() throws {
     try change("moon is out", to: "comet is in")
     try type("s", after: "comet")
     try type(" really", after: "comets is")
     try type(" now", after: "really in")
     try takeBack()
-    #expect(text == Self.poem.replacing("moon is out", with: "comets is really out now"))
-    #expect(hunks == ["conflict: comets|moon"])
+    #expect(text == Self.poem.replacing("moon is out", with: "comets is really in now"))
+    #expect(hunks == ["conflict: comets is really in now\n|moon is really out now\n"])
   }
 
   @Test(arguments: [[("moon is out\n", "comet is out\n")], [("", "comet"), ("moon", "")]])

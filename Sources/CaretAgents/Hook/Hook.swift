@@ -8,6 +8,7 @@ package enum Hook {
   private static let greetingPatience = Duration.seconds(3)
   private static let patience = Duration.seconds(10)
   /// Agents cut a longer note.
+  private static let longestNote = 9000
   private static let longestDiff = 6000
 
   /// Its own failure is only logged, so that it never keeps a tool from running.
@@ -20,7 +21,10 @@ package enum Hook {
       daemon.patience = greetingPatience
       try daemon.initialize(name: event.agent, positionEncodings: ["utf-8"])
       daemon.patience = patience
-      if let note = try note(on: daemon.request(event.method, event.params), event) {
+      let notes = try event.requests.compactMap { try note(on: daemon.request($0.method, $0.params), $0) }
+      if case let note = clipped(ArraySlice(notes.joined(separator: "\n").utf8), to: longestNote, advice: ""),
+        !note.isEmpty
+      {
         let answer: JSON = [
           "hookSpecificOutput": ["hookEventName": .string(event.name), "additionalContext": .string(note)]
         ]
@@ -44,7 +48,7 @@ package enum Hook {
   }
 
   /// What the model is to be told, if anything.
-  private static func note(on result: Field, _ event: HookEvent) throws -> String? {
+  private static func note(on result: Field, _ event: HookEvent.Request) throws -> String? {
     let name = Style.harmless(event.path.description)
     let conflicts = try result["conflicts"].given?.elements().map(Conflict.init) ?? []
     guard conflicts.isEmpty else {

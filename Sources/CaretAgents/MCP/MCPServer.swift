@@ -1,6 +1,6 @@
 import CaretClient
 import CaretRPC
-import CaretSystem
+import CaretText
 
 /// The Model Context Protocol in both of its eras: with `initialize` first, or with a version in every request.
 package struct MCPServer {
@@ -24,28 +24,6 @@ package struct MCPServer {
   package init(version: String, tools: @escaping Tools) {
     identity = ["name": "caretd", "version": .string(version)]
     self.tools = tools
-  }
-
-  /// Serves standard input until it ends. No `roots` means the working folder.
-  package static func run(roots: [FilePath], socket: FilePath?, version: String) throws -> Int32 {
-    Signals.ignoreFailedWrites()
-    let workbench = Workbench(roots: try Roots(roots), daemons: Daemons(socket: socket))
-    var server = MCPServer(version: version, tools: workbench.perform)
-    var reader = FrameReader(framing: .lines)
-    var hasEnded = false
-    while !hasEnded {
-      _ = try Descriptor.wait(toRead: .standardInput)
-      try reader.fill { room in
-        let count = try Descriptor.standardInput.read(into: room)
-        hasEnded = count == 0
-        return count ?? 0
-      }
-      if hasEnded { reader.end() }
-      while let line = reader.next() {
-        if let answer = server.answer(line) { try Descriptor.standardOutput.writeAll(answer.encoded + [0x0A]) }
-      }
-    }
-    return ExitStatus.success
   }
 
   /// Nil if the line needs no answer.
@@ -76,6 +54,7 @@ package struct MCPServer {
         code: -32022, message: "unsupported protocol version",
         data: ["supported": .array(Self.versions.map(JSON.string)), "requested": .string(version)])
     }
+    if version == Self.versions[0] { _ = try meta[Self.metaPrefix + "clientCapabilities"].object() }
     let client = method == "initialize" ? params["clientInfo"] : meta[Self.metaPrefix + "clientInfo"]
     if let name = try? client["name"].string(), !name.isEmpty { agent = name }
 
@@ -89,7 +68,7 @@ package struct MCPServer {
       result = offer.adding(["protocolVersion": .string(settled ?? Self.handshakeVersions[0]), "serverInfo": identity])
     case "server/discover":
       result = offer.adding(["supportedVersions": .array(Self.versions.map(JSON.string))]).adding(Self.cacheHints)
-    case "ping": result = [:]
+    case "ping" where !isNewEra: result = [:]
     case "tools/list":
       let list: JSON = ["tools": .array(Tool.allCases.map(\.json))]
       result = isNewEra ? list.adding(Self.cacheHints) : list
@@ -103,7 +82,7 @@ package struct MCPServer {
   private func call(_ params: Field) throws(RPCError) -> JSON {
     let tool = try params["name"].choice(of: Tool.self)
     let answer = { (text: String, isError: Bool) -> JSON in
-      ["content": [["type": "text", "text": .string(text)]], "isError": .bool(isError)]
+      ["content": [["type": "text", "text": .text(ArraySlice(text.utf8).showingCRs)]], "isError": .bool(isError)]
     }
     do {
       return answer(try tools(ToolCall(tool, params["arguments"].value), agent), false)

@@ -13,19 +13,24 @@ enum Tool: String, CaseIterable {
 
   var parameters: [Parameter] {
     let path = Parameter(name: "path", type: "string", meaning: "Absolute, or from the working folder")
+    let base = Parameter(
+      name: "base", type: "integer", meaning: "From the heading of the read that this builds on", isRequired: false)
     return switch self {
     case .read:
       [
         path, Parameter(name: "line", type: "integer", meaning: "The first line, from 1", isRequired: false),
         Parameter(name: "limit", type: "integer", meaning: "The most lines", isRequired: false),
+        Parameter(
+          name: "column", type: "integer", meaning: "The first byte of a very long line, from 1", isRequired: false),
       ]
     case .edit:
       [
         path, Parameter(name: "old", type: "string", meaning: "The exact text to replace, without line numbers"),
         Parameter(name: "new", type: "string", meaning: "What takes its place"),
-        Parameter(name: "all", type: "boolean", meaning: "Replace every match", isRequired: false),
+        Parameter(name: "all", type: "boolean", meaning: "Replace every match", isRequired: false), base,
       ]
-    case .write: [path, Parameter(name: "text", type: "string", meaning: "The whole new text")]
+    case .write:
+      [path, Parameter(name: "text", type: "string", meaning: "The whole new text, without line numbers"), base]
     case .changes: [path]
     case .editors: []
     case .reveal:
@@ -47,7 +52,7 @@ enum Tool: String, CaseIterable {
     case .write:
       """
       Create a file and its folders, or give a whole new text for a file that you have read. What the user typed since \
-      your read is kept. Prefer `edit` for small changes.
+      your read is kept. Give that read's `base`. Prefer `edit` for small changes.
       """
     case .changes: "Show what others have changed in a file since you last read or wrote it, as a unified diff."
     case .editors: "List the files that the user has open, with each caret and the selected text."

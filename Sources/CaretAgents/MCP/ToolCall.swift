@@ -3,11 +3,11 @@ import CaretRPC
 import CaretSystem
 import CaretText
 
-/// A call of a tool whose arguments have been checked. Lines count from 1.
+/// A call of a tool whose arguments have been checked. Lines count from 1. `old` and `new` are `plain`.
 package enum ToolCall {
-  case read(FilePath, line: Int, limit: Int?)
-  case edit(FilePath, old: ArraySlice<UInt8>, new: ArraySlice<UInt8>, all: Bool)
-  case write(FilePath, text: ArraySlice<UInt8>)
+  case read(FilePath, line: Int, limit: Int?, column: Int)
+  case edit(FilePath, old: ArraySlice<UInt8>, new: ArraySlice<UInt8>, all: Bool, base: Int?)
+  case write(FilePath, text: ArraySlice<UInt8>, base: Int?)
   case changes(FilePath)
   case editors
   case reveal(FilePath, lines: ClosedRange<Int>)
@@ -16,23 +16,22 @@ package enum ToolCall {
 
   init(_ tool: Tool, _ json: JSON?) throws {
     let arguments = Field(Field(json).given?.value ?? [:])
-    guard let given = try? arguments.members() else { throw Failure("arguments must be an object") }
-    // A model that mixes up two sets of tools must not have half of its wish ignored.
-    let names = tool.parameters.map(\.name)
-    if let stray = given.first(where: { !names.contains($0.key) }) {
-      let takes = names.isEmpty ? "no arguments" : names.joined(separator: ", ")
-      throw Failure("\(tool.rawValue) has no argument \(RPCError.quoted(stray.key)). It takes \(takes).")
-    }
+    guard (try? arguments.members()) != nil else { throw Failure("arguments must be an object") }
     let number = { (name: String) in try arguments[name].given?.integer(in: Self.lineNumbers) }
     switch tool {
-    case .read: self = try .read(arguments["path"].filePath(), line: number("line") ?? 1, limit: number("limit"))
+    case .read:
+      self = try .read(
+        arguments["path"].filePath(), line: number("line") ?? 1, limit: number("limit"), column: number("column") ?? 1)
     case .edit:
-      let old = LineEnding.lf.applied(to: try arguments["old"].fileText())
-      let new = LineEnding.lf.applied(to: try arguments["new"].fileText())
+      let old = LineEnding.lf.applied(to: try arguments["old"].fileText().hidingLoneCRs)
+      let new = LineEnding.lf.applied(to: try arguments["new"].fileText().hidingLoneCRs)
       guard !old.isEmpty else { throw Failure("old is empty. Give some text to replace, or use write.") }
       guard old != new else { throw Failure("old and new are the same.") }
-      self = try .edit(arguments["path"].filePath(), old: old, new: new, all: arguments["all"].given?.bool() ?? false)
-    case .write: self = try .write(arguments["path"].filePath(), text: arguments["text"].fileText())
+      self = try .edit(
+        arguments["path"].filePath(), old: old, new: new, all: arguments["all"].given?.bool() ?? false,
+        base: number("base"))
+    case .write:
+      self = try .write(arguments["path"].filePath(), text: arguments["text"].fileText(), base: number("base"))
     case .changes: self = .changes(try arguments["path"].filePath())
     case .editors: self = .editors
     case .reveal:

@@ -12,7 +12,14 @@ final class Daemons {
   private let socket: FilePath?
   private var hadDaemon = false
 
-  init(socket: FilePath?) { self.socket = socket }
+  /// Whether the agent has cancelled the present call.
+  fileprivate let isCancelled: () -> Bool
+  private let session = "mcp \(UInt64.random(in: 0...(.max)))"
+
+  init(socket: FilePath?, isCancelled: @escaping () -> Bool) {
+    self.socket = socket
+    self.isCancelled = isCancelled
+  }
 
   /// Throws once if the daemon has gone since the last call, because editors may hold typing that the disk lacks.
   func connect(as agent: String) throws -> Visit {
@@ -24,28 +31,33 @@ final class Daemons {
         editor restarts it, these tools work on the disk alone.
         """)
     }
-    return try Visit(agent: agent, shared: shared.map { try Self.greet($0, as: agent) })
+    return try Visit(daemons: self, agent: agent, shared: shared.map { try greet($0, as: agent) })
   }
 
-  fileprivate static func greet(_ daemon: DaemonClient, as agent: String) throws -> DaemonClient {
-    daemon.patience = patience
-    try daemon.initialize(name: agent, positionEncodings: ["utf-8"], options: ["visitor": true])
+  fileprivate func greet(_ daemon: DaemonClient, as agent: String) throws -> DaemonClient {
+    daemon.patience = Self.patience
+    daemon.isCancelled = isCancelled
+    try daemon.initialize(
+      name: agent, positionEncodings: ["utf-8"], options: ["visitor": true, "session": .string(session)])
     return daemon
   }
 }
 
-/// A file as it is now. Its text has LF line ends, as all texts of the tools have.
+/// A file as it is now. Its text is `plain`, as all texts of the tools are.
 struct Look {
   var text: Rope
   var isOnDisk: Bool
   var isOpen = false
   var isUnsaved = false
+  /// Then it is the file on disk, whoever has it open.
+  var isSecret = false
   /// For an open file that is not on disk: what it held last.
   var lastSaved = Rope()
 }
 
 /// One tool call's connection.
 struct Visit {
+  fileprivate let daemons: Daemons
   fileprivate let agent: String
   /// Nil if no daemon runs.
   fileprivate let shared: DaemonClient?
@@ -61,32 +73,40 @@ struct Visit {
     }
   }
 
-  func look(at path: FilePath) throws -> Look {
-    let plain = { (text: ArraySlice<UInt8>) in Rope(LineEnding.lf.applied(to: text)) }
+  func look(at path: FilePath, isSecret: Bool) throws -> Look {
+    let plain = { (text: ArraySlice<UInt8>) in Rope(text.plain) }
     // The agent's own shell may have written the file a moment ago.
-    if let status = try ask("caret/refresh", about: path), let live = try ask("caret/text", about: path) {
+    let status = try isSecret ? nil : ask("caret/refresh", about: path)
+    let isSecret = isSecret || status?["secret"].value == true
+    if let status, !isSecret, let live = try ask("caret/text", about: path) {
       let isOnDisk = Disk.Stamp(path) != nil
       return try Look(
         text: plain(live["text"].text()), isOnDisk: isOnDisk, isOpen: true, isUnsaved: status["unsaved"].bool(),
         lastSaved: plain(isOnDisk ? [] : status["baseText"].given?.text() ?? []))
     }
     do {
-      return Look(text: plain(try TextFile(reading: path).text), isOnDisk: true)
+      return Look(text: plain(try TextFile(reading: path).text), isOnDisk: true, isSecret: isSecret)
     } catch {
       guard error.isMissingFile else { throw error }
-      return Look(text: Rope(), isOnDisk: false)
+      return Look(text: Rope(), isOnDisk: false, isSecret: isSecret)
     }
   }
 
-  /// Gives the result of `caret/write`. A file that nobody has open is opened for as long as that takes.
-  func write(_ text: ArraySlice<UInt8>, from base: Rope, to path: FilePath, creating: Bool) throws -> Field {
+  /// Gives the result of `caret/write`. A file that nobody has open is opened for as long as that takes. For a secret one
+  /// that is done in a private daemon, which knows no editor and keeps no journal.
+  func write(_ text: ArraySlice<UInt8>, from base: Rope, to path: FilePath, creating: Bool, isSecret: Bool) throws
+    -> Field
+  {
+    guard !daemons.isCancelled() else { throw RPCError.cancelled }
     if creating { try FileSystem.makeFolders(path.folder, permissions: 0o777) }
-    let params: JSON = ["text": .text(text), "baseText": .text(base.bytes[...]), "create": .bool(creating)]
-    if let result = try ask("caret/write", about: path, params) { return result }
+    let params: JSON = [
+      "text": .text(text.showingCRs), "baseText": .text(base.bytes[...].showingCRs), "create": .bool(creating),
+    ]
+    if !isSecret, let result = try ask("caret/write", about: path, params) { return result }
 
     let turn = WritingTurn(at: path)
     defer { turn.end() }
-    let daemon = try shared ?? Daemons.greet(.startingPrivateDaemon(), as: agent)
+    let daemon = try (isSecret ? nil : shared) ?? daemons.greet(.startingPrivateDaemon(), as: agent)
     let document = Self.document(path)
     let isNew = creating && Disk.Stamp(path) == nil
     try daemon.request("caret/open", document.adding(isNew ? ["text": "", "baseText": ""] : [:]))
@@ -94,6 +114,7 @@ struct Visit {
       try? daemon.send(.notification(method: "textDocument/didClose", params: ["textDocument": document]))
       _ = try? daemon.request("shutdown", [:])
     }
+    guard !daemons.isCancelled() else { throw RPCError.cancelled }
     let result = try daemon.request("caret/write", document.adding(params))
     guard result["outcome"].value != "noFile" else { throw Failure("\(path) was deleted just now.") }
     return result

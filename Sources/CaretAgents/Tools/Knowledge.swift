@@ -26,7 +26,9 @@ struct Knowledge {
       lines = run.lines.lowerBound..<page.upperBound
     }
     run = (lines, live)
-    if !isRead || lines == 0..<live.shownLineCount { text = live } else { learn([lines], of: live) }
+    if text != live {
+      if !isRead || lines == 0..<live.shownLineCount { text = live } else { learn([lines], of: live) }
+    }
     isRead = true
   }
 
@@ -48,6 +50,6 @@ struct Knowledge {
         edits.append(block.range, text: ArraySlice(lines.joined()))
       }
     }
-    text = text.applying(edits)
+    if !edits.isEmpty { text = text.applying(edits) }
   }
 }

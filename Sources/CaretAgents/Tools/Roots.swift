@@ -1,4 +1,5 @@
 import CaretClient
+import CaretStorage
 import CaretSystem
 
 /// The folders that an agent may touch.
@@ -38,6 +39,12 @@ struct Roots {
       throw Failure(Style.harmless("\(given) leads outside the folders that these tools may touch: \(list)"))
     }
     return path
+  }
+
+  /// Whether a file is secret by the path that was given, which may be a link, or by the one that it resolves to.
+  func isSecret(_ given: FilePath, resolved: FilePath) -> Bool {
+    let spelled = [working, folders[0]].map { $0.appending(given) }.first { $0.canonical == resolved }
+    return Secrecy.of(spelled ?? resolved) != nil
   }
 
   /// What to call a resolved path in an answer. It can be given back as an argument.

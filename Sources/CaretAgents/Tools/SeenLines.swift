@@ -16,13 +16,13 @@ struct SeenLines {
 
   /// The first line, from 0, that `change` would drop although the agent has not seen it. Such a text was most likely
   /// made from one page.
-  func firstDropped(by change: TextChange) -> Int? {
+  func firstDropped(by change: TextChange, pageBytes: Int) -> Int? {
     for block in LineDiff(change).blocks {
       let lines = block.removed.map { $0.dropLast($0.last == .lf ? 1 : 0) }
       let unseen = lines.indices.filter { !lines[$0].isEmpty && !hashes.contains(lines[$0].hashValue) }
       let cut = unseen.first { index in
         let end = lines[index].suffix(Self.endLength)
-        return lines[index].count > Page.mostBytes && !block.added.contains { $0.firstRange(of: end) != nil }
+        return lines[index].count > pageBytes && !block.added.contains { $0.firstRange(of: end) != nil }
       }
       if let index = unseen.count > block.added.count ? unseen.first : cut {
         return change.before.line(at: block.range.lowerBound) + index

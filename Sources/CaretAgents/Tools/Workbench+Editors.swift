@@ -15,13 +15,14 @@ extension Workbench {
       lines += try file["views"].elements().flatMap(Self.lines(ofView:))
     }
     guard !lines.isEmpty else { return "No editor has a file of these folders open." }
-    return clipped(ArraySlice(lines.joined(separator: "\n").utf8), to: Page.mostBytes, advice: "")
+    return lines.joined(separator: "\n")
   }
 
   func reveal(_ lines: ClosedRange<Int>, of file: Target) throws -> String {
     let text = file.look.text
     let closed = Failure(
       "No editor has \(file.name) open, so there is nothing to scroll. Name the lines in your answer.")
+    guard !file.look.isSecret else { throw Failure("\(file.name) is secret, so no editor shows it for you.") }
     guard file.look.isOpen else { throw closed }
     let count = max(text.shownLineCount, 1)
     guard lines.lowerBound <= count else { throw Failure("\(file.name) has only \(counted(count, "line")).") }

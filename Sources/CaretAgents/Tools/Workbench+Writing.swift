@@ -3,47 +3,11 @@ import CaretRPC
 import CaretRebase
 import CaretStorage
 
-/// `edit` and `write`.
+/// `write`, and what it shares with `edit`.
 extension Workbench {
-  /// An answer names no more places than this.
-  private static let mostPlaces = 10
-
-  func edit(_ file: Target, replacing old: ArraySlice<UInt8>, with new: ArraySlice<UInt8>, all: Bool) throws -> String {
-    let live = file.look.text
-    var known = try knowledge(of: file) ?? Knowledge(text: live)
-    guard file.look.isOnDisk || file.look.isOpen else { throw file.missing }
-    // What is only in the live text, the agent has from `changes`, from a conflict or from its shell.
-    var places = known.text.bytes.ranges(of: old)
-    let isInLiveOnly = places.isEmpty
-    let base = isInLiveOnly ? live : known.text
-    if isInLiveOnly { places = live.bytes.ranges(of: old) }
-    try require(places, of: old, in: base, all: all, file)
-    guard base.count + places.count * (new.count - old.count) <= documentSizeLimit else {
-      throw Failure("\(file.name) would be over the limit of \(documentSizeLimit >> 20) MiB.")
-    }
-
-    let edits = EditList(places.map { Edit($0, text: new) })
-    let text = base.applying(edits)
-    let result = try send(text.bytes[...], from: base, to: file, creating: false)
-    if !isInLiveOnly {
-      known.text = result.withoutConflicts(text)
-    } else if result.conflicts.isEmpty {
-      known.learn(edits.inverted(in: base).map { text.lines(touching: $0.range) }, of: text)
-    }
-    let touched = Set(edits.inverted(in: base).map { text.lines(touching: $0.range) })
-    for lines in touched where text.lineEnd(lines.upperBound - 1) - text.lineStart(lines.lowerBound) <= Page.mostBytes {
-      known.seen.add(lines, of: text)
-    }
-    known.wasOnDisk = file.look.isOnDisk
-    knowledge[file.path] = known
-    let missed = all ? result.text.bytes.ranges(of: old).count - text.bytes.ranges(of: old).count : 0
-    let note = missed > 0 ? " Since your read they added old in \(counted(missed, "place")), NOT replaced." : ""
-    return try report(result, of: text, from: base, on: file) + note
-  }
-
-  func write(_ given: ArraySlice<UInt8>, to file: Target) throws -> String {
+  func write(_ given: ArraySlice<UInt8>, to file: Target, base number: Int?) throws -> String {
     let look = file.look
-    var known = try knowledge(of: file) ?? Knowledge(text: look.lastSaved)
+    var known = try knowledge(of: file, base: number) ?? Knowledge(text: look.lastSaved)
     if !known.isRead {
       guard !look.isOnDisk || look.text.isEmpty else {
         throw Failure("\(file.name) exists, and you have not read it. Read it first, so that nothing in it is lost.")
@@ -54,33 +18,52 @@ extension Workbench {
     let mark = "\u{FEFF}".utf8
     let hasMark = look.isOnDisk && given.starts(with: mark) && known.text.scalar(at: 0) != "\u{FEFF}"
     let bytes = given.dropFirst(hasMark ? mark.count : 0)
-    let text = Rope(LineEnding.lf.applied(to: bytes))
+    let text = Rope(bytes.plain)
+    guard !text.hasLineNumbers(addedTo: known.text) else {
+      throw Failure("This text has the line numbers of read in it. Nothing was changed. Send it without them.")
+    }
     if known.isRead { try requireSeen(droppedBy: text, known, file) }
+    let latest = known.text
+    if number == nil && known.isRead { known.text = readings[file.path]?.base(of: text) ?? latest }
+    if !look.isOnDisk, let rights = rights[file.path] {
+      try look.isOpen ? rights.makeFolders(above: file.path) : rights.create(file.path).close()
+    }
     let result = try send(bytes, from: known.text, to: file, creating: !look.isOnDisk)
     var written = Knowledge(
       text: result.withoutConflicts(text), isRead: true, wasOnDisk: look.isOnDisk || result.outcome == .written)
     written.seen.add(written.text.bytes[...])
-    knowledge[file.path] = written
+    readings[file.path, default: Readings(written)].latest = written
     if !look.isOnDisk && !look.isOpen && result.conflicts.isEmpty {
       return "Created \(file.name), with \(counted(text.shownLineCount, "line"))."
     }
     guard text != known.text || text == result.text else {
+      readings[file.path]?.isToOverwrite = true
       throw Failure(
         """
         \(file.name) was not changed, and does NOT hold this text: you sent what you last read or wrote, and others have \
-        changed it since. Read it, and then write again if their changes are to go.
+        changed it since. Read it, and then write with that base if their changes are to go.
         """)
     }
-    return try report(result, of: text, from: known.text, on: file)
+    let summary = try report(result, of: text, from: known.text, on: file)
+    guard known.text != latest else { return summary }
+    let kept = LineDiff(abridging: TextChange(from: known.text, to: latest.bytes[...])).unified(
+      name: roots.name(of: file.path).bytes, context: 0)
+    return """
+      \(summary)
+      Your text lacks these changes, which were made between two reads. They were KEPT. If they are to go, read the \
+      file, and write with that base.
+      \(String(utf8: kept))
+      """
   }
 
-  private func report(_ result: WriteResult, of text: Rope, from base: Rope, on file: Target) throws -> String {
-    let summary = try result.report(on: file.name, sent: text, mostPlaces: Self.mostPlaces)
+  func report(_ result: WriteResult, of text: Rope, from base: Rope, on file: Target) throws -> String {
+    let missing = result.missingLines(of: TextChange(from: base, to: text.bytes[...]), after: file.look.text)
+    let summary = try result.report(on: file.name, sent: text, missing: missing, mostPlaces: Self.mostPlaces)
     guard file.look.isUnsaved, result.outcome == .written || result.outcome == .unchanged,
       let disk = try? TextFile(reading: file.path).text
     else { return summary }
     // Where the user has typed what the agent wants, the write changes nothing, and so leaves it unsaved.
-    let texts = [base.bytes[...], text.bytes[...], file.look.text.bytes[...], LineEnding.lf.applied(to: disk)]
+    let texts = [base.bytes[...], text.bytes[...], file.look.text.bytes[...], disk.plain]
     let lines = texts.map { Set($0.split(separator: .lf)) }
     let (old, new, live, saved) = (lines[0], lines[1], lines[2], lines[3])
     let lacksAdded = !new.subtracting(old).intersection(live).isSubset(of: saved)
@@ -90,8 +73,10 @@ extension Workbench {
   }
 
   private func requireSeen(droppedBy text: Rope, _ known: Knowledge, _ file: Target) throws {
-    guard let line = known.seen.firstDropped(by: TextChange(from: known.text, to: text.bytes[...])) else { return }
-    let isLong = known.text.lineEnd(line) - known.text.lineStart(line) > Page.mostBytes
+    guard
+      let line = known.seen.firstDropped(by: TextChange(from: known.text, to: text.bytes[...]), pageBytes: pageBytes)
+    else { return }
+    let isLong = known.text.lineEnd(line) - known.text.lineStart(line) > pageBytes
     throw Failure(
       """
       This would drop text of \(file.name) that you have not seen, from line \(line + 1). Nothing was changed. \
@@ -99,31 +84,28 @@ extension Workbench {
       """)
   }
 
-  private func send(_ text: ArraySlice<UInt8>, from base: Rope, to file: Target, creating: Bool) throws -> WriteResult {
+  func send(_ text: ArraySlice<UInt8>, from base: Rope, to file: Target, creating: Bool) throws -> WriteResult {
     do {
-      return try WriteResult(file.visit.write(text, from: base, to: file.path, creating: creating))
+      return try WriteResult(
+        file.visit.write(text, from: base, to: file.path, creating: creating, isSecret: file.look.isSecret))
     } catch let error as RPCError {
       throw Failure("\(file.name) was not changed: \(error.message)")
     } catch {
       throw Failure("\(file.name): \(Failure(error).message). Use read to see how the file stands.")
     }
   }
+}
 
-  private func require(_ places: [Range<Int>], of old: ArraySlice<UInt8>, in text: Rope, all: Bool, _ file: Target)
-    throws
-  {
-    guard let first = places.first else {
-      throw Failure(
-        "old is not in \(file.name). Nothing was changed. Read the file, and copy the text exactly, blanks included.")
+extension Rope {
+  /// Whether most of its lines start with a number and a tab, and are more like those of `base` without that.
+  fileprivate func hasLineNumbers(addedTo base: Rope) -> Bool {
+    let lines = bytes.split(separator: .lf)
+    let bare = lines.compactMap { line -> ArraySlice<UInt8>? in
+      let start = line.drop { $0 == .space }
+      let rest = start.drop { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains($0) }
+      return rest.count < start.count && rest.first == .tab ? rest.dropFirst() : nil
     }
-    guard !all else { return }
-    let overlapping = text.bytes(in: first.lowerBound + 1..<min(text.count, first.upperBound + old.count - 1))
-    guard places.count > 1 || overlapping.firstRange(of: old) != nil else { return }
-    let lines = places.prefix(Self.mostPlaces).map { "\(text.line(at: $0.lowerBound) + 1)" }.joined(separator: ", ")
-    throw Failure(
-      """
-      old matches \(max(places.count, 2)) times in \(file.name), at line \(lines). Nothing was changed. Include more of \
-      the text around it, or set all.
-      """)
+    guard 2 * bare.count > lines.count, case let known = Set(base.bytes.split(separator: .lf)) else { return false }
+    return bare.count(where: known.contains) > lines.count(where: known.contains)
   }
 }

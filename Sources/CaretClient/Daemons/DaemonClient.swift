@@ -14,6 +14,8 @@ package final class DaemonClient {
   package private(set) var daemonVersion: String?
   /// How long a silent daemon is waited for; nil is for ever.
   package var patience: Duration?
+  /// Asked now and then while an answer is awaited. Once it says yes, the daemon is asked to cancel the request.
+  package var isCancelled: (() -> Bool)?
 
   private init(socket: Descriptor, child: Subprocess?) {
     self.socket = socket
@@ -105,11 +107,21 @@ package final class DaemonClient {
     -> Result<JSON, RPCError>
   {
     lastID += 1
-    try send(.request(id: id ?? .int(lastID), method: method, params: params))
-    // Only one request is ever unanswered, and a daemon that could not read it answers with a null id.
-    while let message = try receive(by: patience.map { .now + $0 }) {
+    let id = id ?? .int(lastID)
+    try send(.request(id: id, method: method, params: params))
+    var check = isCancelled
+    var deadline = patience.map { ContinuousClock.now + $0 }
+    while deadline.map({ $0 > .now }) ?? true {
+      guard let message = try receive(by: check == nil ? deadline : .now + Self.cancelCheck) else {
+        guard check?() == true else { continue }
+        check = nil
+        try send(.notification(method: "$/cancelRequest", params: ["id": id]))
+        continue
+      }
+      // Only one request is ever unanswered, and a daemon that could not read it answers with a null id.
       if case .response(_, let outcome) = message { return outcome }
       try heard(message)
+      deadline = patience.map { .now + $0 }
     }
     throw Self.silent
   }
@@ -118,6 +130,7 @@ package final class DaemonClient {
     Field(try exchange(method, params).get())
   }
 
+  private static let cancelCheck = Duration.milliseconds(20)
   private static let closed = Failure("the daemon closed the connection")
   private static let silent = Failure("the daemon does not answer")
 

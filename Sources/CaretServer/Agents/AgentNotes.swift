@@ -3,7 +3,7 @@ import CaretWorkspace
 
 /// What the daemon remembers for agents, whose hooks are processes that last a moment. It holds texts, never documents,
 /// so a note keeps no document open and outlives a closed one.
-final class AgentNotes: Listener {
+final class AgentNotes {
   struct Key: Hashable {
     let session: String
     let location: Location
@@ -23,8 +23,6 @@ final class AgentNotes: Listener {
   private static let noteLimit = 1000
   private static let byteLimit = 64 << 20
 
-  /// The documents that were opened with `journal: false`.
-  var unlisted: Set<DocumentID> = []
   /// Oldest first.
   private var notes: [(key: Key, note: Note)] = []
 
@@ -38,9 +36,5 @@ final class AgentNotes: Listener {
       }
       notes.append((key, newValue))
     }
-  }
-
-  func hear(_ events: [Event]) {
-    for case .documentClosed(let document) in events { unlisted.remove(document.id) }
   }
 }

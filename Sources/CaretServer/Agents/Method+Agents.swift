@@ -7,9 +7,9 @@ import CaretWorkspace
 extension Method {
   /// For an agent that works on the live text.
   static let agents: [Method] = [
-    Method(name: "caret/write", isRequest: true) { try Writing($0).perform() },
+    .cancellable("caret/write") { try Writing($0).perform() },
     Method(name: "caret/editors", isRequest: true, handler: editors),
-    Method(name: "caret/reveal", isRequest: true, handler: reveal),
+    .cancellable("caret/reveal", reveal),
   ]
 
   /// In milliseconds: how often a reveal looks whether the typing has paused.
@@ -18,17 +18,12 @@ extension Method {
   private static func editors(_ call: Call) throws -> Reply {
     let server = call.server
     let files = server.workspace.documents.values
-      .filter { server.files[$0] != nil && server.isEdited($0) && !server.agentNotes.unlisted.contains($0.id) }
+      .filter { server.files[$0] != nil && server.isEdited($0) && server.secrets[$0] == nil }
       .sorted { $0.location.uri < $1.location.uri }
       .map(OpenFileSummary.init)
     let encoding = call.connection.encoding
     return .after(cost: nil) {
-      guard !files.isEmpty else { return [JSON]() }
-      let secrets: SecretPaths
-      do { secrets = try JournalSettings.ofUser().secrets } catch {
-        throw RPCError.requestFailed("cannot tell which files are secret: \(error)", reason: "io")
-      }
-      return files.filter { !$0.isSecret(among: secrets) }.map { $0.json(encoding) }
+      files.filter { !$0.isSecret }.map { $0.json(encoding) }
     } then: {
       .now(["files": .array($0)])
     }

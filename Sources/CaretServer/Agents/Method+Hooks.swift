@@ -29,6 +29,11 @@ private struct ToolUse {
   private var notes: AgentNotes { call.server.agentNotes }
   private var openFile: DocumentFile? { call.server.editedDocument(at: key.location).flatMap { call.server.files[$0] } }
 
+  /// The same, if the agent may hear of its document.
+  private var shownFile: DocumentFile? {
+    openFile.flatMap { call.server.secrets.hidesFromAgents($0.document) ? nil : $0 }
+  }
+
   private var author: Author {
     var author = Author(call.connection.client)
     author.session = "agent \(key.session)"
@@ -74,7 +79,9 @@ private struct ToolUse {
     let isPartial = try call.params["partial"].given?.bool() ?? false
     return try readDisk(afterAllWriters: true) { text in
       let landing = openFile?.announced.remove(of: author.session)
-      let conflicts = landing.map { JSON.sides(of: $0.conflicts, in: $0.result, call.connection.encoding) }
+      let conflicts = (shownFile == nil ? nil : landing).map {
+        JSON.sides(of: $0.conflicts, in: $0.result, call.connection.encoding)
+      }
       let known = isPartial ? notes[key].known : nil
       let before = landing?.before ?? notes[key].before
       let after = landing?.after ?? text
@@ -102,12 +109,13 @@ private struct ToolUse {
 
   /// `answer` gets the diff from the file to its document, which is empty if there is none.
   private func describeUnsaved(_ answer: @escaping (JSON) -> JSON) -> Reply {
-    guard let file = openFile, file.document.hasUnsavedChanges else { return .now(answer("")) }
+    guard openFile?.document.hasUnsavedChanges == true, let file = shownFile else { return .now(answer("")) }
     let saved = file.document.saved?.text ?? Rope()
     let live = file.document.text
     let name = file.file.place.path.components.last?.bytes ?? []
     return .after(cost: saved.count + live.count) {
-      LineEnding.lf.applied(to: LineDiff(TextChange(from: saved, to: live.bytes[...])).unified(name: name)[...])
+      LineEnding.lf.applied(
+        to: LineDiff(abridging: TextChange(from: saved, to: live.bytes[...])).unified(name: name)[...])
     } then: {
       .now(answer(.text($0)))
     }

@@ -30,9 +30,7 @@ struct OpenFileSummary: Sendable {
     }
   }
 
-  func isSecret(among secrets: SecretPaths) -> Bool {
-    spellings.compactMap(FileURI.path(of:)).contains(where: secrets.contains)
-  }
+  var isSecret: Bool { Set(spellings).compactMap(FileURI.path(of:)).contains { Secrecy.of($0) != nil } }
 
   func json(_ encoding: PositionEncoding) -> JSON {
     let described = views.map { view -> JSON in

@@ -32,6 +32,9 @@ struct Writing {
     self.call = call
     mayCreate = try call.params["create"].given?.bool() ?? false
     file = try call.file(of: call.acknowledgedDocument())
+    guard call.buffer(of: file.document) != nil || !call.server.secrets.hidesFromAgents(file.document) else {
+      throw RPCError.requestFailed("\(file.file.place.path) is secret: change it on disk", reason: "secret")
+    }
     request = file.request(through: try call.uri(), isSaving: true)
     author = Author(call.connection.client)
   }
@@ -42,8 +45,14 @@ struct Writing {
     let live = document.text
     let ending = document.lineEnding
     return .after(cost: live.count + base.count + text.count) {
-      let base = try converted(base, to: ending, madeFrom: live)
-      return (base: base, text: try converted(text, to: ending, madeFrom: Rope(base)))
+      let convert = { (text: ArraySlice<UInt8>, original: ArraySlice<UInt8>) in
+        guard ending != .cr, [text, original].contains(where: { $0.hidingDataCRs != $0 }) else {
+          return try converted(text, to: ending, madeFrom: Rope(original))
+        }
+        return try converted(text.hidingDataCRs, to: ending, madeFrom: Rope(original.hidingDataCRs)).showingCRs
+      }
+      let base = try convert(base, live.bytes[...])
+      return (base: base, text: try convert(text, base))
     } then: {
       try attempt($0.text, from: $0.base)
     }
@@ -68,6 +77,8 @@ struct Writing {
         guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
         file.finishSaving()
         guard file.guarding == nil && document.saved?.text == saved else { return try again() }
+        // From here on it is too late to cancel.
+        call.connection.cancellable = nil
         if prepared.change.changesNothing && (exists || !mayCreate) { return commit(prepared, as: .unchanged) }
         guard exists || mayCreate else { return commit(prepared, as: .noFile) }
         guard let fileText = prepared.fileText else { return commit(prepared, as: .unsaved) }
@@ -132,7 +143,8 @@ struct Writing {
     }
     return [
       "revision": .int(document.revision(for: author.client)), "outcome": .string(outcome.rawValue),
-      "text": .document(text, lineEnding: .lf), "changed": .array(ranges),
+      "text": .written(size: text.count) { $0.write(.text(text.bytes[...].plain.showingCRs)) },
+      "changed": .array(ranges),
       "conflicts": .sides(of: conflicts, in: text, encoding),
     ]
   }

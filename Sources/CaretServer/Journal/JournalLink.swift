@@ -20,9 +20,6 @@ final class JournalLink {
 
   init(server: Server) { self.server = server }
 
-  /// Whether the user lets that file be recorded.
-  func records(_ path: FilePath) -> Bool { enabledSettings()?.secrets.contains(path) == false }
-
   func add(_ record: JournalRecord, of document: Document) {
     journal?.add(record, of: document.id.number)
     flushSoon()
@@ -48,7 +45,8 @@ final class JournalLink {
     if fault?.told.insert(connection.id).inserted == true { connection.warn(message) }
   }
 
-  private func enabledSettings() -> JournalSettings? {
+  /// Nil if nothing is to be recorded.
+  func enabledSettings() -> JournalSettings? {
     do {
       guard let settings = try settings?(), settings.isEnabled else { return nil }
       journal = journal ?? Journal(settings)

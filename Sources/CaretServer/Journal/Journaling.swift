@@ -26,7 +26,8 @@ final class Journaling: Listener {
   let link: JournalLink
   private unowned let server: Server
   private var tracks: [DocumentID: Track] = [:]
-  private var leftOut: Set<DocumentID> = []
+  /// With the reason, as `caret/status` gives it.
+  private var leftOut: [DocumentID: String] = [:]
   private var retry: Scheduler.Timer?
 
   init(server: Server) {
@@ -34,22 +35,29 @@ final class Journaling: Listener {
     link = JournalLink(server: server)
   }
 
-  /// A client is about to open the document under that URI, and says whether it may be recorded.
-  func admit(_ document: Document, as uri: String, isWanted: Bool) {
-    if !isWanted || FileURI.path(of: uri).map(link.records) != true { leaveOut(document) }
+  /// A client is about to open the document under that URI. See `Secrets.admit`.
+  func admit(_ document: Document, as uri: String, isOptedOut: Bool? = nil) {
+    server.secrets.admit(document, as: uri, isOptedOut: isOptedOut)
+    if FileURI.path(of: uri) == nil {
+      leaveOut(document, because: "noFile")
+    } else if let reason = server.secrets[document]?.rawValue ?? (link.enabledSettings() == nil ? "off" : nil) {
+      leaveOut(document, because: reason)
+    }
   }
 
   /// Records no more of it until it closes.
-  func leaveOut(_ document: Document) {
-    leftOut.insert(document.id)
+  func leaveOut(_ document: Document, because reason: String) {
+    leftOut[document.id] = reason
     end(document, keepingUnsaved: tracks[document.id]?.wasAbandoned == true)
   }
 
   /// What the journal knows the document's file as; nil if it is not being recorded.
   func path(of document: Document) -> FilePath? { tracks[document.id]?.path }
 
-  /// False during a fault too.
-  func isRecording(_ document: Document) -> Bool { tracks[document.id] != nil && !link.isInterrupted }
+  /// Nil if it is being recorded.
+  func whyNotRecording(_ document: Document) -> String? {
+    leftOut[document.id] ?? (link.isInterrupted ? "fault" : tracks[document.id] == nil ? "off" : nil)
+  }
 
   /// An editor has opened the document with a buffer that had every change of those times, and has gone on from there.
   func resume(_ document: Document, after times: ClosedRange<Int>) {
@@ -74,7 +82,7 @@ final class Journaling: Listener {
         storeHunks(of: document)
       case .moved(let document, _):
         end(document, keepingUnsaved: false)
-        admit(document, as: document.location.uri, isWanted: true)
+        admit(document, as: document.location.uri)
         begin(document, by: nil)
         beginStoringHunks(of: document, hadAny: false)
       case .fileRenamed(let document, let location): follow(document, to: location)
@@ -84,7 +92,7 @@ final class Journaling: Listener {
         returnToFormerName(document)
         storeHunks(of: document, isClosing: true)
         end(document, keepingUnsaved: tracks[document.id]?.wasAbandoned == true)
-        leftOut.remove(document.id)
+        leftOut[document.id] = nil
       default: break
       }
     }
@@ -117,11 +125,14 @@ final class Journaling: Listener {
   }
 
   private func follow(_ document: Document, to location: Location) {
+    server.secrets.admit(document, as: location.uri, isOptedOut: nil)
     guard tracks[document.id] != nil, let path = FileURI.path(of: location.uri)?.canonical else { return }
     tracks[document.id]?.path = path
     tracks[document.id]?.formerPath = FileURI.path(of: document.location.uri)
     link.add(.renamed(to: path), of: document)
-    admit(document, as: location.uri, isWanted: true)
+    guard let secrecy = server.secrets[document] else { return }
+    link.add(.forgotten, of: document)
+    leaveOut(document, because: secrecy.rawValue)
   }
 
   /// A document that has not followed a rename is recorded under its own name again, once that names a file.
@@ -134,7 +145,7 @@ final class Journaling: Listener {
   }
 
   private func begin(_ document: Document, by author: String?, at renamed: FilePath? = nil) {
-    guard link.journal != nil, !leftOut.contains(document.id) else { return }
+    guard link.journal != nil, leftOut[document.id] == nil else { return }
     guard let path = renamed ?? FileURI.path(of: document.location.uri), fits(document)
     else { return }
     let earlier = tracks[document.id]
@@ -168,7 +179,7 @@ final class Journaling: Listener {
   private func fits(_ document: Document) -> Bool {
     guard let longest = link.journal?.settings.longestText, document.text.count > longest else { return true }
     end(document, keepingUnsaved: true)
-    leftOut.insert(document.id)
+    leftOut[document.id] = "tooLarge"
     for buffer in document.buffers {
       server.connection(of: buffer)?.warn("\(buffer.uri) is over \(longest >> 10) KiB, so the journal leaves it out")
     }

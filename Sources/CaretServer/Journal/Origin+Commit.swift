@@ -11,6 +11,6 @@ extension JournalEntry.Origin {
       }
     self.init(
       kind, source: commit.author == .git ? "git" : commit.cause.label, author: commit.author?.name, time: commit.time)
-    if kind != .disk, let named = commit.author?.session, !named.isTransient { session = named }
+    if commit.author != .git, let named = commit.author?.session, !named.isTransient { session = named }
   }
 }

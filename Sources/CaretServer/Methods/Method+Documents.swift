@@ -116,7 +116,8 @@ extension Method {
     let refresh = {
       try file.refresh(file.request(through: call.uri(), isSaving: isSaving)) { _ in
         if guards == true { buffer.map(file.beginGuarding) }
-        return .now(answer())
+        guard call.connection.options.isVisitor else { return .now(answer()) }
+        return .now(answer().adding(["secret": .bool(call.server.secrets.hidesFromAgents(document))]))
       }
     }
     guard let guards, let buffer else { return try refresh() }

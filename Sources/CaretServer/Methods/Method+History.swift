@@ -67,7 +67,7 @@ extension Method {
     let path = try call.journalPath()
     let journaling = call.server.journaling
     for document in call.server.workspace.documents.values where path != nil && journaling.path(of: document) == path {
-      journaling.leaveOut(document)
+      journaling.leaveOut(document, because: "forgotten")
     }
     return try call.readJournal {
       try $0.forget($1)
@@ -119,7 +119,8 @@ extension JournalEntry {
     [
       "id": .int(id), "time": .int(origin.time), "kind": .string(origin.kind.rawValue),
       "source": .string(origin.source),
-      "author": origin.author.map(JSON.string) ?? .null, "added": .int(added), "removed": .int(removed),
+      "author": origin.author.map(JSON.string) ?? .null, "session": origin.sessionLabel.map(JSON.string) ?? .null,
+      "added": .int(added), "removed": .int(removed),
     ]
   }
 }

@@ -46,7 +46,7 @@ extension Method {
 
   private static func status(_ call: Call) -> JSON {
     let documents = call.server.workspace.documents.values.map {
-      DocumentStatus($0, isJournaled: call.server.journaling.isRecording($0))
+      DocumentStatus($0, whyNot: call.server.journaling.whyNotRecording($0))
     }
     let connections = call.server.connections.values.filter { $0.phase == .running }.sorted { $0.id < $1.id }
     return [
@@ -71,15 +71,15 @@ private struct DocumentStatus: Sendable {
   private let saved: Rope
   private let hunks: [Hunk]
   private let clients: [ClientID]
-  private let isJournaled: Bool
+  private let whyNot: String?
 
-  init(_ document: Document, isJournaled: Bool) {
+  init(_ document: Document, whyNot: String?) {
     uri = document.location.uri
     live = document.snapshot
     saved = document.saved?.text ?? Rope()
     hunks = document.review.hunks
     clients = document.buffers.map(\.client.id)
-    self.isJournaled = isJournaled
+    self.whyNot = whyNot
   }
 
   var cost: Int { 2 * JSON.rangeSize + (saved.isIdentical(to: live.text) ? 0 : min(saved.count, live.text.count) / 8) }
@@ -88,7 +88,8 @@ private struct DocumentStatus: Sendable {
     [
       "uri": .string(uri), "revision": .int(live.revision ?? 0), "bytes": .int(live.text.count),
       "clients": .int(Set(clients).count), "unsaved": .bool(saved != live.text), "hunks": .int(hunks.count),
-      "conflicts": .int(hunks.count { $0.kind == .conflict }), "journaled": .bool(isJournaled),
+      "conflicts": .int(hunks.count { $0.kind == .conflict }), "journaled": .bool(whyNot == nil),
+      "whyNotJournaled": whyNot.map(JSON.string) ?? .null,
     ]
   }
 }

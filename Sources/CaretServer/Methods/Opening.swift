@@ -33,6 +33,9 @@ struct Opening {
     guard existing != nil || connection.buffers.count < Connection.documentLimit else {
       throw WorkspaceError.tooMany("documents open on a connection", limit: Connection.documentLimit)
     }
+    if let path = FileURI.path(of: uri), ReservedFiles.contains(path) {
+      throw RPCError.requestFailed("\(path) is the journal's own file", reason: "io")
+    }
     return try attempt(begun: server.scheduler.now, patience: Self.patience, answer: answer)
   }
 
@@ -122,7 +125,8 @@ struct Opening {
   }
 
   func admitToJournal(_ document: Document) {
-    server.journaling.admit(document, as: uri, isWanted: allowsJournal && call.connection.options.allowsJournal)
-    if !allowsJournal { server.agentNotes.unlisted.insert(document.id) }
+    let options = call.connection.options
+    let isOptedOut = !allowsJournal || !options.allowsJournal
+    server.journaling.admit(document, as: uri, isOptedOut: isOptedOut || !options.isVisitor ? isOptedOut : nil)
   }
 }

@@ -2,15 +2,17 @@ import CaretSystem
 
 extension Disk {
   /// Puts `bytes` in the place of `expected`, which is what the file held when it was last read (nil: there was none).
-  /// The file keeps its owner, mode, attributes and links.
+  /// The file keeps its owner, mode, attributes and links. One that is made again gets its `former` rights.
   ///
   /// - Returns: false, with the file as it was, if somebody else has written it or is writing it.
-  static func write(_ bytes: [UInt8], to path: FilePath, replacing expected: [UInt8]?) throws(SystemError) -> Bool {
+  static func write(_ bytes: [UInt8], to path: FilePath, replacing expected: [UInt8]?, former: Rights.Level? = nil)
+    throws(SystemError) -> Bool
+  {
     guard let target = path.entriesOnTheWay.last else { throw .isFolder("save \(path)") }
     do throws(SystemError) {
       let old = try writableStatus(of: target.path, named: path)
       guard (old == nil) == (expected == nil) else { return false }
-      let copy = try SyncedCopy(of: bytes, for: target.path, like: old)
+      let copy = try SyncedCopy(of: bytes, for: target.path, like: old, or: former)
       let save = Substitution(target: target.path, expected: expected ?? [], copy: copy, bytes: bytes)
       guard try old == nil ? save.create() : save.replace() else { return false }
     } catch {

@@ -9,11 +9,16 @@ package final class FileWrite: Sendable, Equatable {
   private let outcome: Once<Result<Bool, SystemError>>
 
   /// `expected` is what the file must still hold; nil if there must be none.
-  init(_ text: Rope, revision: Int, to path: FilePath, in encoding: FileEncoding, replacing expected: [UInt8]? = nil) {
+  init(
+    _ text: Rope, revision: Int, to path: FilePath, in encoding: FileEncoding, replacing expected: [UInt8]? = nil,
+    former: Rights.Level? = nil
+  ) {
     self.text = text
     self.revision = revision
     outcome = Once {
-      Result { () throws(SystemError) in try Disk.write(encoding.bytes(of: text), to: path, replacing: expected) }
+      Result { () throws(SystemError) in
+        try Disk.write(encoding.bytes(of: text), to: path, replacing: expected, former: former)
+      }
     }
   }
 

@@ -23,6 +23,13 @@ package enum Git {
     return nil
   }
 
+  /// Whether the index has the file.
+  static func tracks(_ file: FilePath) -> Bool {
+    guard folder(of: file) != nil, let name = file.components.last else { return false }
+    let options: [Argument] = ["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]
+    return Subprocess.output(of: "git", options + ["-C", file.folder, "ls-files", "--", name])?.isEmpty == false
+  }
+
   /// The file as `HEAD` has it; nil if git cannot say.
   package static func committedText(of file: FilePath, in encoding: FileEncoding) -> ArraySlice<UInt8>? {
     guard let name = file.components.last,

@@ -6,10 +6,10 @@ struct SyncedCopy {
   /// Whether it lies beside the file and has its owner, mode and attributes, so that it could take its place.
   private(set) var canStandIn = true
 
-  /// `old` is nil if there is no file yet.
-  init(of bytes: [UInt8], for target: FilePath, like old: FileStatus?) throws(SystemError) {
+  /// `old` is nil if there is no file. It then gets the `former` rights, if it has had any.
+  init(of bytes: [UInt8], for target: FilePath, like old: FileStatus?, or former: Rights.Level?) throws(SystemError) {
     let name = FilePath(".caretd-" + String(UInt64.random(in: 0...(.max)), radix: 36))
-    let purpose = Descriptor.Purpose.creating(permissions: old == nil ? 0o666 : 0o600)
+    let purpose = Descriptor.Purpose.creating(permissions: old == nil && former == nil ? 0o666 : 0o600)
     var place = target.folder.appending(name)
     let file: Descriptor
     do {
@@ -26,6 +26,7 @@ struct SyncedCopy {
     do {
       try file.writeAll(bytes)
       if let old, canStandIn { canStandIn = (try? resemble(target, old, through: file)) != nil }
+      if old == nil { try? former?.apply(to: file) }
       try file.sync()
     } catch {
       remove()

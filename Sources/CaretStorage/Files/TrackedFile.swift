@@ -17,6 +17,7 @@ package final class TrackedFile {
     encoding = FileEncoding(named ?? .utf8)
     namedCharset = named
     found.map(adopt)
+    place.noteRights()
   }
 
   /// Whether a save is still on its way to the disk, so that `finishSaving` would have to wait.
@@ -85,6 +86,7 @@ package final class TrackedFile {
     switch check.perform() {
     case .success(let found):
       adopt(check.decoding.encoding(of: found))
+      place.noteRights()
       return found.text
     case .failure(let error):
       guard error.isMissingFile else { throw error }
@@ -98,7 +100,8 @@ package final class TrackedFile {
   /// Call it right after `check` was merged. Perform the write, and then call `finishSaving`.
   package func beginSaving(_ text: Rope, revision: Int, after check: FileCheck) -> FileWrite {
     let write = FileWrite(
-      text, revision: revision, to: place.path, in: encoding, replacing: try? check.perform().get().bytes)
+      text, revision: revision, to: place.path, in: encoding, replacing: try? check.perform().get().bytes,
+      former: place.lastRights)
     note(.saveBegan(write))
     return write
   }

@@ -11,7 +11,7 @@ package final class Journal: Sendable {
 
   package let settings: JournalSettings
   private let clock: @Sendable () -> Int
-  private let queue = Locked<[(document: Int, record: JournalRecord)]>([])
+  private let queue = Locked<[NumberedRecord]>([])
   private let faults = Locked<[String]>([])
   private let state = Locked(State())
 
@@ -65,9 +65,9 @@ package final class Journal: Sendable {
     }
   }
 
-  private func write(_ records: [(document: Int, record: JournalRecord)], _ state: inout State) throws {
+  private func write(_ records: [NumberedRecord], _ state: inout State) throws {
     state.lock = try state.lock ?? RecordingLock(in: settings.folder)
-    state.recorder = try state.recorder ?? Recorder(settings)
+    state.recorder = try state.recorder ?? Recorder(settings, queue: queue, clock: clock)
     try state.recorder?.write(records, now: clock())
   }
 

@@ -20,7 +20,7 @@ package struct JournalEntry: Equatable, Sendable {
     package var source: String
     /// What the client called itself.
     package var author: String?
-    /// Who answers for it while it is unsaved, if that author can outlast the daemon. Reading an entry leaves it nil.
+    /// Who made it, if that author can outlast the daemon.
     package var session: String?
     /// Milliseconds since 1970.
     package var time: Int
@@ -30,6 +30,11 @@ package struct JournalEntry: Equatable, Sendable {
       self.source = source
       self.author = author
       self.time = time
+    }
+
+    /// Tells two sessions of one program apart.
+    package var sessionLabel: String? {
+      session.map { String(String($0.utf8.stableHash | 1 << 63, radix: 16).suffix(6)) }
     }
 
     package static func opening(by author: String?, time: Int) -> Origin {

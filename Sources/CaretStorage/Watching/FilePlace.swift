@@ -20,7 +20,11 @@ package final class FilePlace {
   private var notify: ((Report) -> Void)?
   private var watches: [FilePath: FileWatcher.Watch] = [:]
   /// The file that last had the name.
-  private var held: FileReference?
+  private var held: FileReference? {
+    willSet { rights = held?.status.map(Rights.Level.init) ?? rights }
+  }
+  /// Those that the file had when it was last seen or let go of.
+  private var rights: Rights.Level?
   private var renameTimer: Scheduler.Timer?
 
   init(_ path: FilePath, watcher: FileWatcher) {
@@ -32,10 +36,13 @@ package final class FilePlace {
   /// Whether the last writer was reported as finished for having been quiet. It may still have the file open.
   package var wasQuiet: Bool { watches[path]?.wasQuiet == true }
 
-  /// Whether git made the last write that has happened by now.
+  /// The file has been merged as it is, but for any write that the watcher has yet to report.
+  package func noteMerged() { watches[path]?.hasGitWrite = false }
+
+  /// Whether git made the last write, or any since the last merge.
   package var wasWrittenByGit: Bool {
     catchUp()
-    return watches[path]?.isByGit == true
+    return watches[path].map { $0.isByGit || $0.hasGitWrite } ?? false
   }
 
   /// Watches the file, and `other`, a path that leads to it.
@@ -80,6 +87,11 @@ package final class FilePlace {
     notify = nil
     held = nil
   }
+
+  /// The file's last rights, even if it is deleted.
+  var lastRights: Rights.Level? { held?.status.map(Rights.Level.init) ?? rights }
+
+  func noteRights() { rights = (try? Rights.Level(FileStatus(of: path))) ?? rights }
 
   /// Takes hold of the file that has the name now, if one does.
   func holdFile() {

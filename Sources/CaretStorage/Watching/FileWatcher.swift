@@ -40,6 +40,8 @@ package final class FileWatcher {
     fileprivate var gitFolder: Int32?
     /// Whether git made the last write. It makes each file anew, and holds the lock of its index meanwhile.
     fileprivate(set) var isByGit = false
+    /// Whether git has made one that is not merged yet. Another writer may have followed at once.
+    var hasGitWrite = false
 
     fileprivate init(path: FilePath, serial: Int, notify: @escaping (Report) -> Void) {
       self.serial = serial
@@ -136,6 +138,7 @@ package final class FileWatcher {
       watch.gitPath = Git.folder(of: watch.path)
     } else {
       watch.isByGit = isUnderLock && (event.change == .created || (watch.isByGit && event.change != .movedIn))
+      if watch.isByGit && event.change == .created { watch.hasGitWrite = true }
     }
     if event.change == .written || event.change == .movedIn { watch.onClose?() }
     switch event.change {

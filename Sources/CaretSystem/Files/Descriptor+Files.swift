@@ -31,6 +31,7 @@ extension Descriptor {
       case .appending(let permissions): (O_WRONLY | O_CREAT | O_APPEND, permissions)
       case .locking: (O_RDWR | O_CREAT | O_NOFOLLOW, 0o600)
       }
+    guard !ReservedFiles.contains(path) else { throw SystemError(message: "\(path) is the journal's own file") }
     try self.init(open(path.cString, flags | O_NOCTTY | O_CLOEXEC, permissions), orFailTo: action())
   }
 

@@ -11,6 +11,7 @@ package struct FileStatus: Sendable {
   package let kind: Kind
   package let size: Int
   package let inode: UInt64
+  private let device: UInt64
   /// How many names it has.
   package let linkCount: Int
   package let owner: UInt32
@@ -33,6 +34,8 @@ package struct FileStatus: Sendable {
     self.init(status)
   }
 
+  func isSameFile(as other: FileStatus) -> Bool { inode == other.inode && device == other.device }
+
   private init(_ status: stat) {
     switch status.st_mode & S_IFMT {
     case S_IFREG: kind = .file
@@ -42,6 +45,7 @@ package struct FileStatus: Sendable {
     }
     size = status.st_size
     inode = UInt64(status.st_ino)
+    device = UInt64(status.st_dev)
     linkCount = Int(clamping: status.st_nlink)
     owner = status.st_uid
     group = status.st_gid

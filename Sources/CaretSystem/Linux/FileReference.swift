@@ -17,6 +17,9 @@ package final class FileReference {
 
   deinit { descriptor.close() }
 
+  /// Of a deleted file too.
+  package var status: FileStatus? { try? FileStatus(of: descriptor) }
+
   /// Its name; if it is deleted, the last that it had, while another file has that. A tool that edits a file right after
   /// it was renamed may put a new one in its place.
   package var path: FilePath? {

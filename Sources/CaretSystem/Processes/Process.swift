@@ -7,6 +7,13 @@ package typealias Argument = FilePath
 package enum Process {
   package static var user: UInt32 { geteuid() }
 
+  /// It can be read only by setting it.
+  package static let umask: UInt32 = {
+    let mask = Glibc.umask(0o077)
+    Glibc.umask(mask)
+    return mask
+  }()
+
   /// The command line after the program's name. `CommandLine.arguments` would alter a name that is not UTF-8.
   package static var arguments: [Argument] {
     (0..<Int(CommandLine.argc)).dropFirst().compactMap { CommandLine.unsafeArgv[$0].map { Argument(cString: $0) } }

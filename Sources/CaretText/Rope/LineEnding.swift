@@ -32,13 +32,15 @@ package enum LineEnding: String, CaseIterable, Sendable {
 }
 
 extension Rope {
-  /// The commonest ending among the first lines, or nil if the text is one line.
+  /// The commonest ending among the first lines, or nil if the text is one line. Beside LFs, a lone CR is data.
   package var usualLineEnding: LineEnding? {
     let sampledLines = 15
     let endings = (0..<min(lineCount - 1, sampledLines)).map { line -> LineEnding in
       let end = lineEnd(line)
       return byte(at: end) == .lf ? .lf : byte(at: end + 1) == .lf ? .crlf : .cr
     }
-    return endings.max { a, b in endings.count(where: { $0 == a }) < endings.count(where: { $0 == b }) }
+    let usual = endings.max { a, b in endings.count(where: { $0 == a }) < endings.count(where: { $0 == b }) }
+    guard usual == .cr, let first = bytes(in: 0..<Swift.min(count, 1 << 16)).firstIndex(of: .lf) else { return usual }
+    return byte(at: first - 1) == .cr ? .crlf : .lf
   }
 }

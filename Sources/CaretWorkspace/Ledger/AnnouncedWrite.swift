@@ -55,11 +55,12 @@ package struct AnnouncedWrite: Sendable {
       }
       // Twice their length, since the file may have CRLF.
       let reach = 2 * (old.count + new.count) + Self.slack
-      let near = { (bytes: ArraySlice<UInt8>) in
-        LineEnding.lf.applied(to: bytes.dropFirst(max(0, same - reach)).prefix(2 * reach))
-      }
-      return (old.isEmpty || near(before).firstRange(of: old) != nil)
-        && (new.isEmpty || near(text).firstRange(of: new) != nil)
+      let near = { (bytes: ArraySlice<UInt8>) in bytes.dropFirst(max(0, same - reach)).prefix(2 * reach).wording }
+      let (removed, added) = (old.wording, new.wording)
+      let has = { (text: [UInt8], part: [UInt8]) in part.isEmpty || text.firstRange(of: part) != nil }
+      // A tool that writes a notebook may lay all of it out anew.
+      return has(near(before), removed) && has(near(text), added)
+        || old.isEmpty && has(text.wording, added) && !has(before.wording, added)
     }
   }
 }
@@ -86,5 +87,15 @@ extension Document {
         author: $0, before: before, after: prepared.replacement.incoming, result: text, conflicts: conflicts)
     }
     return (landing, events)
+  }
+}
+
+extension ArraySlice<UInt8> {
+  /// Its ASCII letters and digits, but for those after a backslash. Tools match blanks and quotes loosely, and a notebook
+  /// has its code in JSON strings.
+  fileprivate var wording: [UInt8] {
+    indices.filter {
+      self[$0] < 0x80 && self[$0].isWordByte && ($0 == startIndex || self[$0 - 1] != UInt8(ascii: "\\"))
+    }.map { self[$0] }
   }
 }

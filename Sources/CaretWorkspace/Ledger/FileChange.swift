@@ -106,7 +106,7 @@ package struct FileChange: Sendable {
 
 extension Merge {
   /// With a conflict wherever `other` differs from the result.
-  fileprivate func offering(_ other: Rope) -> Merge {
+  func offering(_ other: Rope) -> Merge {
     let difference = TextChange(from: change.after, to: other.bytes[...])
     let taken = conflicts.map(\.range)
     let offers = Passage.all(of: difference).filter { !$0.isLayout && !taken.touch($0.lines) }.map {

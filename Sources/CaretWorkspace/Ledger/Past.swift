@@ -8,7 +8,7 @@ struct Past: Sendable {
     var before: Snapshot
     var after: Snapshot
     /// Whether the file returns to a version from before this was typed. A deletion of text which that version lacks
-    /// in part, such as a conflict's markers with one of its sides, then stays behind with its own version.
+    /// in part, such as a conflict's markers with one of its sides, then stays behind with its own version. What was typed in the place of such text is a conflict.
     var isCarriedBack = false
   }
 
@@ -49,9 +49,12 @@ struct Past: Sendable {
     steps.reduce(nil) { earlier, step in
       let incoming = TextChange(from: step.before.text, to: earlier?.change.after.bytes[...] ?? text)
       let all = edits(of: step)
+      let merging = { (own: EditList) in
+        Merge(incoming, into: own.count == all.count ? step.after.text : step.before.text.applying(own), editedBy: own)
+      }
+      let whole = step.isCarriedBack ? EditList(all.filter { incoming.keeps($0.range) }) : all
       let own = step.isCarriedBack ? EditList(all.filter { !$0.text.isEmpty || incoming.keeps($0.range) }) : all
-      let live = own.count == all.count ? step.after.text : step.before.text.applying(own)
-      let merge = Merge(incoming, into: live, editedBy: own)
+      let merge = own.count == whole.count ? merging(own) : merging(own).offering(merging(whole).change.after)
       return earlier.map(merge.keepingConflicts) ?? merge
     }
   }

@@ -134,9 +134,9 @@ import Testing
       "/p/.env", "/p/.env.local", "/h/.ssh/config", "/p/tls.key", "/dev/shm/x", "/t/pass.AbCdEfGhIjKlM/x.txt",
     ]
     let plain = ["/p/environment.md", "/p/keys.c", "/p/dev/shm/x", "/p/pass.c", "/p/my.ssh.txt", "/p/diary/today.md"]
-    #expect((secret + plain).filter { settings.secrets.contains(FilePath($0)) } == secret)
+    #expect((secret + plain).filter { settings.secrecy(of: FilePath($0)) == .name } == secret)
     try settings.read(ArraySlice("# mine\r\n\r\nexclude = diary/\r\n include=.env.local \r\ndays = 7".utf8), named: "f")
-    #expect(settings.secrets.contains("/p/diary/today.md") && !settings.secrets.contains("/p/.env.local"))
+    #expect(settings.secrecy(of: "/p/diary/today.md") == .name && settings.secrecy(of: "/p/.env.local") == nil)
     #expect(settings.days == 7)
   }
 

@@ -29,16 +29,19 @@ enum AgentLaws {
   /// An event is refused or ignored, or else it names a file from the root and makes a request that can be sent.
   static func hook(_ input: [UInt8]) throws {
     guard let event = try? HookEvent(parsing: input) else { return }
-    try require(event.path.isAbsolute && !event.path.bytes.contains(0), "it names a file")
-    let params = Field(try JSON(parsing: event.params.encoded))
-    try require((try? params["session"].string()) != nil, "the daemon takes its session")
+    for request in event.requests {
+      try require(request.path.isAbsolute && !request.path.bytes.contains(0), "it names a file")
+      let params = Field(try JSON(parsing: request.params.encoded))
+      try require((try? params["session"].string()) != nil, "the daemon takes its session")
+    }
   }
 
   private static func isSound(_ call: ToolCall) -> Bool {
     switch call {
-    case .read(let path, let line, let limit): !path.bytes.contains(0) && line >= 1 && limit ?? 1 >= 1
-    case .edit(let path, let old, let new, _): !(path.bytes + old + new).contains(0) && !old.isEmpty && old != new
-    case .write(let path, let text): !(path.bytes + text).contains(0)
+    case .read(let path, let line, let limit, let column):
+      !path.bytes.contains(0) && min(line, column) >= 1 && limit ?? 1 >= 1
+    case .edit(let path, let old, let new, _, _): !path.bytes.contains(0) && !old.isEmpty && old != new
+    case .write(let path, let text, _): !(path.bytes + text).contains(0)
     case .changes(let path): !path.bytes.contains(0)
     case .reveal(let path, let lines): !path.bytes.contains(0) && lines.lowerBound >= 1
     case .editors: true

@@ -25,15 +25,19 @@ final class Database {
     }
   }
 
+  /// What SQLite adds to the name, for the files beside the database and for itself.
+  static let suffixes = ["-wal", "-shm", "-journal", ""]
   /// How long it waits for another process that is writing, in milliseconds.
   private static let patience: Int32 = 5000
 
-  private var handle: OpaquePointer?
+  private(set) var handle: OpaquePointer?
+  private let reserved: ReservedFiles
   /// The statements that are not running, by their SQL. Preparing one costs more than running it.
   private var prepared: [String: OpaquePointer] = [:]
 
   /// The file must exist. Until `allowCheckpoints`, reading and closing leave it as it is.
   init(at path: FilePath) throws {
+    reserved = ReservedFiles(Self.suffixes.map(path.adding(suffix:)))
     try check(sqlite3_open_v2(path.cString, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil))
     sqlite3_busy_timeout(handle, Self.patience)
     caret_sqlite_checkpoint_on_close(handle, 0)
@@ -94,6 +98,15 @@ final class Database {
     }
   }
 
+  /// Commits what the transaction has done so far, and goes on in a new one after `body`.
+  func pausingTransaction<Value>(_ body: () throws -> Value) throws -> Value {
+    guard sqlite3_get_autocommit(handle) == 0 else { return try body() }
+    try execute("COMMIT")
+    let value = try body()
+    try execute("BEGIN IMMEDIATE")
+    return value
+  }
+
   private func bind(_ value: Value, to statement: OpaquePointer?, at index: Int32) -> Int32 {
     switch value {
     case .null: sqlite3_bind_null(statement, index)
@@ -104,7 +117,7 @@ final class Database {
     }
   }
 
-  private func check(_ status: Int32) throws(JournalError) {
+  func check(_ status: Int32) throws(JournalError) {
     guard status != SQLITE_OK else { return }
     let cause = String(cString: sqlite3_errmsg(handle))
     // SQLite's own words for these two name no cause.

@@ -40,7 +40,12 @@ enum Schema {
     """
 
   private static let second = """
-    -- The session that made an entry, for as long as that is not saved.
-    CREATE TABLE authors (entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, session TEXT NOT NULL);
+    -- The session that made an entry, and whether that change has been saved since.
+    CREATE TABLE authors (
+      entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, session TEXT NOT NULL, is_saved INTEGER NOT NULL);
+    CREATE INDEX unsaved_authors ON authors (entry) WHERE NOT is_saved;
+
+    -- `mode:group` in decimal for the file and each folder above it, with blanks between.
+    ALTER TABLE forms ADD COLUMN rights TEXT;
     """
 }

@@ -25,33 +25,21 @@ extension JournalStore {
     }
   }
 
-  /// How the file was stored when it was last seen.
-  package func form(of path: FilePath) throws -> (encoding: FileEncoding, permissions: UInt32)? {
-    try database.rows("SELECT charset, byte_order_mark, permissions FROM forms WHERE path = ?", [.path(path)]) {
-      (FileEncoding(Charset($0.text(0) ?? ""), byteOrderMark: $0.blob(1)), UInt32($0.integer(2) & 0o777))
-    }.first
-  }
-
-  /// The encoding that the file's last opener named, if that was one that needs naming.
-  package func namedCharset(of path: FilePath) throws -> Charset? {
-    let recognized: [FileEncoding?] = [.utf8, .utf8WithMark, .utf16LittleEndian, .utf16BigEndian, .windows1252]
-    let encoding = try form(of: path)?.encoding
-    return recognized.contains(encoding) ? nil : encoding?.charset
-  }
-
   func entries(where condition: String, _ values: [Database.Value]) throws -> [JournalEntry] {
-    try database.rows(
+    let session = try Self.format(of: database) < 2 ? "NULL" : "(SELECT session FROM authors WHERE entry = entries.id)"
+    return try database.rows(
       """
-      SELECT entries.id, path, kind, source, author, entries.time, added, removed
+      SELECT entries.id, path, kind, source, author, entries.time, added, removed, \(session)
       FROM entries JOIN chains ON chains.id = chain WHERE \(condition)
       """, values
     ) { row in
       guard let kind = row.text(2).flatMap(JournalEntry.Kind.init) else {
         throw JournalError.corrupt("an entry is of no known kind")
       }
+      var origin = JournalEntry.Origin(kind, source: row.text(3) ?? "", author: row.text(4), time: row.integer(5))
+      origin.session = row.text(8)
       return JournalEntry(
-        id: row.integer(0), path: row.path(1),
-        origin: .init(kind, source: row.text(3) ?? "", author: row.text(4), time: row.integer(5)),
+        id: row.integer(0), path: row.path(1), origin: origin,
         added: Int(UInt32(clamping: row.integer(6))), removed: Int(UInt32(clamping: row.integer(7))))
     }
   }

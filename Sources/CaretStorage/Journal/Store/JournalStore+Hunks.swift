@@ -28,11 +28,12 @@ extension JournalStore {
 
   /// Takes the place of what was stored.
   func store(_ stored: StoredHunks, of path: FilePath, time: Int) throws {
+    let packed = try stored.hunks.isEmpty ? [] : aside(stored.text.count) { try Packing.pack(stored.text) }
     try database.run("DELETE FROM reviews WHERE path = ?", .path(path))
     guard !stored.hunks.isEmpty else { return }
     let review = try insert(
       "INSERT INTO reviews (path, time, text) VALUES (?, ?, ?)", .path(path), .integer(time),
-      packed: Packing.pack(stored.text))
+      packed: packed)
     for hunk in stored.hunks {
       _ = try insert(
         "INSERT INTO hunks VALUES (?, ?, ?, ?, ?, ?)", .integer(review), .text(hunk.kind), .text(hunk.source),

@@ -54,11 +54,7 @@ extension JournalStore {
       }
       return count
     }
-    // Copies of a row can linger in pages that it has left, and in the log. So both are written afresh.
-    try database.execute("VACUUM")
-    guard try database.integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0 else {
-      throw JournalError.failed("another program is reading it, so erased bytes remain; forget the file again")
-    }
+    try database.wipeUnusedSpace { try meanwhile?() }
     return count
   }
 

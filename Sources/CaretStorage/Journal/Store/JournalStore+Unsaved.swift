@@ -51,7 +51,7 @@ extension JournalStore {
   /// The changes of a file that are unsaved, or were made after `time`.
   package func recentChanges(of path: FilePath, after time: Int) throws -> RecentChanges {
     let isRecent =
-      "(session IS NOT NULL OR (entries.time > ?2 AND kind != 'opened' AND source != 'git' AND (kind != 'disk' OR author IS NOT NULL)))"
+      "(is_saved IS 0 OR (entries.time > ?2 AND kind != 'opened' AND source != 'git' AND (kind != 'disk' OR author IS NOT NULL)))"
     let entries = "entries JOIN chains ON chains.id = chain LEFT JOIN authors ON entry = entries.id WHERE path = ?1"
     return try database.transaction(writing: false) {
       var recent = RecentChanges()
@@ -59,7 +59,7 @@ extension JournalStore {
       let values: [Database.Value] = [.path(path), .integer(time)]
       var chain = 0
       _ = try database.rows(
-        "SELECT chain, edits, \(isRecent), session, entries.time FROM \(entries) AND chain >= (SELECT min(chain) FROM \(entries) AND \(isRecent)) ORDER BY entries.id",
+        "SELECT chain, edits, \(isRecent), iif(is_saved, NULL, session), entries.time FROM \(entries) AND chain >= (SELECT min(chain) FROM \(entries) AND \(isRecent)) ORDER BY entries.id",
         values
       ) { row in
         if exchange(&chain, with: row.integer(0)) != chain { recent.last = try text(in: chain, after: 0) }
@@ -73,9 +73,9 @@ extension JournalStore {
     }
   }
 
-  func dropAuthors(of path: FilePath) throws {
+  func markSaved(_ path: FilePath) throws {
     try database.run(
-      "DELETE FROM authors WHERE (SELECT path FROM entries JOIN chains ON chains.id = chain WHERE entries.id = entry) = ?",
+      "UPDATE authors SET is_saved = 1 WHERE NOT is_saved AND (SELECT path FROM entries JOIN chains ON chains.id = chain WHERE entries.id = entry) = ?",
       .path(path))
   }
 

@@ -4,15 +4,17 @@ import CaretSystem
 package final class JournalStore {
   /// Roughly what a row takes besides its blob.
   static let rowBytes = 64
+  /// Work on more bytes than this is long.
+  static let mostQuickBytes = 1 << 20
   private static let fileName: FilePath = "journal.db"
-  /// What SQLite adds to that name, for the file itself and for those beside it.
-  private static let suffixes = ["-wal", "-shm", ""]
   private static let asideMark = ".corrupt-"
 
   let folder: FilePath
   let database: Database
   /// Roughly, by `insert`.
   private(set) var bytesWritten = 0
+  /// Called again and again during long work, to store what other files have waiting.
+  var meanwhile: (() throws -> Void)?
 
   /// Nil if there is no journal yet.
   package convenience init?(in folder: FilePath) throws {
@@ -27,7 +29,7 @@ package final class JournalStore {
   }
 
   /// Makes the journal if there is none. Only the holder of the `RecordingLock` may.
-  convenience init(creatingIn folder: FilePath) throws {
+  convenience init(creatingIn folder: FilePath, isRemote: Bool) throws {
     let path = folder.appending(Self.fileName)
     // SQLite would make it readable to all. The files beside it take its mode.
     if Disk.Stamp(path) == nil {
@@ -35,9 +37,9 @@ package final class JournalStore {
     }
     let database = try Database(at: path)
     let format = try Self.format(of: database)
-    if format == 0 {
-      try database.execute("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL")
-    }
+    if format == 0 { try database.execute("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA synchronous = NORMAL") }
+    // A write-ahead log needs shared memory, which a network file system does not give.
+    try database.execute("PRAGMA journal_mode = \(isRemote ? "DELETE" : "WAL")")
     if format < Schema.version {
       try database.transaction(writing: true) {
         try database.execute(Schema.upgrades[format...].joined() + "PRAGMA user_version = \(Schema.version)")
@@ -64,6 +66,18 @@ package final class JournalStore {
     return try database.insert(sql, values + [.blob(packed)])
   }
 
+  /// Does work on that many bytes. If it is long, a thread does it, and the database is free `meanwhile`.
+  func aside<Value: Sendable>(_ bytes: Int, _ work: @escaping @Sendable () throws -> Value) throws -> Value {
+    guard bytes > Self.mostQuickBytes, let meanwhile else { return try work() }
+    let once = Once { Result(catching: work) }
+    return try database.pausingTransaction {
+      if Threads.start({ _ = once.value }) {
+        while retrying(for: .milliseconds(20), { once.isDone ? () : nil }) == nil { try meanwhile() }
+      }
+      return try once.value.get()
+    }
+  }
+
   /// 0 for an empty database.
   static func format(of database: Database) throws -> Int {
     let version = try database.integer("PRAGMA user_version")
@@ -78,7 +92,7 @@ package final class JournalStore {
     var number = 1
     while Disk.Stamp(path.adding(suffix: "\(asideMark)\(number)")) != nil { number += 1 }
     let aside = path.adding(suffix: "\(asideMark)\(number)")
-    for suffix in suffixes where Disk.Stamp(path.adding(suffix: suffix)) != nil {
+    for suffix in Database.suffixes where Disk.Stamp(path.adding(suffix: suffix)) != nil {
       try FileSystem.rename(path.adding(suffix: suffix), to: aside.adding(suffix: suffix))
     }
     return aside

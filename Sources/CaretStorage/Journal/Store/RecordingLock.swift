@@ -20,7 +20,8 @@ final class RecordingLock {
   deinit { file.close() }
 
   static func isHeld(in folder: FilePath) -> Bool {
-    guard let file = try? Descriptor(opening: folder.appending("lock"), for: .reading) else { return false }
+    // NFS locks only a file that is open for writing.
+    guard let file = try? Descriptor(opening: folder.appending("lock"), for: .overwriting) else { return false }
     defer { file.close() }
     return (try? file.tryLock()) == false
   }

@@ -5,7 +5,7 @@ import CaretText
 /// A snapshot and the entries after it, as their writer knows them.
 struct Chain {
   /// An entry on its way in.
-  struct Draft {
+  struct Draft: Sendable {
     var origin: JournalEntry.Origin
     let before: Rope
     var edits: EditList
@@ -29,7 +29,7 @@ struct Chain {
     self.time = time
     id = try store.insert(
       "INSERT INTO chains (path, time, snapshot) VALUES (?, ?, ?)", .path(path), .integer(time),
-      packed: Packing.pack(snapshot))
+      packed: store.aside(snapshot.count) { try Packing.pack(snapshot) })
   }
 
   /// The one with the file's newest entry.
@@ -62,15 +62,21 @@ struct Chain {
 
   /// Adds an entry, or with `replacingHead` lets the last one grow.
   mutating func write(_ draft: Draft, replacingHead: Bool, in store: JournalStore) throws {
-    let lines = LineDiff(draft.edits, from: draft.before, to: draft.after)
-    let packed = try Packing.pack(draft.edits)
+    let (lines, packed) = try store.aside(
+      draft.edits.reduce(0) { $0 + $1.range.count + $1.text.count + JournalStore.rowBytes }
+    ) {
+      let lines = LineDiff(draft.edits, from: draft.before, to: draft.after)
+      return ((added: lines.addedCount, removed: lines.removedCount), try Packing.pack(draft.edits))
+    }
     let origin = draft.origin
     head = try store.insert(
       "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", replacingHead ? .integer(head) : .null,
       .integer(id), .integer(origin.time), .text(origin.kind.rawValue), .text(origin.source), .optional(origin.author),
-      .integer(lines.addedCount), .integer(lines.removedCount), packed: packed)
+      .integer(lines.added), .integer(lines.removed), packed: packed)
     if let session = origin.session {
-      try store.database.run("INSERT OR REPLACE INTO authors VALUES (?, ?)", .integer(head), .text(session))
+      try store.database.run(
+        "INSERT OR REPLACE INTO authors VALUES (?, ?, ?)", .integer(head), .text(session),
+        .integer(origin.kind == .disk ? 1 : 0))
     }
     entryCount += replacingHead ? 0 : 1
     bytes += packed.count - (replacingHead ? bytesOfHead : 0)

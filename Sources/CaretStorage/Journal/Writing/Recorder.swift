@@ -17,7 +17,12 @@ package enum JournalRecord: Sendable {
   /// They are worked out by the thread that writes.
   case hunks(@Sendable () -> StoredHunks)
   case closed(keepingUnsaved: Bool)
+  /// Ends its recording, and erases the file's history.
+  case forgotten
 }
+
+/// A record, and the number of its document.
+typealias NumberedRecord = (document: Int, record: JournalRecord)
 
 /// The journal as its one daemon has it open.
 final class Recorder {
@@ -27,18 +32,56 @@ final class Recorder {
   private var recordings: [Int: Recording] = [:]
   private var nextPruning = (time: Int.min, bytesWritten: 0)
 
+  /// The documents whose records are being stored.
+  private var busy: Set<Int> = []
+
   /// The caller must hold the `RecordingLock`.
-  init(_ settings: JournalSettings) throws {
+  ///
+  /// - Parameter queue: where later records wait. Long work takes the quick ones from there.
+  init(_ settings: JournalSettings, queue: Locked<[NumberedRecord]>, clock: @escaping () -> Int) throws {
     self.settings = settings
-    store = try JournalStore(creatingIn: settings.folder)
+    store = try JournalStore(creatingIn: settings.folder, isRemote: FileSystem.isRemote(settings.folder))
     try store.database.run("UPDATE unsaved SET is_open = 0 WHERE is_open")
+    store.meanwhile = { [unowned self] in try put(queue.withLock { takeQuick(from: &$0) }, now: clock()) }
   }
 
-  /// Stores all of them or none. After a fault it is of no more use.
-  func write(_ records: [(document: Int, record: JournalRecord)], now: Int) throws {
+  /// After a fault it is of no more use.
+  func write(_ records: [NumberedRecord], now: Int) throws {
+    var rest = records
+    try put(takeQuick(from: &rest), now: now)
+    try put(rest, now: now)
+    guard now >= nextPruning.time || store.bytesWritten >= nextPruning.bytesWritten else { return }
+    try store.prune(to: settings, now: now)
+    nextPruning = (now + Dates.hour, store.bytesWritten + settings.mostBytes / 32)
+  }
+
+  /// The records of those documents that are short, and have only been edited or saved.
+  private func takeQuick(from records: inout [NumberedRecord]) -> [NumberedRecord] {
+    var slow = busy
+    for (document, record) in records {
+      let size: Int? =
+        switch record {
+        case .changed(_, let text, _), .fileHolds(let text, _): text.count
+        case .saved, .hunks: 0
+        default: nil
+        }
+      if max(size ?? .max, recordings[document]?.text.count ?? .max) > JournalStore.mostQuickBytes {
+        slow.insert(document)
+      }
+    }
+    defer { records.removeAll { !slow.contains($0.document) } }
+    return records.filter { !slow.contains($0.document) }
+  }
+
+  private func put(_ records: [NumberedRecord], now: Int) throws {
+    guard !records.isEmpty else { return }
+    let documents = Set(records.map(\.document))
+    busy.formUnion(documents)
+    defer { busy.subtract(documents) }
+    var forgotten: [FilePath] = []
     try store.database.transaction(writing: true) {
       // Each takes the place of those before it.
-      var hunks: [Int: (recording: Recording, stored: () -> StoredHunks)] = [:]
+      var hunks: [Int: (recording: Recording, stored: @Sendable () -> StoredHunks)] = [:]
       for (document, record) in records {
         let recording = recordings[document]
         switch record {
@@ -52,17 +95,20 @@ final class Recorder {
         case .copied(let path): try recording?.copyHistory(to: path)
         case .resumed(let times): try recording?.dropOffers { times.contains($0.entry.origin.time) }
         case .hunks(let stored): hunks[document] = recording.map { ($0, stored) }
+        case .forgotten:
+          hunks[document] = nil
+          recordings.removeValue(forKey: document).map { forgotten.append($0.path) }
         case .closed(let keepingUnsaved):
           try recordings.removeValue(forKey: document)?.close(keepingUnsaved: keepingUnsaved)
         }
       }
-      for document in Set(records.map(\.document)).sorted() {
+      for document in documents.sorted() {
         try recordings[document]?.flush()
-        if let (recording, stored) = hunks[document] { try store.store(stored(), of: recording.path, time: now) }
+        if let (recording, stored) = hunks[document] {
+          try store.store(store.aside(recording.text.count, stored), of: recording.path, time: now)
+        }
       }
     }
-    guard now >= nextPruning.time || store.bytesWritten >= nextPruning.bytesWritten else { return }
-    try store.prune(to: settings, now: now)
-    nextPruning = (now + Dates.hour, store.bytesWritten + settings.mostBytes / 32)
+    for path in forgotten { try store.forget(path) }
   }
 }

@@ -10,7 +10,7 @@ final class Recording {
 
   private let store: JournalStore
   private(set) var path: FilePath
-  private var text: Rope
+  private(set) var text: Rope
   /// Set until the text as opened is stored.
   private var opening: JournalEntry.Origin?
   private var chain: Chain?
@@ -71,7 +71,7 @@ final class Recording {
   /// Nobody has unsaved changes any more.
   func markSaved() throws {
     try endRun()
-    try store.dropAuthors(of: path)
+    try store.markSaved(path)
   }
 
   /// Takes the file's history along, to join any that the new name has.
@@ -93,15 +93,12 @@ final class Recording {
     try storeUnsaved()
     guard let encoding, chain != nil else { return }
     self.encoding = nil
-    guard let permissions = try? FileStatus(of: path).permissions else { return }
-    try store.database.run(
-      "INSERT OR REPLACE INTO forms VALUES (?, ?, ?, ?)", .path(path), .text(encoding.charset.name),
-      .blob(encoding.byteOrderMark), .integer(Int(permissions)))
+    if let rights = Rights(of: path) { try store.storeForm(encoding, rights, of: path) }
   }
 
   func close(keepingUnsaved: Bool) throws {
     try flush()
-    if !keepingUnsaved { try store.dropAuthors(of: path) }
+    if !keepingUnsaved { try store.markSaved(path) }
     guard let id = unsaved?.id else { return }
     guard keepingUnsaved else { return try dropUnsaved() }
     try store.database.run("UPDATE unsaved SET is_open = 0 WHERE id = ?", .integer(id))
@@ -115,7 +112,8 @@ final class Recording {
     chain = try Chain.latest(of: path, in: store)
     let last = try chain.map { try store.text(in: $0.id, after: $0.head) } ?? text
     if evenIfSame || last != text || chain?.hasRoom(for: text, at: origin.time) != true {
-      try write(Chain.Draft(origin: origin, before: last, edits: EditList(from: last, to: text), after: text))
+      let edits = try store.aside(text.count) { [text] in EditList(from: last, to: text) }
+      try write(Chain.Draft(origin: origin, before: last, edits: edits, after: text))
     }
     setNearBase(entry: chain?.head ?? 0, text: text)
   }
@@ -164,10 +162,13 @@ final class Recording {
       opening = .opening(by: nil, time: Dates.now)
       return try storeUnsaved()
     }
+    let packed = try store.aside(base.count) { [near = nearBase.text] in
+      try Packing.pack(EditList(from: near, to: base))
+    }
     let id = try store.insert(
       "INSERT OR REPLACE INTO unsaved VALUES (?, ?, ?, 1, ?, ?)", unsaved.map { .integer($0.id) } ?? .null,
       .integer(chain.id), .integer(chain.head), .integer(nearBase.entry),
-      packed: Packing.pack(EditList(from: nearBase.text, to: base)))
+      packed: packed)
     unsaved = (id, hasBase: true)
   }
 }

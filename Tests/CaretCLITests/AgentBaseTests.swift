@@ -41,6 +41,15 @@ import Testing
     #expect(try person.text == code.with(swapped) + (base == 1 ? "    # MINE\n" : ""))
   }
 
+  @Test func aBaseTakesInItsOwnEdits() throws {
+    let agent = try project.agent()
+    try agent.read()
+    try agent.call("edit", ["path": "a.py", "old": "greet", "new": "hail", "base": 1])
+    let text = code.with(("greet", "wave"))
+    #expect(try agent.call("write", ["path": "a.py", "text": .string(text), "base": 1]).hasSuffix("is on disk."))
+    #expect(try project.disk() == text)
+  }
+
   @Test func anEditFromAnEarlierReadFindsItsText() throws {
     let (person, agent) = (try project.person(), try project.agent())
     try agent.read()
@@ -70,6 +79,7 @@ import Testing
       "\tif a {\n\t\tb()\n\t\tc()\n\t}\n"
     ),
     ("Say “don’t”.\n", "\"don't\"", "\"don't\" or \"won't\"", "Say “don’t” or “won’t”.\n"),
+    ("# don’t\nn = 1\n", "don't\nn = 1", "don't\nn = c['n']", "# don’t\nn = c['n']\n"),
     ("20\u{A0}km away\n", "20 km away", "20 km off", "20\u{A0}km off\n"),
     ("cafe\u{301} noir\n", "caf\u{E9} noir", "caf\u{E9} au lait", "cafe\u{301} au lait\n"),
     ("a “b”\nc “b”\n", "\"b\"", "\"d\"", "a “b”\nc “b”\n"), ("x:\n  y\n", "x:\n    y", "x:\n    z", "x:\n  y\n"),

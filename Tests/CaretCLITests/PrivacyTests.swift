@@ -32,6 +32,24 @@ import Testing
     #expect(try project.agent().read(name).hasSuffix("\n1\tKEY=1"))
   }
 
+  @Test func aModeThatIsNarrowedLaterEndsTheRecording() throws {
+    let person = try project.person()
+    _ = try sh("chmod 600 a.py")
+    try person.type("hush", after: "hello")
+    #expect(try !log().contains("typing"))
+  }
+
+  @Test func aHookTellsNothingThroughASecretLink() throws {
+    _ = try sh("ln -s a.py .env")
+    let person = try project.person()
+    try person.type("hush", after: "hello")
+    let told = try ["a.py", ".env"].map { name in
+      let event = #"{"hook_event_name":"UserPromptSubmit","cwd":"\#(project.sandbox.folder)","prompt":"@\#(name)"}"#
+      return try project.sandbox.caretd("hook", input: event).output.contains("hush")
+    }
+    #expect(told == [true, false])
+  }
+
   @Test func aNarrowModeIsNoSecretIfGitTracksTheFile() throws {
     _ = try sh("git init -q && git add a.py && chmod 600 a.py")
     let person = try project.person()

@@ -45,6 +45,33 @@ import Testing
     }
   }
 
+  @Test(arguments: [
+    ("if a:\n    b()\n", "if a:\n    b()\n    if c:\n        d()\n", "d()\n", "        break\n", nil),
+    (
+      "def f():\n\tx()\n\ty()\n", "def f():\n    x()\n    y()\n", "x()\n", "    log()\n",
+      "def f():\n\tx()\n\tlog()\n\ty()\n"
+    ),
+    ("res = []\n\n\nuse(res)\n\n\nend\n", "out = []\n\n\nuse(out)\n\n\nend\n", "end\n", "out.clear()\n", nil),
+  ])
+  func takingBackMergesAsAToolsChangeDoes(start: String, tool: String, anchor: String, typed: String, clean: String?)
+    throws
+  {
+    let desk = Desk(start, tick: Ledger.typingPause)
+    let ann = desk.open("ann")
+    try desk.replace(with: tool)
+    try ann.type(tool.replacing(anchor, with: anchor + typed), at: nil)
+    _ = try desk.document.resolve(using: .other, by: ann.author) { _ in true }
+    #expect(clean.map { $0 == desk.document.text.string } ?? !hunks(desk, .conflict).isEmpty)
+  }
+
+  @Test func aDiscardGluesNoTypingToAnotherLine() throws {
+    let (desk, ann) = try desk(isStillTyping: false)
+    try ann.type("seen = set()\n" + Self.saved, at: nil)
+    try desk.open("bob").type("  # mine", at: 12)
+    _ = try desk.document.discard(by: ann.author)
+    #expect(desk.document.text.string == "seen = set()  # mine\n" + Self.saved && hunks(desk, .conflict) == [""])
+  }
+
   @Test func aDeclaredWriteOwesTheFileWhatItLeftOut() throws {
     let (desk, ann) = try desk(isStillTyping: false)
     let both = Self.saved.replacing("ten = 10", with: "ten = X")

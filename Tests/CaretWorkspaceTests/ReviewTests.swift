@@ -158,7 +158,7 @@ import Testing
     try type(" now", after: "really in")
     try takeBack()
     #expect(text == Self.poem.replacing("moon is out", with: "comets is really in now"))
-    #expect(hunks == ["conflict: comets is really in now\n|moon is really out now\n"])
+    #expect(hunks == ["conflict: comets is really in now\n|moon is really out\n"])
   }
 
   @Test(arguments: [[("moon is out\n", "comet is out\n")], [("", "comet"), ("moon", "")]])
@@ -259,7 +259,10 @@ import Testing
         guard !hunks.isEmpty, case let hunk = random.pick(desk.document.review.hunks) else { continue }
         try takeBack { $0.id == hunk.id }
         let shown = old.applying(EditList([Edit(hunk.range(in: old), text: hunk.other(in: old))]))
-        #expect(desk.document.text == shown || hunk.untyped != nil)
+        // What was typed since may be indented anew, or make a conflict.
+        let words = [desk.document.text, shown].map { $0.bytes.split(whereSeparator: \.isWhitespace) }
+        let isConflict = desk.document.review.hunks.contains { $0.kind == .conflict && $0.source == "review" }
+        #expect(words[0] == words[1] || isConflict || hunk.untyped != nil)
       }
       #expect(!hunks.joined().contains("\u{FFFD}"))
     }

@@ -10,6 +10,7 @@ struct LooseMatch {
   private struct Unit: Equatable {
     var text: String
     var offset: Int
+    var line: Int
     var isIndent = false
 
     var isBlank: Bool { folded == " " }
@@ -37,14 +38,19 @@ struct LooseMatch {
     }
     guard places.count == 1, let indents = Self.indents(of: old, as: file[places[0]...]) else { return nil }
     let found = Array(file[places[0]...].prefix(old.count))
-    let curls = zip(old, found).contains { "'\"".contains($0.text) && $0.text != $1.text }
+    // Quotes are curled only in a line of prose that has such quotes already.
+    let curledLines = Set(
+      old.indices.filter { "'\"".contains(old[$0].text) && old[$0].text != found[$0].text }.map { old[$0].line })
+    let code = Set(new.filter { "`=<([{".contains($0.text) }.map(\.line))
+    let isLineForLine = old.last?.line == new.last?.line
 
     var made = found.map(\.text)
     for step in new.difference(from: old) {
       switch step {
       case .remove(let index, _, _): made.remove(at: index)
       case .insert(let index, let unit, _):
-        let opens = index == 0 || new[index - 1].text.allSatisfy { $0.isWhitespace || "([{".contains($0) }
+        let opens = index == 0 || new[index - 1].text.allSatisfy(\.isWhitespace)
+        let curls = (isLineForLine || unit.line == 0) && curledLines.contains(unit.line) && !code.contains(unit.line)
         let curled = ["'": opens ? "‘" : "’", "\"": opens ? "“" : "”"][unit.text]
         made.insert(unit.isIndent ? indents(unit.text) : curls ? curled ?? unit.text : unit.text, at: index)
       }
@@ -73,7 +79,8 @@ struct LooseMatch {
     var units: [Unit] = []
     var offset = 0
     for character in String(utf8: text) {
-      var unit = Unit(text: String(character), offset: offset)
+      var unit = Unit(
+        text: String(character), offset: offset, line: units.last.map { $0.line + ($0.text == "\n" ? 1 : 0) } ?? 0)
       offset += unit.text.utf8.count
       guard !unit.isBlank || units.last?.isBlank != true else {
         units[units.count - 1].text += unit.text

@@ -7,9 +7,10 @@ struct Readings {
   private static let limits = (count: 16, bytes: 64 << 20)
 
   /// After the last read or write.
-  var latest: Knowledge
-  /// By the number that `read` gave.
-  private var numbered: [(base: Int, known: Knowledge, earlier: Rope?)] = []
+  private(set) var latest: Knowledge
+  /// By the number that `read` gave, each with the changes that were made from it. `read` is the text that it had at first,
+  /// and `earlier` the one before that, if others had changed it.
+  private var numbered: [(base: Int, known: Knowledge, read: Rope, earlier: Rope?)] = []
 
   /// Set once the agent is asked to read the file and then write over what it finds.
   var isToOverwrite = false
@@ -19,13 +20,19 @@ struct Readings {
   subscript(base: Int) -> Knowledge? { numbered.last { $0.base == base }?.known }
 
   /// Newest first.
-  var texts: [Rope] { [latest.text] + numbered.reversed().map(\.known.text) }
+  var texts: [Rope] { [latest.text] + numbered.reversed().map(\.read) }
+
+  /// Takes in a change that was made from that read, or from the last.
+  mutating func advance(_ base: Int?, to known: Knowledge) {
+    latest = known
+    if let index = numbered.lastIndex(where: { $0.base == base ?? $0.base }) { numbered[index].known = known }
+  }
 
   mutating func add(_ known: Knowledge, as base: Int) {
     let earlier = latest.isRead && latest.text != known.text && !isToOverwrite ? latest.text : nil
     isToOverwrite = false
     latest = known
-    numbered.append((base, known, earlier))
+    numbered.append((base, known, known.text, earlier))
     var distinct = Set([known.text.identity])
     var bytes = known.text.count
     let kept = numbered.reversed().prefix { reading in
@@ -41,8 +48,8 @@ struct Readings {
     numbered.reversed().reduce(latest.text) { base, reading in
       guard let earlier = reading.earlier else { return base }
       let undoing = Merge(
-        transforming: TextChange(from: reading.known.text, to: earlier.bytes[...]).edits,
-        over: TextChange(from: reading.known.text, to: base.bytes[...]), live: earlier)
+        transforming: TextChange(from: reading.read, to: earlier.bytes[...]).edits,
+        over: TextChange(from: reading.read, to: base.bytes[...]), live: earlier)
       let without = undoing.change.after
       // Line by line, the text goes with the one of the two that it is nearer to.
       let lacked = LineDiff(TextChange(from: base, to: without.bytes[...])).blocks.flatMap(\.parts).filter {

@@ -35,7 +35,7 @@ extension Workbench {
       known.seen.add(lines, of: text)
     }
     known.wasOnDisk = file.look.isOnDisk
-    readings[file.path, default: Readings(known)].latest = known
+    readings[file.path, default: Readings(known)].advance(number, to: known)
 
     let missed = all ? result.text.bytes.ranges(of: old).count - text.bytes.ranges(of: old).count : 0
     return try report(result, of: text, from: base, on: file)

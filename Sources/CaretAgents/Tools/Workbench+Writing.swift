@@ -32,7 +32,7 @@ extension Workbench {
     var written = Knowledge(
       text: result.withoutConflicts(text), isRead: true, wasOnDisk: look.isOnDisk || result.outcome == .written)
     written.seen.add(written.text.bytes[...])
-    readings[file.path, default: Readings(written)].latest = written
+    readings[file.path, default: Readings(written)].advance(number, to: written)
     if !look.isOnDisk && !look.isOpen && result.conflicts.isEmpty {
       return "Created \(file.name), with \(counted(text.shownLineCount, "line"))."
     }

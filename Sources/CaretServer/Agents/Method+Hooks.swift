@@ -31,7 +31,7 @@ private struct ToolUse {
 
   /// The same, if the agent may hear of its document.
   private var shownFile: DocumentFile? {
-    openFile.flatMap { call.server.secrets.hidesFromAgents($0.document) ? nil : $0 }
+    openFile.flatMap { call.server.secrets.hidesFromAgents($0.document, askedAs: uri) ? nil : $0 }
   }
 
   private var author: Author {

@@ -32,7 +32,10 @@ struct Writing {
     self.call = call
     mayCreate = try call.params["create"].given?.bool() ?? false
     file = try call.file(of: call.acknowledgedDocument())
-    guard call.buffer(of: file.document) != nil || !call.server.secrets.hidesFromAgents(file.document) else {
+    guard
+      try call.buffer(of: file.document) != nil
+        || !call.server.secrets.hidesFromAgents(file.document, askedAs: call.uri())
+    else {
       throw RPCError.requestFailed("\(file.file.place.path) is secret: change it on disk", reason: "secret")
     }
     request = file.request(through: try call.uri(), isSaving: true)

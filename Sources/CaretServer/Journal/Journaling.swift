@@ -16,12 +16,16 @@ final class Journaling: Listener {
     var wasAbandoned = false
     /// Set once the file is renamed: the name that the document still has, and would be saved under.
     var formerPath: FilePath?
+    /// The file's mode, and when that was last looked at.
+    var mode: (permissions: UInt32?, time: Int)?
     /// The generation of its hunks when they were last stored; nil until it has got its earlier ones.
     var hunksStored: (generation: Int, areAny: Bool)?
   }
 
   /// How long it rests after a fault, in milliseconds.
   private static let retryPause = 2000
+  /// How often a file's mode is looked at while it changes.
+  private static let modePause = 50
 
   let link: JournalLink
   private unowned let server: Server
@@ -157,11 +161,21 @@ final class Journaling: Listener {
   }
 
   private func record(_ commit: Commit, of document: Document) {
+    noticeMode(of: document)
     guard tracks[document.id] != nil, fits(document) else { return }
     link.add(.changed(commit.edits, to: document.text, JournalEntry.Origin(commit)), of: document)
     if link.isInterrupted && retry == nil {
       retry = server.scheduler.after(milliseconds: Self.retryPause) { [unowned self] in beginAgain() }
     }
+  }
+
+  /// A file may become secret while it is open.
+  private func noticeMode(of document: Document) {
+    let now = server.scheduler.now
+    guard let track = tracks[document.id], track.mode.map({ now - $0.time >= Self.modePause }) ?? true else { return }
+    let permissions = try? FileStatus(of: track.path).permissions
+    tracks[document.id]?.mode = (permissions, now)
+    if permissions != track.mode?.permissions { admit(document, as: document.location.uri) }
   }
 
   private func beginAgain() {

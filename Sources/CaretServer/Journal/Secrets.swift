@@ -23,8 +23,8 @@ final class Secrets: Listener {
   }
 
   /// Looks afresh, under each name that a client has for it.
-  func hidesFromAgents(_ document: Document) -> Bool {
-    let paths = Set([document.location.uri] + document.buffers.map(\.uri)).compactMap(FileURI.path(of:))
+  func hidesFromAgents(_ document: Document, askedAs uri: String) -> Bool {
+    let paths = Set([uri, document.location.uri] + document.buffers.map(\.uri)).compactMap(FileURI.path(of:))
     return known[document.id] != nil || paths.contains { Secrecy.of($0) != nil }
   }
 

@@ -117,7 +117,8 @@ extension Method {
       try file.refresh(file.request(through: call.uri(), isSaving: isSaving)) { _ in
         if guards == true { buffer.map(file.beginGuarding) }
         guard call.connection.options.isVisitor else { return .now(answer()) }
-        return .now(answer().adding(["secret": .bool(call.server.secrets.hidesFromAgents(document))]))
+        return .now(
+          answer().adding(["secret": .bool(call.server.secrets.hidesFromAgents(document, askedAs: try call.uri()))]))
       }
     }
     guard let guards, let buffer else { return try refresh() }

@@ -87,7 +87,7 @@ extension Call {
     where isChosen: @escaping @Sendable (Hunk) -> Bool
   ) -> Reply {
     let author = buffer(of: document)?.author ?? Author(connection.client)
-    let cost = document.review.hunks.filter(isChosen).reduce(0) { $0 + $1.swappingCost }
+    let cost = document.review.hunks.filter(isChosen).reduce(document.text.count) { $0 + $1.swappingCost }
     return server.update(document, cost: cost, again: again) {
       try $0.resolve(using: choice, by: author, where: isChosen)
     } then: {

@@ -55,6 +55,13 @@ extension Past {
       }
       guard !back.isEmpty else { continue }
       rewritten.before = Snapshot(text: text)
+      if layer.isTyped && back.takeFooting(of: edits, in: layer.before.text) {
+        // Typing in a line that goes keeps its line, as under any other change.
+        let merge = Merge(TextChange(back, in: layer.before.text, after: text), into: layer.after.text, editedBy: edits)
+        (rewritten.after, back) = (Snapshot(text: merge.change.after), merge.change.edits)
+        conflicts.append(KeptHunks(conflictsOf: merge, source: Cause.discard.label))
+        continue
+      }
       // Keys are transformed. A tool's change, and text that may have moved, are merged.
       let isKeys = layer.isTyped && (edits.allSatisfy(\.range.isEmpty) || edits.allSatisfy(\.text.isEmpty))
       let merge =
@@ -70,6 +77,17 @@ extension Past {
       }
     }
     return rest
+  }
+}
+
+extension EditList {
+  /// Whether they remove the line in which some of `typing` stands, or replace the text that it touches.
+  fileprivate func takeFooting(of typing: EditList, in text: Rope) -> Bool {
+    let insertions = typing.filter { !$0.text.isEmpty }.map(\.range)
+    return contains {
+      !$0.range.isEmpty && insertions.touch($0.range)
+        && (!$0.text.isEmpty || text.line(at: $0.range.lowerBound) != text.line(at: $0.range.upperBound))
+    }
   }
 }
 

@@ -45,6 +45,11 @@ extension Past {
     return near + undoings(of: steps(recent)) + (unseen.count < recent.count ? undoings(of: steps(unseen)) : [])
   }
 
+  /// The edits that take out what was typed after a revision, in no order.
+  func untyping(after revision: Int) -> [Edit] {
+    undoings(of: steps(ledger.layers.filter { $0.isTyped && $0.before.revision ?? -1 > revision })).flatMap { $0 }
+  }
+
   /// So many steps are compared with the document.
   private var mostCompared: Int { max(1, min(Ledger.limits.versions, Ledger.limits.bytes / max(1, live.text.count))) }
 

@@ -18,7 +18,8 @@ extension Document {
     var conflicts: [KeptHunks] = []
     // Hunks that overlap take turns: changes first, since each holds the live side of the conflicts in it.
     while choice == .other, case let turn = rest.hunks.filter({ ids.contains($0.id) }).apart, !turn.isEmpty {
-      let merge = turn.swapping(in: total?.after ?? text)
+      let since = total == nil ? turn.filter { $0.kind != .conflict }.map(\.revision).min() : nil
+      let merge = turn.swapping(in: total?.after ?? text, typed: since.map(past.untyping) ?? [])
       let change = merge.change
       conflicts.append(KeptHunks(conflictsOf: merge, source: Cause.review.label))
       let taken = Set(turn.map(\.id))
@@ -69,7 +70,9 @@ extension Document {
       if case .undoings = hunks { hunks = .undoings(past) }
       result = Reviewing(review: review, hunks: hunks).after(merge.change)
     }
-    for index in result.hunks.indices where result.hunks[index].source == nil { result.hunks[index].source = source }
+    for index in result.hunks.indices where result.hunks[index].source == nil {
+      (result.hunks[index].source, result.hunks[index].revision) = (source, revision)
+    }
     return result
   }
 }
@@ -102,14 +105,25 @@ struct Reviewing: Sendable {
 }
 
 extension [Hunk] {
-  /// Puts their other texts in place. What was typed in them is merged into that.
-  fileprivate func swapping(in text: Rope) -> Merge {
+  /// Puts their other texts in place, as a tool would that had not seen what was typed since they came.
+  ///
+  /// - Parameter typed: the edits that take that typing out, as far as the ledger knows it.
+  fileprivate func swapping(in text: Rope, typed: [Edit]) -> Merge {
     let swap = TextChange(EditList(sortedPieces), in: text)
-    let untyping = EditList(compactMap { hunk in hunk.untyped.map { Edit(hunk.span, text: $0) } })
-    guard !untyping.isEmpty else { return Merge(change: swap) }
+    let inside = compactMap { hunk in hunk.untyped.map { Edit(hunk.span, text: $0) } }
+    let taken = (inside + swap.edits.filter { !$0.range.isEmpty }).map(\.range)
+    let beside = typed.filter { edit in
+      !taken.contains { $0.overlaps(edit.range) || $0.dropFirst().contains(edit.range.lowerBound) }
+    }
+    guard case let untyping = EditList((inside + beside).apart), !untyping.isEmpty else { return Merge(change: swap) }
     let base = text.applying(untyping)
+    let other = swap.after.applying(EditList(beside.apart).transformed(over: swap.edits, .left))
     let typing = untyping.inverted(in: text).narrowed(in: base) { _ in true }
-    return Merge(TextChange(from: base, to: swap.after.bytes[...]), into: text, editedBy: typing)
+    let merge = Merge(TextChange(from: base, to: other.bytes[...]), into: text, editedBy: typing)
+    guard inside.isEmpty && merge.conflicts.isEmpty && merge.change.after != swap.after else { return merge }
+    // The words are those that the hunks showed.
+    let words = [merge.change.after, swap.after].map { $0.bytes.split(whereSeparator: \.isWhitespace) }
+    return words[0] == words[1] ? merge : Merge(change: swap)
   }
 
   /// As many as do not overlap, and conflicts only if there is nothing else.
@@ -120,5 +134,15 @@ extension [Hunk] {
       result.append(hunk)
     }
     return result
+  }
+}
+
+extension [Edit] {
+  /// In order, without those that overlap an earlier one.
+  fileprivate var apart: [Edit] {
+    sorted { ($0.range.lowerBound, $0.range.upperBound) < ($1.range.lowerBound, $1.range.upperBound) }.reduce(into: [])
+    {
+      if $1.range.lowerBound >= $0.last?.range.upperBound ?? 0 { $0.append($1) }
+    }
   }
 }

@@ -29,6 +29,8 @@ package struct Hunk: Sendable {
   package internal(set) var kind: Kind
   /// Nil until the change that made it is committed.
   package internal(set) var source: String?
+  /// Of the document when it was last made or changed by a replacement.
+  var revision = 0
   var erasure: Erasure?
   /// Set while the document lacks the lines of a lasting hunk.
   var home: Home?

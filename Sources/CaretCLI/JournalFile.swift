@@ -32,13 +32,11 @@ struct JournalFile {
     ["uri": .string(FileURI.uri(forPath: path)), "path": .string(path.description)]
   }
 
-  /// Does nothing if no daemon runs, or one from before the journal.
+  /// Does nothing if no daemon runs.
   static func tellDaemon(_ method: String, _ params: JSON, _ invocation: Invocation) throws {
     guard let daemon = try DaemonClient.shared(at: invocation[.socket]) else { return }
     try daemon.initialize(name: invocation.command.title)
-    do { try daemon.request(method, params) } catch let error as RPCError
-      where error.code == RPCError.methodNotFound(method).code
-    {}
+    try daemon.request(method, params)
   }
 
   /// What the entry that a word names did.

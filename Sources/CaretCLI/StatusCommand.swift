@@ -10,7 +10,7 @@ enum StatusCommand {
   static func perform(_ invocation: Invocation) throws -> Int32 {
     let daemon = try DaemonClient.shared(at: invocation[.socket])
     let status = try daemon.map { daemon in
-      try daemon.initialize(name: invocation.command.title)
+      try daemon.initialize(name: invocation.command.title, mayBeOlder: true)
       return try daemon.request("caret/status", [:])
     }
     let documents = try status?["documents"].elements() ?? []
@@ -18,9 +18,7 @@ enum StatusCommand {
     let closed = try closedFiles(knownTo: daemon)
     let closedTable =
       closed.isEmpty ? [] : [""] + table(of: closed, "closed file", columns: ["hunks", "conflicts", "uri"])
-    let isOutdated = daemon?.daemonVersion.map {
-      numbers(in: $0).lexicographicallyPrecedes(numbers(in: caretdVersion))
-    }
+    let isOutdated = daemon?.isOlder == true
     let process = daemon?.daemonProcess.map(JSON.int) ?? .null
     let version = daemon?.daemonVersion.map(JSON.string) ?? .null
     if invocation.has(.json) {
@@ -28,11 +26,11 @@ enum StatusCommand {
         "running": .bool(status != nil), "documents": .array(documents.compactMap(\.value)),
         "clients": .array(clients?.compactMap(\.value) ?? []), "closedFiles": .array(closed.compactMap(\.value)),
       ]
-      let identity: JSON = ["pid": process, "version": version, "outdated": .bool(isOutdated == true)]
+      let identity: JSON = ["pid": process, "version": version, "outdated": .bool(isOutdated)]
       try Console.print(json: status == nil ? json : json.adding(identity))
     } else if let clients {
       var heading = ["Daemon \(cell(version)), process \(cell(process))"]
-      if isOutdated == true {
+      if isOutdated {
         heading.append(
           "It is older than this program, \(caretdVersion). After `caretd stop`, editors start the new one.")
       }
@@ -77,8 +75,6 @@ enum StatusCommand {
       row(file["uri"].value ?? .null, try file["hunks"].elements().map { $0["kind"].value })
     }
   }
-
-  private static func numbers(in version: String) -> [Int] { version.split(separator: ".").compactMap { Int($0) } }
 
   private static func table(of items: [Field], _ noun: String, columns: [String]) -> [String] {
     let rows = items.map { item in columns.map { cell(item[$0].value ?? .null) } }

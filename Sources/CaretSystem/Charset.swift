@@ -19,13 +19,21 @@ package struct Charset: Hashable, Sendable {
 
   package static let latin1 = Charset("ISO-8859-1")
 
+  /// Editors mean Windows' tables by these names, and ICU IBM's, in which even `\` may have another byte.
+  private static let editorsMeanings = [
+    "cp949": "windows-949", "euckr": "windows-949", "cp950": "windows-950", "gb2312": "windows-936",
+  ]
+
   /// As it was spelled. Two names of one charset are equal.
   package let name: String
+  /// What ICU is asked for.
+  private let table: String
   private let identity: String
 
   package init(_ name: String) {
     self.name = name
-    identity = caret_charset_name(name).map { String(cString: $0) } ?? name
+    table = Self.editorsMeanings[name.lowercased().filter { $0 != "-" && $0 != "_" }] ?? name
+    identity = caret_charset_name(table).map { String(cString: $0) } ?? name
   }
 
   /// Nil unless ICU knows the name. The charsets that a file is read in by default get their usual spelling.
@@ -72,7 +80,7 @@ package struct Charset: Hashable, Sendable {
       var result = CaretConversion()
       let output = [UInt8](unsafeUninitializedCapacity: capacity) { room, count in
         result = input.withUnsafeBufferPointer {
-          caret_convert(name, target.name, $0.baseAddress, $0.count, room.baseAddress, capacity)
+          caret_convert(table, target.table, $0.baseAddress, $0.count, room.baseAddress, capacity)
         }
         count = result.count
       }

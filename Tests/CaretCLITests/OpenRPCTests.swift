@@ -109,7 +109,9 @@ import Testing
   }
 
   @Test func thePythonClientKeepsItsSelection() throws {
-    let outcome = try Sandbox().run(["python3", "\(Sandbox.root)/examples/python/caret_client.py"])
+    let outcome = try Sandbox().run([
+      "env", "PYTHONPATH=\(Sandbox.root)/examples/python", "python3", "-Bm", "caret_client",
+    ])
     #expect(outcome.output == "'noodles' is still selected, now on line 3\n", "\(outcome.errors)")
   }
 

@@ -57,8 +57,8 @@ import Testing
       listener = socket.socket(socket.AF_UNIX)
       listener.bind("socket")
       listener.listen()
-      for flags in [], ["--json"]:
-          with subprocess.Popen(["caretd", "status", *flags]), listener.accept()[0] as peer:
+      for words in ["status"], ["status", "--json"], ["text", "f"]:
+          with subprocess.Popen(["caretd", *words], stderr=1), listener.accept()[0] as peer:
               stream = peer.makefile("rb")
               for header in stream:
                   stream.readline()
@@ -70,6 +70,7 @@ import Testing
       """
     let output = try sandbox.run(["python3", "-c", script]).output
     #expect(output.hasPrefix("Daemon \(version), process ") && output.contains(#""outdated":\#(isOlder)"#))
+    #expect(output.contains("older than this program; run `caretd stop`") == isOlder)
     #expect(output.contains("It is older than this program, \(caretdVersion).") == isOlder)
   }
 

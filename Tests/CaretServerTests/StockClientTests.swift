@@ -18,6 +18,23 @@ import Testing
     #expect(editor.inbox.isEmpty)
   }
 
+  @Test func aConflictIsADiagnosticUntilItsCodeActionRuns() throws {
+    let editor = client(["workspace": ["applyEdit": true]])
+    let uri = try editor.open("x = 1\ny = 25\n")
+    try TestClient(editor.daemon).request(
+      "caret/replace", ["uri": uri, "text": "x = 1\ny = 3\n", "baseText": "x = 1\ny = 2\n"])
+    let shown = { try Field(editor.take("textDocument/publishDiagnostics").last)["diagnostics"].elements() }
+    #expect(try shown().map { $0["message"].value } == ["conflict; the other version has: 3"])
+    let actions = try [0, 1].map { line in
+      let params: JSON = ["textDocument": ["uri": uri], "range": span(line, 0, 0), "context": ["diagnostics": []]]
+      return try Field(editor.request("textDocument/codeAction", params)).elements()
+    }
+    #expect(
+      actions[0].isEmpty && actions[1].map { $0["title"].value } == ["Keep this version", "Take the other version"])
+    try editor.request("workspace/executeCommand", try #require(actions[1].first?["command"].value))
+    #expect(try shown().isEmpty && editor.request("caret/hunks", ["uri": uri])["hunks"] == [])
+  }
+
   @Test func aReloadOfAFileThatNobodyWatchesSparesAnothersTyping() throws {
     let site = try Site()
     try site.write("one\ntwo\n".utf8, to: "f")

@@ -22,6 +22,15 @@ import Testing
     #expect(text == Array(String(repeating: "€", count: 5000).utf8))
   }
 
+  @Test(arguments: [
+    ("cp949", "\\똠", [0x5C, 0x8C, 0x63]), ("EUC-KR", "\\똠", [0x5C, 0x8C, 0x63]), ("cp950", "\\€", [0x5C, 0xA3, 0xE1]),
+    ("gb2312", "\\喆", [0x5C, 0x86, 0xB4] as [UInt8]),
+  ])
+  func namesMeanWhatEditorsMean(name: String, text: String, bytes: [UInt8]) throws {
+    #expect(
+      try Charset(name).encode(ArraySlice(text.utf8)) == bytes && Charset(name).decode(bytes[...]) == Array(text.utf8))
+  }
+
   @Test func otherCharsetsGoByName() throws {
     #expect(try Charset("KOI8-R").decode([0xC4, 0xC1]) == Array("да".utf8))
     #expect(try Charset("Shift_JIS").encode(ArraySlice("雪\\".utf8)) == [0x90, 0xE1, 0x5C])

@@ -52,6 +52,14 @@ import Testing
       "def f():\n\tx()\n\tlog()\n\ty()\n"
     ),
     ("res = []\n\n\nuse(res)\n\n\nend\n", "out = []\n\n\nuse(out)\n\n\nend\n", "end\n", "out.clear()\n", nil),
+    (
+      "for x in y:\n    a(x)\nif y:\n    b()\nend()\n", "for x in y:\n    a(x)\nend()\n", "a(x)\n", "    c(x)\n",
+      "for x in y:\n    a(x)\n    c(x)\nif y:\n    b()\nend()\n"
+    ),
+    (
+      "for x in y:\n    a(x)\nend()\n", "for x in y:\n    a(x)\nif y:\n    b()\nend()\n", "b()\n", "else:\n    c()\n",
+      nil
+    ),
   ])
   func takingBackMergesAsAToolsChangeDoes(start: String, tool: String, anchor: String, typed: String, clean: String?)
     throws

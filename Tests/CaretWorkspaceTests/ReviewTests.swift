@@ -259,8 +259,8 @@ import Testing
         guard !hunks.isEmpty, case let hunk = random.pick(desk.document.review.hunks) else { continue }
         try takeBack { $0.id == hunk.id }
         let shown = old.applying(EditList([Edit(hunk.range(in: old), text: hunk.other(in: old))]))
-        // What was typed since may be indented anew, or make a conflict.
-        let words = [desk.document.text, shown].map { $0.bytes.split(whereSeparator: \.isWhitespace) }
+        // What was typed since may move with its block, or make a conflict.
+        let words = [desk.document.text, shown].map { $0.string.split(whereSeparator: \.isWhitespace).sorted() }
         let isConflict = desk.document.review.hunks.contains { $0.kind == .conflict && $0.source == "review" }
         #expect(words[0] == words[1] || isConflict || hunk.untyped != nil)
       }

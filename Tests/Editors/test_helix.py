@@ -4,6 +4,7 @@ is read from a copy that it writes."""
 import json
 import re
 import subprocess
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -78,6 +79,20 @@ def test_reload_spares_another_editors_typing(stage: Stage, helix: Helix) -> Non
     helix.press(f"{ESCAPE}:reload\r")
     other.until_text("width=10\nkept height=20\n")
     helix.until_text("width=10\nkept height=20\n")
+
+
+def test_a_conflict_is_a_diagnostic_with_code_actions(stage: Stage, helix: Helix) -> None:
+    helix.press(f"jA5{ESCAPE}gg")
+    stage.until_live(helix.file, "width=10\nheight=205\n")
+    base, new = stage.file(TEXT, "base.txt"), stage.file(TEXT.replace("20", "30"), "new.txt")
+    command = f"{stage.caretd} replace {helix.file} --base {base} <{new}"
+    assert subprocess.run(command, shell=True, env=stage.environment, capture_output=True, check=False).returncode
+    time.sleep(1)
+    helix.press("]d a")
+    time.sleep(1)
+    helix.press("\t\r")
+    stage.until_live(helix.file, "width=10\nheight=30\n")
+    helix.until_text("width=10\nheight=30\n")
 
 
 def test_late_reload_counts_once(stage: Stage, helix: Helix) -> None:

@@ -32,8 +32,7 @@
 
 (defun caretd--suits-daemon-p ()
   "Return non-nil if the daemon would write what Emacs would."
-  (and (not (caretd--daemon-old-p))
-       (file-writable-p buffer-file-name)
+  (and (file-writable-p buffer-file-name)
        (not (seq-difference (append write-file-functions (default-value 'write-file-functions))
                             '(t caretd--write)))
        (not (caretd--converted-p))
@@ -98,7 +97,7 @@
       (caretd--give-up caretd--doc obstacle))
     (when (and caretd--doc (not by-daemon) (not (equal caretd--encoding (caretd--encoding-name))))
       (caretd--detach caretd--doc))
-    (cond ((and caretd--doc revert-buffer-in-progress-p (not (caretd--daemon-old-p)))
+    (cond ((and caretd--doc revert-buffer-in-progress-p)
            ;; What the daemon has more is other people's typing, which a change of the whole text would erase.
            (clear-visited-file-modtime)
            (caretd--open caretd--doc (caretd--text)))
@@ -112,7 +111,7 @@
 
 (defun caretd--discard ()
   "Take back what was typed here and not saved, in every editor that shares it."
-  (when (and (buffer-modified-p) (not (buffer-base-buffer)) (not (caretd--daemon-old-p)) (caretd--flush caretd--doc))
+  (when (and (buffer-modified-p) (not (buffer-base-buffer)) (caretd--flush caretd--doc))
     (caretd--request "caret/discard" (caretd--params caretd--doc)
                      (lambda (_result failure)
                        (when failure (caretd--warn "Other editors keep your typing: %s" failure))))))
@@ -120,7 +119,7 @@
 (defun caretd--leave ()
   "Detach this buffer, unless it only shares another's text."
   (when (and caretd--doc (not (buffer-base-buffer)))
-    (unless (and revert-buffer-in-progress-p (not (caretd--daemon-old-p))) (caretd--flush caretd--doc))
+    (unless revert-buffer-in-progress-p (caretd--flush caretd--doc))
     (caretd--detach caretd--doc))
   ;; A revert that resets the major mode has read the file by now.
   (when revert-buffer-in-progress-p (setq caretd--disk nil)))

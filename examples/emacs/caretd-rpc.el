@@ -54,12 +54,6 @@
   (or (executable-find caretd-program)
       (error "Cannot find %s; set `caretd-program'" caretd-program)))
 
-(defun caretd--daemon-old-p ()
-  "Return non-nil if the daemon is of version 0.1.
-That has no named encodings, discarding, hunks or journal, and its saves drop a
-file's extended attributes."
-  (string-prefix-p "0.1." (or (plist-get (plist-get caretd--server :serverInfo) :version) "")))
-
 (defun caretd--connect (on-ready)
   "Start the connection, and call ON-READY once the daemon has answered."
   (condition-case failure

@@ -169,8 +169,6 @@
           ("caret/didRenameFile" (caretd--follow-rename (caretd--file (plist-get params :newUri))))
           ("caret/didChangeFile" (caretd--note-disk doc))
           ("caret/didChangeHunks" (caretd--take-hunks doc params))
-          ((and "caret/didConflict" (guard (caretd--daemon-old-p)))
-           (message "%s: conflict; the present text was kept" (buffer-name)))
           ((guard (not (caretd--current-p doc params))))
           ("caret/didChange"
            (caretd--hold-views doc)

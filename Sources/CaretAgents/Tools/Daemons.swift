@@ -68,8 +68,6 @@ struct Visit {
       return try shared?.request(method, params.adding(path.map(Self.document) ?? [:]))
     } catch let error as RPCError where error.reason == "unknownDocument" {
       return nil
-    } catch let error as RPCError where error.code == RPCError.methodNotFound(method).code {
-      throw Failure("The running caretd daemon is too old for this. Ask the user to run `caretd stop`.")
     }
   }
 

@@ -11,12 +11,16 @@ package enum Bridge {
   package static func run(socket: FilePath?) throws -> Int32 {
     Signals.ignoreFailedWrites()
     let path = try SharedSocket.path(socket)
+    // A daemon that is just ending may not answer, and then makes room for a new one.
+    if let running = try DaemonClient.shared(at: path) {
+      do { try running.initialize(name: "caretd connect") } catch { if running.isOlder { throw error } }
+    }
     if try !handOver(to: path) { try forward(to: path) }
     guard try SharedSocket.connect(to: path) != nil else { throw Failure("the daemon at \(path) has gone") }
     return ExitStatus.success
   }
 
-  /// Lets the daemon use stdin and stdout itself, and waits until it is done. False if it cannot, as an older one.
+  /// Lets the daemon use stdin and stdout itself, and waits until it is done. False if it cannot.
   private static func handOver(to path: FilePath) throws -> Bool {
     let streams = [Descriptor.standardInput, .standardOutput]
     guard streams.allSatisfy(\.isStream) else { return false }

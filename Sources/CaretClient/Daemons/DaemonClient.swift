@@ -42,7 +42,11 @@ package final class DaemonClient {
   }
 
   /// Shakes hands as an extension does, so that changes come as `caret/…` notifications.
-  package func initialize(name: String, positionEncodings: [JSON] = [], options: JSON = [:]) throws {
+  ///
+  /// - Parameter mayBeOlder: whether to go on with a daemon that is older than this program.
+  package func initialize(name: String, positionEncodings: [JSON] = [], options: JSON = [:], mayBeOlder: Bool = false)
+    throws
+  {
     let capabilities: JSON = [
       "general": ["positionEncodings": .array(positionEncodings)], "experimental": ["caret": [:]],
     ]
@@ -50,7 +54,16 @@ package final class DaemonClient {
       "initialize",
       ["clientInfo": ["name": .string(name)], "capabilities": capabilities, "initializationOptions": options])
     daemonVersion = answer["serverInfo"]["version"].value?.stringValue
+    guard mayBeOlder || !isOlder else {
+      throw Failure("the running daemon, \(daemonVersion ?? ""), is older than this program; run `caretd stop`")
+    }
     try send(.notification(method: "initialized", params: [:]))
+  }
+
+  /// Whether the daemon is older than this program.
+  package var isOlder: Bool {
+    let numbers = { (version: String) in version.split(separator: ".").compactMap { Int($0) } }
+    return daemonVersion.map { numbers($0).lexicographicallyPrecedes(numbers(caretdVersion)) } ?? false
   }
 
   /// A shared daemon's process id.

@@ -106,7 +106,9 @@ final class DocumentFile {
     guard document.review.hunks.contains(where: { $0.kind == .change }) else { return }
     let (path, encoding) = (file.place.path, file.encoding)
     let steps = { [self] in
-      Reply.after(cost: nil, { Git.committedText(of: path, in: encoding) }) { [self] committed in
+      Reply.after(cost: nil) {
+        Git.committedText(of: path, in: encoding)
+      } then: { [self] committed in
         guard let committed, document.isOpen else { return .now(.null) }
         return server.update(document, cost: document.text.count + committed.count) { $0.endChanges(in: committed) }
       }

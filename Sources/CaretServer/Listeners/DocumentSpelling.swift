@@ -102,7 +102,7 @@ final class DocumentSpelling {
         buffer: buffer, client: buffer.client.id, uri: buffer.uri, ranges: ranges, revision: document.revision,
         version: buffer.version)
       if old?.ranges != ranges || (!ranges.isEmpty && (old?.revision != new.revision || old?.version != new.version)) {
-        server.notify(buffer, .publishDiagnostics, ["diagnostics": .array(ranges.map { diagnostic($0, for: buffer) })])
+        server.publishDiagnostics(to: buffer)
       }
       return new
     }
@@ -110,8 +110,9 @@ final class DocumentSpelling {
 
   private func withdraw(_ publication: Publication) {
     guard !publication.ranges.isEmpty else { return }
+    let open = document.buffers.first { $0 === publication.buffer && $0.seesPresentText }
     server.connections[publication.client]?.notify(
-      .publishDiagnostics, ["uri": .string(publication.uri), "diagnostics": []])
+      .publishDiagnostics, ["uri": .string(publication.uri), "diagnostics": .array(open?.hunkDiagnostics ?? [])])
   }
 
   func diagnostic(_ range: Range<Int>, for buffer: Buffer) -> JSON {

@@ -3,22 +3,24 @@ import CaretRPC
 import CaretText
 import CaretWorkspace
 
-/// Corrections of spelling, as LSP's code actions and commands.
+/// Corrections of spelling and a stock client's review, as LSP's code actions and commands.
 extension Method {
   static let ignoreCommand: JSON = "caret.ignoreWord"
   static let correctCommand: JSON = "caret.correctWord"
+  static let lspCommands = [ignoreCommand, correctCommand, Buffer.resolveCommand]
   /// Further misspellings in a range get no code actions, since each takes tens of milliseconds.
   private static let mostCorrectedWords = 3
 
   static func executeCommand(_ call: Call) throws -> Reply {
     let command = call.params["command"]
-    guard command.value == ignoreCommand || command.value == correctCommand else {
-      throw command.error("must be \(ignoreCommand) or \(correctCommand)")
+    guard lspCommands.contains(command.value ?? .null) else {
+      throw command.error("must be one of \(JSON.array(lspCommands))")
     }
     guard let argument = try call.params["arguments"].elements(atMost: 1).first?.object() else {
-      throw call.params["arguments"].error("must hold {uri, word}")
+      throw call.params["arguments"].error("must hold one object")
     }
     let inner = call.with(argument)
+    guard command.value != Buffer.resolveCommand else { return try resolveHunk(inner) }
     return command.value == ignoreCommand ? .now(try ignoreWord(inner)) : try correctWord(inner)
   }
 
@@ -39,14 +41,14 @@ extension Method {
     let buffer = try call.buffer()
     let (range, document) = (try call.range(call.params["range"], of: buffer), buffer.document)
     let kinds = try call.params["context"]["only"].given?.elements().map { try $0.string() }
-    guard let spelling = call.server.spelling[document],
-      kinds?.contains(where: { ["", "quickfix"].contains($0) }) ?? true
-    else { return .now([]) }
+    guard kinds?.contains(where: { ["", "quickfix"].contains($0) }) ?? true else { return .now([]) }
+    let review = buffer.hunkActions(in: range, asLiterals: call.connection.options.takesActionLiterals)
+    guard let spelling = call.server.spelling[document] else { return .now(.array(review)) }
     let touched = spelling.misspellings.filter {
       $0.lowerBound <= range.upperBound && range.lowerBound <= $0.upperBound
     }
     let wrong = touched.prefix(mostCorrectedWords).map { (range: $0, word: document.text.string(in: $0)) }
-    guard !wrong.isEmpty && buffer.seesPresentText else { return .now([]) }
+    guard !wrong.isEmpty && buffer.seesPresentText else { return .now(.array(review)) }
     let revision = document.revision
     return .after(cost: nil) { [speller = spelling.speller] in
       wrong.map { speller.suggestions(for: $0.word) }
@@ -63,7 +65,7 @@ extension Method {
           $0.adding(["kind": "quickfix", "diagnostics": [spelling.diagnostic(wrong.range, for: buffer)]])
         }
       }
-      return .now(.array(actions))
+      return .now(.array(review + actions))
     }
   }
 

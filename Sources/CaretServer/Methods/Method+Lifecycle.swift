@@ -37,7 +37,7 @@ extension Method {
         "selectionRangeProvider": true,
         "hoverProvider": true,
         "codeActionProvider": ["codeActionKinds": ["quickfix"]],
-        "executeCommandProvider": ["commands": [ignoreCommand, correctCommand]],
+        "executeCommandProvider": ["commands": .array(lspCommands)],
         "experimental": ["caret": ["commands": .array(Command.names.map(JSON.string))]],
       ],
       "serverInfo": ["name": "caretd", "version": .string(caretdVersion)],

@@ -2,7 +2,7 @@ import CaretRPC
 import CaretSystem
 import CaretWorkspace
 
-/// Tells the clients that ask for it which hunks their documents have, and stock clients of `undone` ones.
+/// Tells the clients that ask for it which hunks their documents have, and stock clients of the lasting ones.
 final class HunkNotices: Listener {
   /// Milliseconds after the last change of text at which the list is sent again, with its ranges as they are then.
   static let restTime = 200
@@ -16,6 +16,8 @@ final class HunkNotices: Listener {
   private unowned let server: Server
   /// By buffer; none while its client knows of no hunk.
   private var told: [ObjectIdentifier: Told] = [:]
+  /// The buffers of stock clients that show some as diagnostics.
+  private var diagnosed: Set<ObjectIdentifier> = []
   private var timers: [DocumentID: Scheduler.Timer] = [:]
 
   init(server: Server) { self.server = server }
@@ -28,8 +30,12 @@ final class HunkNotices: Listener {
         repeatAtRest(document)
       case .reviewed(let document): tellOfNewList(in: document)
       case .opened(let buffer): tell(buffer)
-      case .edits(let buffer, _, _, _): repeatAtRest(buffer.document)
-      case .closed(let buffer): told[ObjectIdentifier(buffer)] = nil
+      case .edits(let buffer, _, _, _), .reported(let buffer): repeatAtRest(buffer.document)
+      case .closed(let buffer):
+        told[ObjectIdentifier(buffer)] = nil
+        if diagnosed.remove(ObjectIdentifier(buffer)) != nil {
+          server.notify(buffer, .publishDiagnostics, ["diagnostics": []])
+        }
       case .documentClosed(let document): timers.removeValue(forKey: document.id)?.cancel()
       default: break
       }
@@ -43,9 +49,9 @@ final class HunkNotices: Listener {
   }
 
   private func repeatAtRest(_ document: Document) {
-    guard !document.review.hunks.isEmpty else { return }
+    guard !document.review.hunks.isEmpty || !diagnosed.isEmpty else { return }
     timers.removeValue(forKey: document.id)?.cancel()
-    guard document.buffers.contains(where: wantsLists) else { return }
+    guard document.buffers.contains(where: { wantsLists($0) || $0.client.takesOffers }) else { return }
     timers[document.id] = server.scheduler.after(milliseconds: Self.restTime) { [unowned self] in
       timers[document.id] = nil
       document.buffers.forEach(tell)
@@ -57,6 +63,7 @@ final class HunkNotices: Listener {
   private func tell(_ buffer: Buffer) {
     let document = buffer.document
     let hunks = document.review.hunks
+    if buffer.client.takesOffers && buffer.seesPresentText { diagnose(buffer) }
     let known = told[ObjectIdentifier(buffer)]?.kinds
     guard known != nil || !hunks.isEmpty, buffer.client.takesOffers || wantsLists(buffer) else { return }
     let kinds = Dictionary(uniqueKeysWithValues: hunks.map { ($0.id, $0.kind) })
@@ -65,6 +72,13 @@ final class HunkNotices: Listener {
     guard !buffer.client.takesOffers else { return warn(buffer, of: hunks.filter { $0.kind == .undone && isNew($0) }) }
     let list = hunks.map { JSON($0, in: document.text, buffer.encoding).adding(["isNew": .bool(isNew($0))]) }
     server.notify(buffer, .didChangeHunks, ["revision": .int(document.revision), "hunks": .array(list)])
+  }
+
+  private func diagnose(_ buffer: Buffer) {
+    let hadAny = diagnosed.remove(ObjectIdentifier(buffer)) != nil
+    let hasAny = !buffer.client.appliesNothing && buffer.document.review.hunks.contains(where: \.kind.isLasting)
+    if hasAny { diagnosed.insert(ObjectIdentifier(buffer)) }
+    if hadAny || hasAny { server.publishDiagnostics(to: buffer) }
   }
 
   private func warn(_ buffer: Buffer, of undone: [Hunk]) {

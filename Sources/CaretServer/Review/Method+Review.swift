@@ -28,7 +28,7 @@ extension Method {
     ]
   }
 
-  private static func resolveHunk(_ call: Call) throws -> Reply {
+  static func resolveHunk(_ call: Call) throws -> Reply {
     let id = try call.params["id"].integer()
     let choice = try call.params["use"].choice(of: Document.Choice.self)
     let document = try call.acknowledgedDocument()

@@ -57,7 +57,8 @@ extension Past {
       rewritten.before = Snapshot(text: text)
       if layer.isTyped && back.takeFooting(of: edits, in: layer.before.text) {
         // Typing in a line that goes keeps its line, as under any other change.
-        let merge = Merge(TextChange(back, in: layer.before.text, after: text), into: layer.after.text, editedBy: edits)
+        let merge = Merge(
+          TextChange(from: layer.before.text, to: text.bytes[...]), into: layer.after.text, editedBy: edits)
         (rewritten.after, back) = (Snapshot(text: merge.change.after), merge.change.edits)
         conflicts.append(KeptHunks(conflictsOf: merge, source: Cause.discard.label))
         continue
@@ -81,9 +82,11 @@ extension Past {
 }
 
 extension EditList {
-  /// Whether they remove the line in which some of `typing` stands, or replace the text that it touches.
+  /// Whether they remove the line in which some of `typing` stands, or replace the text that it touches. Typed lines stand on
+  /// their whole block.
   fileprivate func takeFooting(of typing: EditList, in text: Rope) -> Bool {
     let insertions = typing.filter { !$0.text.isEmpty }.map(\.range)
+    if typing.contains(where: { $0.text.contains(where: \.isLineBreak) }) { return true }
     return contains {
       !$0.range.isEmpty && insertions.touch($0.range)
         && (!$0.text.isEmpty || text.line(at: $0.range.lowerBound) != text.line(at: $0.range.upperBound))

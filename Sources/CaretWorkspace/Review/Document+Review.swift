@@ -121,8 +121,10 @@ extension [Hunk] {
     let typing = untyping.inverted(in: text).narrowed(in: base) { _ in true }
     let merge = Merge(TextChange(from: base, to: other.bytes[...]), into: text, editedBy: typing)
     guard inside.isEmpty && merge.conflicts.isEmpty && merge.change.after != swap.after else { return merge }
-    // The words are those that the hunks showed.
-    let words = [merge.change.after, swap.after].map { $0.bytes.split(whereSeparator: \.isWhitespace) }
+    // Typing may go with its block, but the words are those that the hunks showed.
+    let words = [merge.change.after, swap.after].map {
+      $0.bytes.split(whereSeparator: \.isWhitespace).map(\.hashValue).sorted()
+    }
     return words[0] == words[1] ? merge : Merge(change: swap)
   }
 

@@ -98,7 +98,7 @@ class Buffer {
 
   /** Takes back what was typed here and not saved, in every editor that shares it. */
   async discard() {
-    if (!this.isInStep || this.host.isDaemonOld) return;
+    if (!this.isInStep) return;
     // The daemon may not have seen the last save yet.
     this.request("caret/refresh", {});
     const { error } = await this.request("caret/discard", {});
@@ -163,9 +163,7 @@ class Buffer {
       this.link.receive(message.params);
     } else if (message.method === "caret/didChangeHunks") {
       this.hunks.told(message.params.hunks);
-    } else if (message.method === "caret/didConflict") {
-      if (this.host.isDaemonOld) this.host.warn(`kept your text in a conflict in ${this.document.uri.fsPath}`);
-    } else if (message.params.version === this.link.version) {
+    } else if (message.method !== "caret/didConflict" && message.params.version === this.link.version) {
       this.views.find((view) => view.name === message.params.view)?.receive(message);
     }
     this.step();

@@ -61,7 +61,6 @@ class Reloading {
         .openTextDocument(document.uri, { encoding })
         .then(undefined, (error) => buffer.giveUp(String(error)));
     } else if (buffer.leftBecause) host.attach(buffer);
-    else if (wasDirty && host.isDaemonOld) link.report([{ text }]);
     else link.reopen(text);
   }
 

@@ -29,8 +29,6 @@ class Session {
   fault;
   /** @type {string[]} */
   warnings = [];
-  /** Version 0.1 has no named encodings, discarding, hunks or journal. */
-  isDaemonOld = false;
 
   /** @type {Connection | undefined} */
   #connection;
@@ -113,7 +111,6 @@ class Session {
     buffer.encoding = document.encoding;
     buffer.namedEncoding = encodingName(document);
     if (isMisread(document)) buffer.leave("it is not UTF-8; use Reopen with Encoding");
-    else if (buffer.namedEncoding && this.isDaemonOld) buffer.leave(`this daemon does not read ${document.encoding}`);
     else if (this.#isReady) buffer.connect(this.#connection);
   }
 
@@ -172,7 +169,6 @@ class Session {
     if (error) this.#lose(error.message);
     if (!result || connection !== this.#connection) return;
     this.fault = undefined;
-    this.isDaemonOld = result.serverInfo.version.startsWith("0.1.");
     this.#isReady = true;
     this.#timer = setTimeout(() => {
       this.#failures = 0;

@@ -65,7 +65,6 @@ declare namespace Caret {
   type Program = { path: string; options: string[] };
   /** What a buffer needs of its session. A warning's text continues the word "caretd". */
   type Host = {
-    isDaemonOld: boolean;
     attach(buffer: import("../src/buffer").Buffer): void;
     warn(text: string): void;
     offer(text: string, ...choices: string[]): Promise<string | undefined>;

@@ -10,7 +10,7 @@ struct Footing {
   private enum Trait {
     /// The statement before it leaves the block.
     case followsExit
-    /// It is a branch after the last one or after a plain statement, or a `#!` after the first line.
+    /// It is a branch after the last one or after a statement with no condition, or a `#!` after the first line.
     case comesTooLate
     /// It lies under or after `if (x)` or the like, which has no brace and so takes exactly one statement.
     case hasBareHead
@@ -90,7 +90,9 @@ struct Footing {
       traits.insert(.followsExit)
       cause = sibling
     } else if Self.branches.contains(Self.words(of: own).first ?? []) {
-      let followsStatement = sibling == code.first && !words.contains(where: Self.conditions.contains)
+      let followsStatement =
+        !words.contains(where: Self.conditions.contains)
+        && (sibling == code.first || Self.heads.subtracting(Self.branches).contains(word))
       if followsStatement { cause = text.head(of: line) ?? cause }
       if followsStatement || (words.count == 1 && Self.branches.contains(word)) { traits.insert(.comesTooLate) }
     }

@@ -33,12 +33,6 @@ M.version = nil
 ---@type string[]
 M.command_names = {}
 
---- Version 0.1 has no named encodings, discarding, hunks or journal, and its saves drop a file's extended attributes.
----@return boolean
-function M.is_old()
-  return vim.startswith(M.version or "", "0.1.")
-end
-
 --- Nil until the daemon has answered.
 ---@return caretd.Connection?
 function M.connection()

@@ -212,18 +212,13 @@ function Document:refresh_if_changed()
   end
 end
 
---- The buffer was read from its file again, as by :edit!.
+--- The buffer was read from its file again, as by :edit!. The daemon has taken back what was typed here, so what it
+--- has more is other people's.
 ---@param file caretd.File
----@param is_discarded boolean the daemon has taken back what was typed here, so what it has more is other people's
-function Document:reloaded(file, is_discarded)
+function Document:reloaded(file)
   self.file, file.document = file, self.is_confirmed and self or nil
   self.tracker:stop()
-  if is_discarded then
-    return self:introduce()
-  end
-  self:track()
-  vim.bo[self.buf].autoread = false
-  self:send({ { text = self.tracker:text() } })
+  self:introduce()
 end
 
 --- The file has the buffer's text, or had it a moment ago.

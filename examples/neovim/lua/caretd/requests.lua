@@ -44,8 +44,8 @@ function M.ask(buf, method, params)
   local doc = buf and session.document(buf)
   if buf and not doc then
     return messages.warn("this buffer is not attached: " .. session.why_detached(buf))
-  elseif not connection or daemon.is_old() then
-    return messages.warn(connection and "the daemon is too old for that" or "not connected; see :Caretd reconnect")
+  elseif not connection then
+    return messages.warn("not connected; see :Caretd reconnect")
   end
   local result, fault = M.await(function(answer)
     if doc then
@@ -62,7 +62,7 @@ end
 ---@param buf integer
 function M.discard(buf)
   local doc = session.documents()[buf]
-  if not doc or not vim.bo[buf].modified or daemon.is_old() then
+  if not doc or not vim.bo[buf].modified then
     return
   end
   doc:flush()

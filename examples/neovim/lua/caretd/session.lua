@@ -91,9 +91,6 @@ local function hear(method, params)
       return assert(daemon.connection()):close("a buffer fell out of sync")
     elseif doc.uri == params.uri and method == "caret/didRenameFile" then
       return follow(doc, vim.uri_to_fname(params.newUri))
-    elseif doc.uri == params.uri and method == "caret/didConflict" and daemon.is_old() then
-      local line = params.conflicts[1].range.start.line + 1
-      return messages.warn(("%s:%d: conflict; the present text was kept"):format(messages.name(doc.buf), line))
     elseif doc.uri == params.uri then
       return doc:hear(method, params)
     end
@@ -116,7 +113,6 @@ local function open(buf)
   end
   refusals[buf] = File.fault(buf)
     or text.fault(content)
-    or (file.encoding and daemon.is_old() and "this daemon does not read " .. file.encoding or nil)
     or (content ~= file.base and not vim.bo[buf].modified and "a plugin converted its text" or nil)
   if not refusals[buf] then
     documents[buf] = Document.open(file, connection, function(reason)
@@ -190,7 +186,7 @@ function M.track(buf, is_written)
   if documents[buf] and is_written then
     documents[buf]:saved(file)
   elseif documents[buf] then
-    documents[buf]:reloaded(file, not daemon.is_old())
+    documents[buf]:reloaded(file)
   else
     vim.schedule(M.connect)
   end

@@ -66,8 +66,7 @@ end
 ---@return boolean
 local function suits_daemon(doc)
   local stat = vim.uv.fs_stat(doc.file.path)
-  return not daemon.is_old()
-    and vim.v.cmdarg == ""
+  return vim.v.cmdarg == ""
     and not vim.o.backup
     and vim.o.patchmode == ""
     and not doc.file:is_converted()

@@ -5,6 +5,12 @@ import Testing
 @testable import CaretStorage
 
 @Suite struct TextFileTests {
+  @Test func utf32KeepsItsByteOrder() throws {
+    let bytes: [UInt8] = [0, 0, 0xFE, 0xFF, 0, 0, 0, 0x61]
+    let file = try TextFile(decoding: bytes, as: Decoding(named: Charset("utf-32")))
+    #expect(try file.text == [0x61] && file.encoding.bytes(of: Rope(file.text)) == bytes)
+  }
+
   @Test(
     arguments: [
       ([], "", .utf8), ([0xC3, 0xA9], "é", .utf8), ([0xEF, 0xBB, 0xBF, 0x61], "a", .utf8WithMark),

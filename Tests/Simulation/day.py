@@ -321,7 +321,8 @@ def committed_hunks(state: State) -> Iterator[str]:
     for hunk in state.hunks:
         start = state.text.rfind("\n", 0, max(0, hunk.start - 1)) + 1
         end = state.text.find("\n", hunk.start + len(hunk.current)) + 1 or len(state.text)
-        if hunk.kind == "change" and state.text[start:end] in state.disk:
+        lines = state.text[start:end]
+        if hunk.kind == "change" and (lines in state.disk if start else state.disk.startswith(lines)):
             yield f"not ended by the commit: {hunk}"
 
 

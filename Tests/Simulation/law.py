@@ -41,7 +41,7 @@ class State:
         return change.is_in(self.text) or any(map(change.is_in, lasting))
 
     def has_settled(self, change: Change) -> bool:
-        """Whether the text has it outside any conflict. A conflict keeps whole lines, with whoever's text is in them."""
+        """Whether the text has it outside any conflict. A conflict keeps whole lines, whoever wrote them."""
         swapped = (hunk.swapped for hunk in self.hunks if hunk.kind == "conflict")
         return change.is_in(self.text) and all(map(change.is_in, swapped))
 

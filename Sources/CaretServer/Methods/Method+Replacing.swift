@@ -21,7 +21,8 @@ extension Method {
     let document = try call.acknowledgedDocument()
     let client = call.connection.id
     let serial = call.buffer(of: document)?.serial
-    let cost = document.text.count + text.count + (baseText?.count ?? (baseRevision == nil ? 0 : text.count))
+    let cost = Replacement.cost(
+      live: document.text.count, text: text.count, base: baseText?.count ?? baseRevision.map { _ in text.count })
     return call.replace(document, cost: cost, source: source) { document in
       let buffer = document.buffers.first { $0.serial == serial }
       let base =
@@ -73,7 +74,7 @@ extension Call {
     _ document: Document, with text: ArraySlice<UInt8>, from base: Snapshot?, source: String,
     then finish: @escaping (JSON) throws -> Reply = Reply.now
   ) -> Reply {
-    let cost = document.text.count + text.count + (base?.text.count ?? 0)
+    let cost = Replacement.cost(live: document.text.count, text: text.count, base: base?.text.count)
     return replace(document, cost: cost, source: source, { $0.replacement(with: text, from: base) }, then: finish)
   }
 

@@ -19,6 +19,8 @@ package struct Decoding: Sendable {
     guard let named else { return marked ?? .utf8 }
     // The little-endian mark of UTF-32 starts with that of UTF-16.
     if let marked, !named.isUTF32 { return marked }
+    let orders = named.isUTF32 ? ["UTF-32BE", "UTF-32LE"].map { FileEncoding(Charset($0), markedIn: bytes) } : []
+    if let marked = orders.first(where: \.hasByteOrderMark) { return marked }
     return wasConverted(toUTF8: bytes) ? .utf8 : FileEncoding(named, markedIn: bytes)
   }
 

@@ -124,6 +124,10 @@ package final class TrackedFile {
   /// A name ends once the file has a mark that speaks for it, or has been converted.
   private func adopt(_ found: FileEncoding) {
     encoding = found
+    if found.charset.isUTF32 {
+      namedCharset = found.charset
+      return
+    }
     if found.charset != namedCharset || (found.isUTF16 && found.hasByteOrderMark) { namedCharset = nil }
   }
 

@@ -36,7 +36,12 @@ package struct Replacement: Sendable {
   let reviewing: Reviewing
 
   /// Roughly the bytes that preparing must read.
-  package var cost: Int { live.text.count + text.count + (base?.count ?? 0) }
+  package var cost: Int { Self.cost(live: live.text.count, text: text.count, base: base?.count) }
+
+  /// A merge and its audit read each text several times.
+  package static func cost(live: Int, text: Int, base: Int?) -> Int {
+    base.map { 4 * (live + text + $0) } ?? live + text
+  }
 
   package func prepared(makingHunks: Bool = true) -> Prepared {
     let incoming = TextChange(from: base ?? live.text, to: text)

@@ -93,13 +93,15 @@ struct Tally {
 
   /// The entries that break a law.
   func amiss() -> Set<Entry> {
-    var parted = Four { _ in (after: Set<UInt32>(), before: Set<UInt32>()) }
+    var parted: (after: [Version: Set<UInt32>], before: [Version: Set<UInt32>]) = ([:], [:])
     for case (.neighbours(let pair), let count) in counts {
       for (side, _) in Version.sides {
         let isLost = count.all[side] < count.all.base
-        if isLost || (count.all.result > 0 && isGained(pair.second, by: side)) { parted[side].after.insert(pair.first) }
+        if isLost || (count.all.result > 0 && isGained(pair.second, by: side)) {
+          parted.after[side, default: []].insert(pair.first)
+        }
         if isLost || (count.all.result > 0 && isGained(pair.first, by: side)) {
-          parted[side].before.insert(pair.second)
+          parted.before[side, default: []].insert(pair.second)
         }
       }
     }
@@ -122,8 +124,9 @@ struct Tally {
             first: count.isOld[own].first || !isGained(pair.first, by: own),
             second: count.isOld[own].second || !isGained(pair.second, by: own)
           )
-          return (isOld.first || isOld.second) && !(isOld.first && parted[other].after.contains(pair.first))
-            && !(isOld.second && parted[other].before.contains(pair.second))
+          return (isOld.first || isOld.second)
+            && !(isOld.first && parted.after[other, default: []].contains(pair.first))
+            && !(isOld.second && parted.before[other, default: []].contains(pair.second))
         }
       }
     }

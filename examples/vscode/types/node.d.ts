@@ -1,7 +1,7 @@
 // What this extension uses of Node.js, declared here so that checking it needs nothing from npm.
 declare function setTimeout(action: () => void, milliseconds: number): number;
 declare function clearTimeout(timer: number | undefined): void;
-declare const process: { env: Record<string, string | undefined> };
+declare const process: { env: Record<string, string | undefined>; pid: number };
 declare class TextEncoder {
   encode(text: string): Uint8Array;
 }

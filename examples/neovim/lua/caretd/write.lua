@@ -3,7 +3,6 @@
 --- The daemon does it where it can. It waits for a program that is writing the file, loses nothing that is written
 --- meanwhile, and keeps each line's end. Neovim writes by itself whatever the daemon would write otherwise.
 local api = vim.api
-local daemon = require("caretd.daemon")
 local File = require("caretd.file")
 local messages = require("caretd.messages")
 local requests = require("caretd.requests")

@@ -78,6 +78,17 @@ package final class JournalStore {
     }
   }
 
+  /// After a large row, a thread copies the log into the database and waits for the disk. The next commit would do that.
+  func checkpoint(after bytes: Int) throws {
+    guard bytes > Self.mostQuickBytes, meanwhile != nil else { return }
+    let pages = try database.integer("PRAGMA wal_autocheckpoint")
+    try database.execute("PRAGMA wal_autocheckpoint = 0")
+    try aside(bytes) { [path = folder.appending(Self.fileName)] in
+      try Database(at: path).execute("PRAGMA user_version; PRAGMA wal_checkpoint(PASSIVE)")
+    }
+    try database.execute("PRAGMA wal_autocheckpoint = \(pages)")
+  }
+
   /// 0 for an empty database.
   static func format(of database: Database) throws -> Int {
     let version = try database.integer("PRAGMA user_version")

@@ -27,9 +27,10 @@ struct Chain {
   /// Starts one.
   init(of path: FilePath, snapshot: Rope, time: Int, in store: JournalStore) throws {
     self.time = time
+    let packed = try store.aside(snapshot.count) { try Packing.pack(snapshot) }
     id = try store.insert(
-      "INSERT INTO chains (path, time, snapshot) VALUES (?, ?, ?)", .path(path), .integer(time),
-      packed: store.aside(snapshot.count) { try Packing.pack(snapshot) })
+      "INSERT INTO chains (path, time, snapshot) VALUES (?, ?, ?)", .path(path), .integer(time), packed: packed)
+    try store.checkpoint(after: packed.count)
   }
 
   /// The one with the file's newest entry.

@@ -27,7 +27,9 @@ let package = Package(
     .target(name: "CaretWorkspace", dependencies: ["CaretRebase", "CaretLayout", "CaretEditing"]),
     .target(name: "CaretSystem", dependencies: ["CICU", "CLinux"]),
     .target(name: "CaretStorage", dependencies: ["CaretRebase", "CaretSystem", "CSQLite", "CZstd"]),
-    .target(name: "CaretLanguage", dependencies: ["CaretText", "CaretEditing", "CaretSystem", "CHunspell", "CICU"]),
+    .target(
+      name: "CaretLanguage",
+      dependencies: ["CaretText", "CaretRebase", "CaretEditing", "CaretSystem", "CHunspell", "CICU"]),
     .target(name: "CaretRPC", dependencies: ["CJansson"]),
     .target(name: "CaretClosedFiles", dependencies: ["CaretWorkspace", "CaretStorage"]),
     .target(name: "CaretServer", dependencies: ["CaretRPC", "CaretClosedFiles", "CaretLanguage"]),

@@ -1,3 +1,4 @@
+import CaretRebase
 import CaretText
 
 /// The misspellings of one document, and what is left to check.
@@ -58,14 +59,15 @@ package struct SpellState: Sendable {
       typing = []
       return restart()
     }
-    let shift = EditShift(change.edits)
+    let shift = Shifts(change.edits)
     let isKeystroke = change.edits.allSatisfy {
       $0.text.count <= Self.longestKeystroke && ($0.range.count <= Self.longestKeystroke || !$0.text.isEmpty)
     }
     typing =
-      isTyped ? (isKeystroke ? shift.new.map(\.upperBound) : []) : typing.map { shift.stretched($0..<$0).upperBound }
+      isTyped
+      ? (isKeystroke ? shift.written.map(\.upperBound) : []) : typing.map { shift.stretched($0..<$0).upperBound }
     found = shift.untouched(found)
-    stale = Self.joined(stale.map(shift.stretched) + shift.new)
+    stale = Self.joined(stale.map(shift.stretched) + shift.written)
     running = running.map { ($0.ranges.map(shift.stretched), $0.since.composed(with: change.edits)) }
     text = change.after
   }
@@ -135,7 +137,7 @@ package struct SpellState: Sendable {
       let index = ranges.partitionPoint { $0.upperBound > word.lowerBound }
       return index == ranges.count || ranges[index].lowerBound >= word.upperBound
     }
-    let fresh = EditShift(since).untouched(result).filter { !isAccepted($0) }
+    let fresh = Shifts(since).untouched(result).filter { !isAccepted($0) }
     found = (kept + fresh).sorted { $0.lowerBound < $1.lowerBound }
   }
 

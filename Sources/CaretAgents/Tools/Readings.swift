@@ -51,7 +51,6 @@ struct Readings {
         transforming: TextChange(from: reading.read, to: earlier.bytes[...]).edits,
         over: TextChange(from: reading.read, to: base.bytes[...]), live: earlier)
       let without = undoing.change.after
-      // Line by line, the text goes with the one of the two that it is nearer to.
       let lacked = LineDiff(TextChange(from: base, to: without.bytes[...])).blocks.flatMap(\.parts).filter {
         [own = TextChange(from: base, to: text.bytes[...])] in
         own.lacks($0)
@@ -84,7 +83,7 @@ extension TextChange {
         let word = step.text.split(whereSeparator: \.isWhitespace).first ?? step.text
         return own.contains { $0.text.firstRange(of: word) != nil }
       }
-      return 2 * map.parts(of: step.range).reduce(0) { $0 + $1.length } <= step.range.count
+      return 2 * survivingCount(in: step.range) <= step.range.count
     }
   }
 }

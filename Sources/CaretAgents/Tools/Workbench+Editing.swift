@@ -23,9 +23,8 @@ extension Workbench {
     if base.isIdentical(to: known.text) {
       known.text = result.withoutConflicts(text)
     } else if result.conflicts.isEmpty {
-      let change = TextChange(from: base, to: text.bytes[...])
-      let merge = Merge(change, into: known.text, editedBy: TextChange(from: base, to: known.text.bytes[...]).edits)
-      if merge.conflicts.isEmpty && !base.isIdentical(to: live) {
+      let merge = base.isIdentical(to: live) ? nil : Merge(text, into: known.text, from: base)
+      if let merge, merge.conflicts.isEmpty {
         known.text = merge.change.after
       } else {
         known.learn(touched, of: text)
@@ -71,6 +70,6 @@ extension Workbench {
 
   /// Whether a range of an earlier text has lost any of its bytes since, and was not merely typed into.
   private func wasReplaced(_ range: Range<Int>, of earlier: Rope, in text: Rope) -> Bool {
-    TextChange(from: earlier, to: text.bytes[...]).map.parts(of: range).reduce(0) { $0 + $1.length } < range.count
+    TextChange(from: earlier, to: text.bytes[...]).survivingCount(in: range) < range.count
   }
 }

@@ -51,11 +51,11 @@ struct WriteResult {
     )
     let settled = TextChange(from: text, to: live.bytes[...]).edits.map(\.range) + conflictRanges
     let settledLines = Set(settled.flatMap { text.line(at: $0.lowerBound)...text.line(at: $0.upperBound) })
-    let surviving = { (range: Range<Int>, way: TextChange) in way.map.parts(of: range).reduce(0) { $0 + $1.length } }
     let lines = zip(change.edits, change.edits.inverted(in: change.before)).compactMap { edit, back -> Int? in
       let isMade =
         edit.text.isEmpty
-        ? surviving(edit.range, fromBase) < edit.range.count : surviving(back.range, fromSent) == back.range.count
+        ? fromBase.survivingCount(in: edit.range) < edit.range.count
+        : fromSent.survivingCount(in: back.range) == back.range.count
       let ends = [back.range.lowerBound, back.range.upperBound].map {
         text.line(at: fromSent.map.map($0, sticking: .right))
       }

@@ -16,7 +16,7 @@ extension Review {
       let lines = home.text.lineRange(at: span.lowerBound).hull(span)
       guard let part = way.map.parts(of: lines).first, part.length == lines.count else {
         hunks[index].home = lines.isEmpty ? nil : home
-        let survivors = way.map.parts(of: lines).reduce(0) { $0 + $1.length }
+        let survivors = way.survivingCount(in: lines)
         if old.kind == .undone && 2 * survivors < lines.count {
           // Its pieces would be scraps without their lines.
           let other = Hunk(kind: .undone, pieces: home.pieces).other(in: home.text)

@@ -1,11 +1,11 @@
 import CaretText
 
 /// Where the edits of a change lie, before it and after.
-struct Shifts {
-  private(set) var edited: [Range<Int>] = []
-  private(set) var written: [Range<Int>] = []
+package struct Shifts {
+  package private(set) var edited: [Range<Int>] = []
+  package private(set) var written: [Range<Int>] = []
 
-  init(_ edits: EditList) {
+  package init(_ edits: EditList) {
     var shift = 0
     edits.forEachEdit { range, text in
       edited.append(range)
@@ -23,8 +23,12 @@ struct Shifts {
 
   /// Where a byte lies afterwards, if no edit took it.
   func image(ofByte offset: Int) -> Int {
-    let count = edited.partitionPoint { $0.upperBound > offset }
-    return count == 0 ? offset : offset + written[count - 1].upperBound - edited[count - 1].upperBound
+    offset + growth(before: edited.partitionPoint { $0.upperBound > offset })
+  }
+
+  /// By how much the edits before that one make the text grow.
+  package func growth(before index: Int) -> Int {
+    index == 0 ? 0 : written[index - 1].upperBound - edited[index - 1].upperBound
   }
 
   private static func carry(_ range: Range<Int>, from old: [Range<Int>], to new: [Range<Int>]) -> Range<Int> {

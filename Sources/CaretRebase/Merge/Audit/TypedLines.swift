@@ -85,12 +85,11 @@ struct TypedLines {
     before: ArraySlice<UInt8>, after: ArraySlice<UInt8>
   ) {
     let counts = { (byte: UInt8) in !byte.isWhitespace && !byte.isSeparator }
-    let isInWord = { (byte: UInt8) in byte.isASCIIWordByte || byte >= 0x80 }
     let before = text.bytes[..<(text.bytes[..<range.lowerBound].lastIndex(where: counts).map { $0 + 1 } ?? 0)]
     let after = text.bytes[range.upperBound...].drop { !counts($0) }
     return (
-      before.suffix(max(1, before.reversed().prefix(while: isInWord).count)),
-      after.prefix(max(1, after.prefix(while: isInWord).count))
+      before.suffix(max(1, before.reversed().prefix(while: \.isWordByte).count)),
+      after.prefix(max(1, after.prefix(while: \.isWordByte).count))
     )
   }
 }

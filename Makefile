@@ -12,7 +12,7 @@ INSTALLED_MAN = $(DESTDIR)$(PREFIX)/share/man/man1/caretd.1
 INSTALLED_BASH = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/caretd
 INSTALLED_ZSH = $(DESTDIR)$(PREFIX)/$(ZSH_COMPLETIONS)/_caretd
 
-BUILD_PACKAGES := pkg-config libjansson-dev libicu-dev libhunspell-dev libsqlite3-dev libzstd-dev
+BUILD_PACKAGES := pkg-config libjansson-dev libicu-dev libhunspell-dev libsqlite3-dev libzstd-dev nettle-dev
 TEST_PACKAGES := git hunspell-en-us wordnet-base unicode-data python3 zsh
 DEMO_SESSIONS := $(wildcard $(patsubst %,examples/sessions/%.jsonl,reformat stale-read review typed-line renamed whole-conflict words-and-keys keyboard))
 

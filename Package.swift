@@ -16,6 +16,7 @@ let package = Package(
     .systemLibrary(name: "CJansson", pkgConfig: "jansson", providers: [.apt(["libjansson-dev"])]),
     .systemLibrary(name: "CHunspell", pkgConfig: "hunspell", providers: [.apt(["libhunspell-dev"])]),
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+    .systemLibrary(name: "CNettle", providers: [.apt(["nettle-dev"])]),
     .systemLibrary(name: "CZstd", providers: [.apt(["libzstd-dev"])]),
 
     .target(name: "CaretText", dependencies: ["CICU", "CCancellation"]),
@@ -25,7 +26,7 @@ let package = Package(
     .target(name: "CaretEditing", dependencies: ["CaretRebase", "CaretLayout", "CICU"]),
     .target(name: "CaretKit", dependencies: ["CaretRebase", "CaretLayout", "CaretEditing"]),
     .target(name: "CaretWorkspace", dependencies: ["CaretRebase", "CaretLayout", "CaretEditing"]),
-    .target(name: "CaretSystem", dependencies: ["CICU", "CLinux"]),
+    .target(name: "CaretSystem", dependencies: ["CICU", "CLinux", "CNettle"]),
     .target(name: "CaretStorage", dependencies: ["CaretRebase", "CaretSystem", "CSQLite", "CZstd"]),
     .target(
       name: "CaretLanguage",
@@ -53,7 +54,7 @@ let package = Package(
     .testTarget(name: "CaretRPCTests", dependencies: ["CaretRPC", "TestSupport"]),
     .testTarget(name: "CaretCLITests", dependencies: ["CaretCLI", "TestSupport"]),
     .testTarget(name: "CaretRebaseTests", dependencies: ["CaretRebase", "TestSupport"]),
-    .testTarget(name: "CaretServerTests", dependencies: ["CaretServer", "TestSupport"]),
+    .testTarget(name: "CaretServerTests", dependencies: ["CaretClient", "CaretServer", "TestSupport"]),
     .testTarget(name: "CaretLayoutTests", dependencies: ["CaretLayout", "TestSupport"]),
     .testTarget(name: "CaretEditingTests", dependencies: ["CaretEditing", "TestSupport"]),
     .testTarget(name: "CaretKitTests", dependencies: ["CaretKit"]),

@@ -13,7 +13,8 @@ package enum Command: String, CaseIterable, Sendable {
     switch self {
     case .stdio: [.stdio, .journal, .trace, .version]
     case .serve: [.socket, .idleTimeout, .noJournal, .trace]
-    case .connect, .stop, .hook: [.socket]
+    case .connect: [.reconnect, .socket]
+    case .stop, .hook: [.socket]
     case .mcp: [.root, .socket]
     case .run: [.show, .trace]
     case .rebase: [.encoding, .json]
@@ -104,6 +105,7 @@ package enum Option: String, CaseIterable, Sendable {
   case force = "--force"
   case encoding = "--encoding"
   case root = "--root"
+  case reconnect = "--reconnect"
 
   /// Nil if the option takes no value.
   var valueName: String? {
@@ -113,7 +115,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .idleTimeout: "SECONDS"
     case .at: "ID"
     case .since: "AGE"
-    case .journal, .noJournal, .discard: nil
+    case .journal, .noJournal, .discard, .reconnect: nil
     case .base: "OLD"
     case .encoding: "NAME"
     case .root: "FOLDER"
@@ -141,6 +143,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .base: "The file that holds the text from which the new one was made"
     case .encoding: "What the file is in on disk, such as shift_jis"
     case .root: "A folder that the agent may touch, in place of the working one; may be repeated"
+    case .reconnect: "Outlast the daemon, and have an editor's buffers opened in the next one"
     case .save: "Write the result to the file, also if an editor has it open"
     case .force: "Take input that is empty, or that lacks unsaved typing"
     }

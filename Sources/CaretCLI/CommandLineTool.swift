@@ -38,7 +38,7 @@ package enum CommandLineTool {
     case .restore: try HistoryCommands.restore(invocation)
     case .recover: try RecoverCommand.perform(invocation)
     case .forget: try HistoryCommands.forget(invocation)
-    case .connect: try Bridge.run(socket: invocation[.socket])
+    case .connect: try (invocation.has(.reconnect) ? RelayLoop.run : Bridge.run)(invocation[.socket])
     case .run: try RunCommand.perform(invocation)
     case .rebase: try RebaseCommand.perform(invocation)
     case .text: try FileCommands.text(invocation)

@@ -43,7 +43,8 @@ enum HistoryCommands {
 
   static func restore(_ invocation: Invocation) throws -> Int32 {
     let file = try JournalFile(invocation.operands[0], invocation)
-    return try write(file.change(invocation.operands[1]).after, madeFrom: nil, to: file)
+    let (text, id) = (try file.change(invocation.operands[1]).after, Int(invocation.operands[1].description) ?? 0)
+    return try write(text, madeFrom: nil, encoding: file.store?.encoding(at: id), to: file)
   }
 
   static func forget(_ invocation: Invocation) throws -> Int32 {
@@ -69,8 +70,8 @@ enum HistoryCommands {
   }
 
   /// Says what has changed, since neither an editor's buffer nor the lack of a change shows in the file.
-  private static func write(_ text: Rope, madeFrom base: Rope?, to file: JournalFile) throws -> Int32 {
-    let (outcome, hasChanged) = try file.write(text, madeFrom: base)
+  private static func write(_ text: Rope, madeFrom base: Rope?, encoding: FileEncoding? = nil, to file: JournalFile) throws -> Int32 {
+    let (outcome, hasChanged) = try file.write(text, madeFrom: base, encoding: encoding)
     let status = try FileCommands.report(outcome, of: file.live(), file.invocation)
     guard !file.invocation.has(.json) else { return status }
     let news =

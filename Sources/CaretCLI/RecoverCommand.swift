@@ -51,7 +51,7 @@ enum RecoverCommand {
   private static func save(_ merge: Merge, over present: Rope?, to file: JournalFile) throws -> LiveFile.Outcome {
     var outcome = try file.write(merge.change.after, madeFrom: present).outcome
     try file.keepConflicts(of: merge)
-    let own = JSON.conflicts(merge.conflicts, in: merge.change.after, .utf32, lineEnding: nil)
+    let own = JSON.conflicts(merge.conflicts, in: merge.change.after, .utf32, as: nil)
     outcome.conflicts += try Field(own).elements().compactMap(\.value)
     return outcome
   }

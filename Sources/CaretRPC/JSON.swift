@@ -26,6 +26,12 @@ package enum JSON: Sendable {
     return .object(members + added)
   }
 
+  /// This object, or an empty one in place of any other value, with that member as given.
+  package func setting(_ key: String, to value: JSON) -> JSON {
+    guard case .object(let members) = self else { return .object([(key, value)]) }
+    return .object(members.filter { $0.key != key } + [(key, value)])
+  }
+
   /// The compact encoding, which holds no line break.
   package var encoded: [UInt8] {
     var writer = JSONWriter()

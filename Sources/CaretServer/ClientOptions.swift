@@ -11,6 +11,8 @@ struct ClientOptions {
   /// Set if it wants spelling in each document that it opens.
   var spelling: SpellingOptions?
   var wantsHunks = false
+  /// Whether it is told what each buffer's text stands on.
+  var keepsBases = false
   /// Whether it opens a file only to write it, so that others are to take the file for closed.
   var isVisitor = false
   var prefersPlainHover = false
@@ -30,6 +32,7 @@ extension ClientOptions {
     watchesFiles = try params["initializationOptions"]["watchFiles"].given?.bool() ?? false
     allowsJournal = try params["initializationOptions"]["journal"].given?.bool() ?? true
     wantsHunks = try params["initializationOptions"]["hunks"].given?.bool() ?? false
+    keepsBases = try params["initializationOptions"]["bases"].given?.bool() ?? false
     isVisitor = try params["initializationOptions"]["visitor"].given?.bool() ?? false
     spelling = try SpellingOptions(initialization: params["initializationOptions"]["spelling"])
     prefersPlainHover = !isScript && formats.first { $0 == "markdown" || $0 == "plaintext" } != "markdown"

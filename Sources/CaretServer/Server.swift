@@ -10,6 +10,7 @@ package final class Server {
     uniqueKeysWithValues: [
       Method.lifecycle,
       Method.documents,
+      Method.saving,
       Method.replacing,
       Method.history,
       Method.recovery,
@@ -37,6 +38,7 @@ package final class Server {
   let sweeper: Sweeper
   let agentNotes = AgentNotes()
   private(set) lazy var secrets = Secrets(server: self)
+  private(set) lazy var states = StateNotices(server: self)
   private(set) lazy var offers = EditOffers(server: self)
   private(set) lazy var spelling = Spelling(server: self)
   private(set) lazy var otherViews = OtherViews(server: self)
@@ -45,7 +47,7 @@ package final class Server {
   private(set) lazy var rowCounting = RowCounting(server: self)
   /// In the order that they hear of events.
   private(set) lazy var listeners: [any Listener] = [
-    Notifier(server: self), offers, hunkShelf, journaling, files, spelling, otherViews, HunkNotices(server: self),
+    Notifier(server: self), states, offers, hunkShelf, journaling, files, spelling, otherViews, HunkNotices(server: self),
     rowCounting, secrets, sweeper,
   ]
 

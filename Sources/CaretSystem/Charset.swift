@@ -22,6 +22,7 @@ package struct Charset: Hashable, Sendable {
   /// Editors mean Windows' tables by these names, and ICU IBM's, in which even `\` may have another byte.
   private static let editorsMeanings = [
     "cp949": "windows-949", "euckr": "windows-949", "cp950": "windows-950", "gb2312": "windows-936",
+    "euccn": "windows-936", "ucs2le": "UTF-16LE", "ucs4le": "UTF-32LE",
   ]
 
   /// As it was spelled. Two names of one charset are equal.
@@ -39,7 +40,7 @@ package struct Charset: Hashable, Sendable {
   /// Nil unless ICU knows the name. The charsets that a file is read in by default get their usual spelling.
   package init?(known name: String) {
     let named = Charset(name)
-    guard !name.utf8.contains(0), caret_charset_name(name) != nil, named.isKnown else { return nil }
+    guard !name.utf8.contains(0), caret_charset_name(named.table) != nil, named.isKnown else { return nil }
     self = [.utf8, .utf16LittleEndian, .utf16BigEndian, .windows1252].first { $0 == named } ?? named
   }
 
@@ -48,6 +49,8 @@ package struct Charset: Hashable, Sendable {
   package func hash(into hasher: inout Hasher) { hasher.combine(identity) }
 
   package var isKnown: Bool { (try? decode([])) != nil }
+  /// The same, with a byte order named: big-endian, as Unicode has it, where the name leaves that open.
+  package var withByteOrder: Charset { ["UTF-16", "UTF-32"].contains(identity) ? Charset(identity + "BE") : self }
   package var isUTF32: Bool { identity.hasPrefix("UTF-32") }
 
   /// From this charset to UTF-8.

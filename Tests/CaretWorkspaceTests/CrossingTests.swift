@@ -81,7 +81,7 @@ import Testing
       case 3: applied[who] = editor.backlog.sent
       default:
         let place = Position(line: Int.random(in: 0..<4, using: &random), character: 0)
-        let change = ContentChange(range: (place, place), text: ArraySlice("word\(step)x\n".utf8))
+        let change = ContentChange(.range(start: place, end: place), text: ArraySlice("word\(step)x\n".utf8))
         _ = try editor.commit(editor.report([change], applied: applied[who]).prepared(), version: editor.version + 1)
         words.append("word\(step)x")
       }

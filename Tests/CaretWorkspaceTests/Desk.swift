@@ -21,7 +21,7 @@ struct Desk {
   func open(_ name: String, takesOffers: Bool = false) -> Buffer {
     let client = Client(id: document.bufferCount + 1, name: name, takesOffers: takesOffers)
     let buffer = Buffer(of: document, uri: "x:a", client: client)
-    #expect(buffer.open(text: document.text, version: 0, lineEnding: nil).summary == ["opened \(name)"])
+    #expect(buffer.open(text: document.text, version: 0, holding: buffer.holding).summary == ["opened \(name)"])
     return buffer
   }
 
@@ -43,7 +43,7 @@ extension ContentChange {
   /// Inserts `text` in the first line; with no `character`, it is the whole text.
   init(_ text: String, at character: Int? = nil) {
     let place = character.map { Position(line: 0, character: $0) }
-    self.init(range: place.map { ($0, $0) }, text: ArraySlice(text.utf8))
+    self.init(place.map { .range(start: $0, end: $0) } ?? .whole, text: ArraySlice(text.utf8))
   }
 }
 
@@ -71,8 +71,8 @@ extension [Event] {
       case .fileRenamed(_, let new): "fileRenamed to \(new.uri)"
       case .opened(let buffer): "opened \(buffer.name)"
       case .closed(let buffer): "closed \(buffer.name)"
-      case .edits(let buffer, let edits, let before, let cause):
-        "edits \(buffer.name) \(cause.label): \(before.applying(edits).string)"
+      case .edits(let buffer, let delivery, let cause):
+        "edits \(buffer.name) \(cause.label): \(delivery.before.applying(delivery.shown).string)"
       case .offered(let buffer, let edits, let before, let number):
         "offer \(number) \(buffer.name): \(before.applying(edits).string)"
       case .reported(let buffer): "reported \(buffer.name)"

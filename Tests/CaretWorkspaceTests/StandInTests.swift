@@ -13,7 +13,7 @@ import Testing
     #expect(desk.document.text.string == "one\n")
     #expect(standIn.handOver(to: desk.document))
     #expect(events.summary == ["edits bob editor: xone\n", "committed 1"])
-    #expect(events.contains { if case .edits(let buffer, _, _, _) = $0 { buffer === bob } else { false } })
+    #expect(events.contains { if case .edits(let buffer, _, _) = $0 { buffer === bob } else { false } })
     #expect(desk.document.text.string == "xone\n" && ann.version == 1)
   }
 

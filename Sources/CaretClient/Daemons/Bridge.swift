@@ -4,7 +4,7 @@ import CaretSystem
 package enum Bridge {
   /// A daemon that has not come up by then is started again: it may have met one that was just ending.
   private static let startPatience = Duration.milliseconds(500)
-  private static let mostStarts = 20
+  package static let mostStarts = 20
 
   /// Starts the daemon if need be, and gives the exit status when it ends the connection.
   /// No `socket` means the user's default.
@@ -46,8 +46,8 @@ package enum Bridge {
     if let fault = outputFault ?? inputFault.withLock({ $0 }) { throw fault }
   }
 
-  private static func startDaemon(at path: FilePath) throws -> Descriptor {
-    for _ in 0..<mostStarts {
+  package static func startDaemon(at path: FilePath, tries: Int = mostStarts) throws -> Descriptor {
+    for _ in 0..<tries {
       try SharedSocket.openLock(for: path).close()
       try Subprocess.startDetachedCaretd(["serve", "--socket", path])
       if let daemon = try retrying(for: startPatience, { try SharedSocket.connect(to: path) }) { return daemon }

@@ -55,15 +55,16 @@ package final class DaemonClient {
       ["clientInfo": ["name": .string(name)], "capabilities": capabilities, "initializationOptions": options])
     daemonVersion = answer["serverInfo"]["version"].value?.stringValue
     guard mayBeOlder || !isOlder else {
-      throw Failure("the running daemon, \(daemonVersion ?? ""), is older than this program; run `caretd stop`")
+      throw Failure(Self.complaint(ofOlder: daemonVersion ?? ""))
     }
     try send(.notification(method: "initialized", params: [:]))
   }
 
   /// Whether the daemon is older than this program.
-  package var isOlder: Bool {
-    let numbers = { (version: String) in version.split(separator: ".").compactMap { Int($0) } }
-    return daemonVersion.map { numbers($0).lexicographicallyPrecedes(numbers(caretdVersion)) } ?? false
+  package var isOlder: Bool { daemonVersion.map(isOlderThanThis) ?? false }
+
+  static func complaint(ofOlder version: String) -> String {
+    "the running daemon, \(version), is older than this program; run `caretd stop`"
   }
 
   /// A shared daemon's process id.

@@ -58,14 +58,19 @@ package struct LiveFile {
     return Reading(text: try readDisk())
   }
 
-  package func readDisk() throws(FileError) -> ArraySlice<UInt8> {
-    try TextFile(reading: path, as: Decoding(named: charset)).text
-  }
+  package func readDisk() throws(FileError) -> ArraySlice<UInt8> { try onDisk().text }
+
+  package func onDisk() throws(FileError) -> TextFile { try TextFile(reading: path, as: Decoding(named: charset)) }
 
   /// Merges `text`, which was made from `base`, into the text as it is by now. An editor may have opened or closed
   /// the file since it was read.
-  package mutating func replace(with text: ArraySlice<UInt8>, madeFrom base: Reading, saving: Bool) throws -> Outcome {
-    let replacement: JSON = ["text": .text(text), "source": .string(source)]
+  ///
+  /// - Parameter encoding: what to convert the file to, if anything.
+  package mutating func replace(
+    with text: ArraySlice<UInt8>, madeFrom base: Reading, saving: Bool, encoding: FileEncoding? = nil
+  ) throws -> Outcome {
+    let form = encoding.map { ["encoding": .string($0.charset.name), "bom": .bool($0.hasByteOrderMark)] as JSON }
+    let replacement = (["text": .text(text), "source": .string(source)] as JSON).adding(form ?? [:])
     let fromText = replacement.adding(["baseText": .text(base.text)])
     let merged: Field?
     do {
@@ -95,9 +100,10 @@ package struct LiveFile {
     let daemon = try greet(.startingPrivateDaemon())
     let document: JSON = ["uri": .string(uri)]
     let opening = document.adding(["encoding": charset.map { .string($0.name) } ?? .null])
-    let opened = try daemon.request("caret/open", opening)["revision"].integer()
+    let opened = try daemon.request("caret/open", opening)
     let merged = try daemon.request("caret/replace", document.adding(replacement))
-    let hasChanged = try merged["revision"].integer() != opened
+    let converts = ["encoding", "bom"].contains { replacement[$0] != nil && replacement[$0] != opened["file"][$0].value }
+    let hasChanged = converts || merged["revision"].value != opened["revision"].value
     if hasChanged { try daemon.request("caret/save", document) }
     return Outcome(conflicts: try merged.conflicts, isSaved: hasChanged)
   }

@@ -50,9 +50,9 @@ struct Writing {
     return .after(cost: live.count + base.count + text.count) {
       let convert = { (text: ArraySlice<UInt8>, original: ArraySlice<UInt8>) in
         guard ending != .cr, [text, original].contains(where: { $0.hidingDataCRs != $0 }) else {
-          return try converted(text, to: ending, madeFrom: Rope(original))
+          return try BufferForm(lineEnd: .lf).converted(text, usual: ending, madeFrom: Rope(original))
         }
-        return try converted(text.hidingDataCRs, to: ending, madeFrom: Rope(original.hidingDataCRs)).showingCRs
+        return try BufferForm(lineEnd: .lf).converted(text.hidingDataCRs, usual: ending, madeFrom: Rope(original.hidingDataCRs)).showingCRs
       }
       let base = try convert(base, live.bytes[...])
       return (base: base, text: try convert(text, base))

@@ -20,8 +20,22 @@ struct FileForm: Equatable {
 }
 
 extension DocumentFile {
+  /// Has the next save convert the file. Nil changes nothing.
+  func want(_ encoding: FileEncoding?) {
+    file.wanted = encoding ?? file.wanted
+    server.states.tell(of: document)
+  }
+
+  /// How that editor must write its buffer to give what a save by the daemon would.
+  func formToWrite(for buffer: Buffer) -> FileForm {
+    var lineEnding = document.lineEnding
+    if buffer.form.crIsText && (buffer.form.lineEnd == nil || lineEnding == .cr) { lineEnding = .lf }
+    return FileForm(encoding: file.wanted ?? file.encoding, lineEnding: lineEnding, fault: form.fault)
+  }
+
   /// Tells the clients if the file's form is no longer what they know.
   func announceForm(fault: String? = nil) {
+    defer { server.states.tell(of: document) }
     let lineEnding = document.saved?.text.usualLineEnding ?? form.lineEnding
     let present = FileForm(encoding: file.encoding, lineEnding: lineEnding, fault: fault)
     guard present != form else { return }
@@ -46,8 +60,8 @@ extension DocumentFile {
     }
     let path = file.place.path
     guard let size = Disk.Stamp(path)?.size else { return try adopt() }
-    return .after(cost: size) {
-      try TextFile(reading: path, as: Decoding(named: charset)).text
+    return .after(cost: size) { [saved = document.saved?.text] in
+      try TextFile(reading: path, as: Decoding(named: charset, like: saved)).text
     } then: { [self] found in
       try server.catchUp(withFileOf: isShared ? document : nil) { [self] in
         guard !isShared || form.fault != nil || document.saved?.text.equals(found) == true else {

@@ -96,6 +96,7 @@ extension DocumentFile {
   private func conclude(_ check: FileCheck, then next: Next) throws -> Reply {
     if server.scheduler.isWorthAThread(cost: document.text.count) { server.sweeper.release(check) }
     file.place.noteMerged()
+    mergedStamp = check.stamp
     announceForm()
     return try next(check)
   }

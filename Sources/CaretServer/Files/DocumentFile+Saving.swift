@@ -1,6 +1,7 @@
 import CaretRPC
 import CaretStorage
 import CaretSystem
+import CaretText
 import CaretWorkspace
 
 /// What a client waits for: the file's whole text, and a save.
@@ -15,7 +16,12 @@ extension DocumentFile {
     let uri: String
     /// Whether the file is about to be overwritten. Half of a file will not do then, however quiet its writer is.
     let isSaving: Bool
-    let deadline: Int
+    /// Until when other writers are waited for.
+    var deadline: Int
+    /// For a save: the time since 1970 after which nothing may be written, and what to convert the file to.
+    var expiry: Int?
+    var encoding: FileEncoding?
+    var lineEnds: (ending: LineEnding, form: BufferForm, author: Author)?
   }
 
   func request(through uri: String, isSaving: Bool) -> Request {
@@ -45,7 +51,22 @@ extension DocumentFile {
   /// `answer` is given the revision that was written.
   func save(_ request: Request, for client: ClientID, answer: @escaping (Int) -> JSON) throws -> Reply {
     try refresh(request) { [self] check in
-      let write = file.beginSaving(document.text, revision: document.revision(for: client), after: check)
+      if let expiry = request.expiry, server.scheduler.date() > expiry {
+        throw RPCError.requestFailed("\(file.place.path) was not saved: the deadline has passed", reason: "late")
+      }
+      if let (ending, form, author) = request.lineEnds {
+        var rest = request
+        rest.lineEnds = nil
+        let encoding = request.encoding ?? file.wanted ?? file.encoding
+        return server.update(document, cost: 4 * document.text.count) {
+          do throws(SystemError) { _ = try encoding.bytes(of: $0.text) } catch { throw FileError.io(error) }
+          return try $0.convertLineEnds(to: ending, as: form, by: author)
+        } then: { [self] in
+          try save(rest, for: client, answer: answer)
+        }
+      }
+      let revision = document.revision(for: client)
+      let write = file.beginSaving(document.text, revision: revision, in: request.encoding, after: check)
       let perform: @Sendable () -> Result = { Result { try write.perform() } }
       // Syncing can take seconds, however short the text.
       return .after(cost: .max, perform) { [self] outcome in

@@ -17,6 +17,8 @@ final class DocumentFile {
   var guarding: Guarding?
   /// What an editor has written for the saved text, if that has lost its mixed line ends.
   var flattened: ArraySlice<UInt8>?
+  /// Of the file whose text the document has last taken in; nil if that is not known.
+  var mergedStamp: Disk.Stamp?
   private var lastStamp: Disk.Stamp?
   /// If the save that is under way is one change alone: what brings that into the document once it is written.
   var afterWriting: (() -> Void)?
@@ -51,6 +53,7 @@ final class DocumentFile {
   /// An editor wrote `text` to the file, and a formatter may have rewritten that since.
   func editorSaved(_ text: Rope, by author: Session) -> Reply {
     followLinks()
+    file.wanted = nil
     return read(for: .request) { [self] check in
       let saved = document.saved?.text
       return .after(cost: text.count / 8) {

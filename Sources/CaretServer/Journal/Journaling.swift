@@ -91,7 +91,9 @@ final class Journaling: Listener {
         beginStoringHunks(of: document, hadAny: false)
       case .fileRenamed(let document, let location): follow(document, to: location)
       case .closed(let buffer) where server.connection(of: buffer)?.hasDied == true:
-        if buffer.document.hasUnsavedChanges { tracks[buffer.document.id]?.wasAbandoned = true }
+        guard buffer.document.hasUnsavedChanges && tracks[buffer.document.id] != nil else { continue }
+        tracks[buffer.document.id]?.wasAbandoned = true
+        link.add(.left, of: buffer.document)
       case .documentClosed(let document):
         returnToFormerName(document)
         storeHunks(of: document, isClosing: true)
@@ -156,17 +158,24 @@ final class Journaling: Listener {
     tracks[document.id] = Track(
       document: document, path: path, wasAbandoned: earlier?.wasAbandoned == true,
       formerPath: renamed == nil ? nil : earlier?.formerPath, hunksStored: earlier?.hunksStored)
-    link.add(.opened(path, text: document.text, .opening(by: author, time: server.scheduler.date())), of: document)
+    let origin = dated(.opening(by: author, time: server.scheduler.date()), for: document)
+    link.add(.opened(path, text: document.text, origin), of: document)
     recordFile(of: document)
   }
 
   private func record(_ commit: Commit, of document: Document) {
     noticeMode(of: document)
     guard tracks[document.id] != nil, fits(document) else { return }
-    link.add(.changed(commit.edits, to: document.text, JournalEntry.Origin(commit)), of: document)
+    link.add(.changed(commit.edits, to: document.text, dated(JournalEntry.Origin(commit), for: document)), of: document)
     if link.isInterrupted && retry == nil {
       retry = server.scheduler.after(milliseconds: Self.retryPause) { [unowned self] in beginAgain() }
     }
+  }
+
+  private func dated(_ origin: JournalEntry.Origin, for document: Document) -> JournalEntry.Origin {
+    var origin = origin
+    origin.encoding = server.files[document].map { $0.file.wanted ?? $0.file.encoding }
+    return origin
   }
 
   /// A file may become secret while it is open.

@@ -65,7 +65,7 @@ final class EditOffers: Listener {
       "uri": .string(buffer.uri), "version": .int(isNeovim ? max(1, buffer.version) : buffer.version),
     ]
     let list = JSON.edits(
-      isNeovim ? edits.keptOffLastLine(of: text, buffer.lineEnding ?? .lf) : edits, in: text, buffer.encoding)
+      isNeovim ? edits.keptOffLastLine(of: text, buffer.form.lineEnd ?? .lf) : edits, in: text, buffer.encoding)
     let edit: JSON =
       server.connection(of: buffer)?.options.takesVersionedEdits == true
       ? ["documentChanges": [["textDocument": document, "edits": list]]] : ["changes": .object([(buffer.uri, list)])]

@@ -11,19 +11,16 @@ final class Notifier: Listener {
   func hear(_ events: [Event]) {
     for event in events {
       switch event {
-      case .edits(let buffer, let edits, let before, let cause):
-        server.notify(
-          buffer, .didChange,
-          [
-            "revision": .int(buffer.document.revision), "source": .string(cause.label),
-            "edits": .edits(edits, in: before, buffer.encoding),
-          ])
+      case .edits(let buffer, let delivery, let cause):
+        var params: JSON = ["revision": .int(buffer.document.revision), "source": .string(cause.label)]
+        if server.states.tells(buffer) { params = params.adding(["saved": .bool(server.isSaved(buffer.document))]) }
+        server.notify(buffer, .didChange, params.adding(JSON(delivery, to: buffer.holding)))
       case .outOfSync(let buffer): server.connection(of: buffer)?.notify(.outOfSync, ["uri": .string(buffer.uri)])
       case .fileRenamed(let document, let location):
         for buffer in document.buffers { server.notifyOfRename(buffer, to: location) }
       case .conflicts(let buffer, let conflicts):
         let document = buffer.document
-        let list = JSON.conflicts(conflicts, in: document.text, buffer.encoding, lineEnding: buffer.lineEnding)
+        let list = JSON.conflicts(conflicts, in: document.text, buffer.encoding, as: buffer.form)
         server.notify(buffer, .didConflict, ["revision": .int(document.revision), "conflicts": list])
       case .selections(let view, isKnown: false): server.notify(view, .didChangeSelections, view.selectionsJSON)
       case .display(let view, .viewport(let position)): server.notify(view, .didChangeViewport, JSON(position))

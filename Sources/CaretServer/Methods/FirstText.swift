@@ -17,28 +17,30 @@ struct FirstText: Sendable {
   let base: Rope?
 
   init(
-    uri: String, path: FilePath?, charset: Charset?, text: ArraySlice<UInt8>?, baseText: ArraySlice<UInt8>?,
-    adoptsLineEnds: Bool
+    uri: String, path: FilePath?, charset: Charset?, text: ArraySlice<UInt8>?, base opened: Opening.Base?,
+    form: BufferForm, claim: BufferClaim?
   ) throws {
     let stamp = path.flatMap(Disk.Stamp.init)
     self.stamp = stamp
     var contents: TextFile?
     do throws(FileError) {
-      if let path { contents = try TextFile(reading: path, as: Decoding(named: charset)) }
+      let known = charset == nil || charset == .utf8 ? nil : text.map(Rope.init)
+      if let path { contents = try TextFile(reading: path, as: Decoding(named: charset, like: known)) }
     } catch {
-      guard text != nil else { throw error }
+      guard text != nil && (claim?.isModified != false || error.isMissingFile) else { throw error }
       if case .undecodable = error { isUnread = true }
     }
     let isTorn = path.map { FileSystem.hasWriter($0) == true || stamp != Disk.Stamp($0) } ?? false
     let onDisk = contents.map { Rope($0.text) }
-    let usual = adoptsLineEnds ? onDisk?.usualLineEnding : nil
+    if let text, !isTorn { try claim?.requireSameReading(text, as: onDisk, of: path, form) }
+    let usual = onDisk?.usualLineEnding ?? claim?.fileEol
     let adopted = { (given: ArraySlice<UInt8>) throws -> Rope in
-      let bytes = try converted(given, to: usual, madeFrom: onDisk ?? Rope())
+      let bytes = try form.converted(given, usual: usual, madeFrom: onDisk ?? Rope())
       return onDisk.flatMap { $0.equals(bytes) ? $0 : nil } ?? Rope(bytes)
     }
     guard let first = try text.map(adopted) ?? onDisk else { throw RPCError.unknownDocument(uri) }
     self.text = first
-    base = try baseText.map(adopted)
+    base = try opened?.text(adopted)
     let known = base ?? first
     let onlyAdds = text != nil && contents.map { known.equals($0.text.prefix(known.count)) } == true
     mayBeHalf = isTorn && !onlyAdds
@@ -51,9 +53,11 @@ struct FirstText: Sendable {
   }
 }
 
-/// An opener's text with the line ends of `original`; as it is, if there is no `ending`.
-func converted(_ text: ArraySlice<UInt8>, to ending: LineEnding?, madeFrom original: Rope) throws -> ArraySlice<UInt8> {
-  let result = ending?.applied(to: text, madeFrom: original) ?? text
-  guard result.count <= documentSizeLimit else { throw WorkspaceError.documentTooLarge }
-  return result
+extension BufferForm {
+  /// An opener's text with the line ends of `original`.
+  func converted(_ text: ArraySlice<UInt8>, usual: LineEnding?, madeFrom original: Rope) throws -> ArraySlice<UInt8> {
+    let result = usual == nil ? text : adopted(text, usual: usual, madeFrom: original)
+    guard result.count <= documentSizeLimit else { throw WorkspaceError.documentTooLarge }
+    return result
+  }
 }

@@ -18,7 +18,7 @@ extension Method {
     let field = SingleLineField(view, in: call)
     if let answer = try field?.leave(by: command, text: text) { return .now(answer) }
     let typed = field?.flattened(text) ?? text
-    let ending = typed.isEmpty || view.buffer.lineEnding == nil ? nil : view.document.lineEnding
+    let ending = typed.isEmpty || view.buffer.form.lineEnd == nil ? nil : view.document.lineEnding
     return call.act(on: view, cost: view.editor.cost(of: command, typed: typed.count, count: count)) {
       try $0.perform(command, text: ending?.applied(to: typed) ?? typed, count: count)
     }

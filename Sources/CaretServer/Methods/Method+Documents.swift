@@ -7,12 +7,9 @@ extension Method {
   static let documents: [Method] = [
     Method(name: "textDocument/didOpen", isRequest: false, handler: didOpen),
     Method(name: "textDocument/didChange", isRequest: false, handler: didChange),
-    Method(name: "textDocument/didSave", isRequest: false, handler: didSave),
     .notification("textDocument/didClose") { $0.server.close(try $0.buffer()) },
     Method(name: "caret/open", isRequest: true, handler: open),
     .request("caret/text") { try $0.text(of: $0.acknowledgedDocument()) },
-    Method(name: "caret/refresh", isRequest: true, handler: refresh),
-    Method(name: "caret/save", isRequest: true, handler: save),
   ]
 
   private static func didOpen(_ call: Call) throws -> Reply {
@@ -21,7 +18,7 @@ extension Method {
     let connection = call.connection
     return try Opening(
       call: call, uri: call.uri(), text: text, version: item["version"].given?.version() ?? 0,
-      lineEnding: connection.client.takesOffers ? LineEnding(usualIn: text) ?? .lf : nil,
+      form: BufferForm(lineEnd: connection.client.takesOffers ? LineEnding(usualIn: text) ?? .lf : nil),
       watches: connection.options.watchesFiles
     ).perform { _ in .null }
   }
@@ -29,15 +26,20 @@ extension Method {
   private static func open(_ call: Call) throws -> Reply {
     let params = call.params
     let resumed = try params["resumes"].given?.times()
+    let text = try params["text"].given?.documentText()
+    let claim = try BufferClaim(params)
+    let eol = try params["eol"].given?.lineEnding()
     return try Opening(
-      call: call, uri: call.uri(), text: params["text"].given?.documentText(),
-      baseText: params["baseText"].given?.documentText(),
-      version: params["version"].given?.version() ?? 0, lineEnding: params["eol"].given?.lineEnding(),
+      call: call, uri: call.uri(), text: text, base: params["baseText"].given.map { .given(try $0.documentText()) },
+      version: params["version"].given?.version() ?? 0,
+      form: claim?.form(for: text ?? []) ?? BufferForm(lineEnd: eol), claim: claim,
       charset: params["encoding"].given?.charset(), watches: true,
       allowsJournal: params["journal"].given?.bool() ?? true
     ).perform { buffer in
       if let resumed { call.server.journaling.resume(buffer.document, after: resumed) }
-      return call.text(of: buffer.document).adding(["file": call.server.files[buffer.document]?.form.json ?? .null])
+      let revision = buffer.document.revision(for: call.connection.id)
+      let head: JSON = claim == nil ? call.text(of: buffer.document) : ["revision": .int(revision)]
+      return head.adding(["file": call.server.files[buffer.document]?.form.json ?? .null])
     }
   }
 
@@ -45,9 +47,7 @@ extension Method {
     let buffer = try call.buffer()
     let entries = call.params["contentChanges"]
     let read: @Sendable () throws -> [ContentChange] = {
-      try entries.elements().map { entry in
-        ContentChange(range: try entry.object()["range"].given?.range(), text: try entry["text"].documentText())
-      }
+      try entries.elements().map { try $0.contentChange() }
     }
     return try .attempt {
       .after(cost: entries.count * JSON.rangeSize, read) { try receive($0, in: buffer, by: call) }
@@ -75,65 +75,18 @@ extension Method {
       }
     }
     let report = try buffer.report(changes, applied: call.applied())
-    return .after(cost: report.cost) {
-      try report.prepared()
-    } then: { prepared in
-      call.server.update(buffer, cost: prepared.cost + buffer.lagCost) { try $0.commit(prepared, version: version) }
-    }
-  }
-
-  private static func didSave(_ call: Call) throws -> Reply {
-    let buffer = try call.buffer()
-    let charset = try call.params["encoding"].given?.charset()
-    // The save shows that the client has reported all that it did.
-    if buffer.isHoldingReport { call.server.offers.settle(buffer) }
-    guard let file = call.server.files[buffer.document] else { return .now(.null) }
-    let text = try call.viewpoint(of: buffer).text
-    return try file.endGuarding(for: buffer, holding: text) { outcome in
-      charset.map(file.file.name)
-      switch outcome {
-      case .unwritten: return file.editorSaved(text, by: buffer.client.session)
-      case .written: return try call.server.catchUp(withFileOf: buffer.document) { .now(.null) }
-      case .needsSaving:
-        return try file.save(file.request(through: buffer.uri, isSaving: true), for: call.connection.id) { _ in .null }
+    let check = try TextCheck(call.params["check"])
+    return .after(cost: report.cost + (check?.cost(for: buffer.document.text) ?? 0)) {
+      let prepared = try report.prepared()
+      try check?.verify(prepared.text, prepared.holding)
+      return prepared
+    } then: { (prepared: EditorReport.Prepared) in
+      call.server.update(buffer, cost: prepared.cost + buffer.lagCost) {
+        try $0.commit(prepared, version: version)
+      } then: {
+        call.server.states.tell(of: buffer.document)
+        return .now(.null)
       }
-    }
-  }
-
-  private static func refresh(_ call: Call) throws -> Reply {
-    let isSaving = try call.params["saving"].given?.bool() ?? false
-    let guards = try call.params["guard"].given?.bool()
-    let document = try call.acknowledgedDocument()
-    let file = try call.file(of: document)
-    let buffer = call.buffer(of: document)
-    let answer = { () -> JSON in
-      [
-        "revision": .int(document.revision(for: call.connection.id)), "unsaved": .bool(document.hasUnsavedChanges),
-        "baseText": document.saved.map { .document($0.text, lineEnding: buffer?.lineEnding) } ?? .null,
-        "file": file.form.json,
-      ]
-    }
-    let refresh = {
-      try file.refresh(file.request(through: call.uri(), isSaving: isSaving)) { _ in
-        if guards == true { buffer.map(file.beginGuarding) }
-        guard call.connection.options.isVisitor else { return .now(answer()) }
-        return .now(
-          answer().adding(["secret": .bool(call.server.secrets.hidesFromAgents(document, askedAs: try call.uri()))]))
-      }
-    }
-    guard let guards, let buffer else { return try refresh() }
-    return try file.endGuarding(for: buffer, holding: call.viewpoint(of: buffer).text) { outcome in
-      guard outcome == .needsSaving && !guards else { return try refresh() }
-      let request = try file.request(through: call.uri(), isSaving: true)
-      return try file.save(request, for: call.connection.id) { _ in answer() }
-    }
-  }
-
-  private static func save(_ call: Call) throws -> Reply {
-    let document = try call.acknowledgedDocument()
-    let file = try call.file(of: document)
-    return try file.save(file.request(through: call.uri(), isSaving: true), for: call.connection.id) {
-      ["revision": .int($0)]
     }
   }
 }
@@ -155,18 +108,6 @@ extension Call {
 
   fileprivate func text(of document: Document) -> JSON {
     let (text, revision) = document.read(by: connection.id)
-    return ["revision": .int(revision), "text": .document(text, lineEnding: buffer(of: document)?.lineEnding)]
-  }
-}
-
-extension Field {
-  fileprivate func charset() throws -> Charset {
-    guard let charset = Charset(known: try string()) else { throw error("names no encoding that ICU knows") }
-    return charset
-  }
-
-  /// The line end itself, or its name.
-  fileprivate func lineEnding() throws -> LineEnding {
-    try LineEnding.allCases.first { value?.stringValue?.lowercased() == "\($0)" } ?? choice()
+    return ["revision": .int(revision), "text": .document(text, as: buffer(of: document)?.form)]
   }
 }

@@ -49,12 +49,12 @@ extension Method {
         "action \(RPCError.quoted(name)) is not in the menu for this selection", reason: "unavailableAction")
     }
     let subject = situation.subject ?? view.selections.primary.range
-    let (editor, lineEnding) = (view.editor, view.buffer.lineEnding)
+    let (editor, form) = (view.editor, view.buffer.form)
     let pasted = SingleLineField(view, in: call)?.flattened(given) ?? given
     let cost = editor.cost(ofInserting: pasted.count)
     let text = JSON.written(size: 2 * cost) { writer in
       let bytes = action == .define ? editor.text.bytes(in: subject) : editor.selectedText
-      writer.write(.text(bytes[...], lineEnding: lineEnding))
+      writer.write(.text(bytes[...], as: form))
     }
     let handed: JSON = ["text": text]
     switch action {

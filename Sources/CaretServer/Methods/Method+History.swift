@@ -24,27 +24,27 @@ extension Method {
     return try call.readJournal {
       try $0.entries(under: $1, limit: limit)
     } then: { entries in
-      .now(["entries": .array((entries ?? []).map(\.json))])
+      .now(["entries": .array((entries ?? []).map { $0.json.adding(["row": .string($0.row)]) })])
     }
   }
 
   private static func entryText(_ call: Call) throws -> Reply {
-    let lineEnding = call.ownLineEnding
+    let form = call.ownForm
     return try call.readEntry {
       .now([
-        "text": .document($0.after, lineEnding: lineEnding), "before": .document($0.before, lineEnding: lineEnding),
+        "text": .document($0.after, as: form), "before": .document($0.before, as: form),
       ])
     }
   }
 
   private static func entryDiff(_ call: Call) throws -> Reply {
-    let lineEnding = call.ownLineEnding
+    let form = call.ownForm
     let name = try call.journalPath()?.components.last?.bytes ?? []
     return try call.readEntry { change in
       .after(cost: change.before.count + change.after.count) {
         LineDiff(change).unified(name: name)[...]
       } then: {
-        .now(["diff": .text(lineEnding?.applied(to: $0) ?? $0)])
+        .now(["diff": .text(form?.shown($0) ?? $0)])
       }
     }
   }
@@ -53,7 +53,14 @@ extension Method {
   private static func restore(_ call: Call) throws -> Reply {
     let document = try call.acknowledgedDocument()
     let present = document.snapshot
-    return try call.readEntry { call.replace(document, with: $0.after.bytes[...], from: present, source: "restore") }
+    return try call.readJournal { store, path, id in
+      (text: try store.change(id, of: path).after, encoding: try store.encoding(at: id))
+    } then: { text, encoding in
+      call.replace(document, with: text.bytes[...], from: present, source: "restore") { answer in
+        call.server.files[document]?.want(encoding)
+        return .now(answer)
+      }
+    }
   }
 
   private static func revert(_ call: Call) throws -> Reply {
@@ -78,8 +85,8 @@ extension Method {
 }
 
 extension Call {
-  /// The line end that this connection sees in the document, if it has that open.
-  var ownLineEnding: LineEnding? { (try? buffer())?.lineEnding }
+  /// How this connection holds the document, if it has that open.
+  var ownForm: BufferForm? { (try? buffer())?.form }
 
   /// Runs `work` off the loop, with the path that the journal knows `uri` by. `finish` gets nil if there is no journal,
   /// or if that is no file.
@@ -115,6 +122,13 @@ extension Call {
 }
 
 extension JournalEntry {
+  /// For a list in an editor.
+  fileprivate var row: String {
+    let who = origin.source + (origin.author.map { " (\($0))" } ?? "")
+    let gap = String(repeating: " ", count: max(1, 29 - who.count))
+    return "\(Dates.localTime(origin.time))  \(who)\(gap)+\(added) -\(removed)".asOneLine
+  }
+
   package var json: JSON {
     [
       "id": .int(id), "time": .int(origin.time), "kind": .string(origin.kind.rawValue),

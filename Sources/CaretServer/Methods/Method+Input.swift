@@ -89,7 +89,7 @@ extension Method {
     var remaining = count
     while length < text.count {
       let bytes = text[text.startIndex + length].scalarLength
-      remaining -= encoding == .utf8 ? bytes : encoding == .utf16 && bytes == 4 ? 2 : 1
+      remaining -= encoding.units(ofScalarWithLength: bytes)
       if remaining < 0 { break }
       length += bytes
     }

@@ -19,6 +19,8 @@ extension Method {
     },
     // By its turn the request is answered. `Server.lookAhead` has seen it sooner.
     .notification("$/cancelRequest") { _ in },
+    // It is for `caretd connect --reconnect`, which passes it on while it has a daemon.
+    .notification("caret/reconnect") { _ in },
     .request("caret/status", status),
   ]
 

@@ -1,6 +1,7 @@
 import CaretRPC
 import CaretRebase
 import CaretStorage
+import CaretSystem
 import CaretText
 import CaretWorkspace
 
@@ -17,7 +18,8 @@ extension Method {
   private static func recoverable(_ call: Call) throws -> Reply {
     let document = try call.acknowledgedDocument()
     let present = document.text
-    let lineEnding = call.ownLineEnding
+    let form = call.ownForm
+    let name = call.buffer(of: document)?.fileName ?? "the file"
     guard let path = call.server.journaling.path(of: document), let journal = call.server.journaling.link.journal
     else { return .now(["texts": []]) }
     return .after(cost: nil) {
@@ -26,8 +28,9 @@ extension Method {
       return found.filter { !$0.isHeld(by: present) }.map { left -> JSON in
         [
           "id": .int(left.id), "time": .int(left.entry.origin.time),
+          "notice": .string("\(name) has unsaved text from \(Dates.localTime(left.entry.origin.time))"),
           "author": left.entry.origin.author.map(JSON.string) ?? .null,
-          "text": .document(left.recovered(over: present).change.after, lineEnding: lineEnding),
+          "text": .document(left.recovered(over: present).change.after, as: form),
         ]
       }
     } then: {
@@ -67,7 +70,7 @@ extension Call {
       for index in conflicts.indices { conflicts[index].range = since.carry(Selection(conflicts[index].range)).range }
     }
     server.publish(document.report(conflicts, cause: .replacement(label: "recover")))
-    let own = JSON.conflicts(conflicts, in: document.text, connection.encoding, lineEnding: ownLineEnding)
+    let own = JSON.conflicts(conflicts, in: document.text, encoding, as: ownForm)
     let all = try Field(own).elements() + Field(answer)["conflicts"].elements()
     return ["revision": .int(document.revision(for: connection.id)), "conflicts": .array(all.compactMap(\.value))]
   }

@@ -19,6 +19,8 @@ extension Method {
       throw params["baseText"].error("cannot be given with baseRevision")
     }
     let document = try call.acknowledgedDocument()
+    let file = call.server.files[document]
+    let encoding = try call.encoding(changing: file?.file.encoding ?? .utf8)
     let client = call.connection.id
     let serial = call.buffer(of: document)?.serial
     let cost = Replacement.cost(
@@ -29,6 +31,9 @@ extension Method {
         try baseRevision.map { try document.base($0, for: client) }
         ?? baseText.map { document.base(buffer?.adopting($0) ?? $0) }
       return document.replacement(with: buffer?.adopting(text) ?? text, from: base)
+    } then: { answer in
+      file?.want(encoding)
+      return .now(answer)
     }
   }
 
@@ -42,7 +47,8 @@ extension Method {
       return call.server.update(document, cost: 3 * document.text.count) {
         try $0.discard(by: author)
       } then: {
-        .now(["revision": .int(document.revision(for: author.client))])
+        if let file = call.server.files[document], !document.hasUnsavedChanges { file.want(file.file.encoding) }
+        return .now(["revision": .int(document.revision(for: author.client))])
       }
     }
   }
@@ -95,7 +101,7 @@ extension Call {
       } then: { conflicts in
         try finish([
           "revision": .int(document.revision(for: connection.id)),
-          "conflicts": .conflicts(conflicts, in: document.text, connection.encoding, lineEnding: buffer?.lineEnding),
+          "conflicts": .conflicts(conflicts, in: document.text, encoding, as: buffer?.form),
         ])
       }
     }

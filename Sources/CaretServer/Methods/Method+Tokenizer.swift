@@ -18,7 +18,7 @@ extension Method {
     let position = try call.params["position"].position()
     let granularity: Granularity = try call.params["granularity"].name()
     let direction: Direction = try call.params["direction"].given?.name() ?? .forward
-    let (tokenizer, encoding) = (try tokenizer(for: call), call.connection.encoding)
+    let (tokenizer, encoding) = (try tokenizer(for: call), call.encoding)
     let text = tokenizer.text
     let offset = text.offset(at: position, encoding)
     let boundary = tokenizer.boundary(from: offset, of: granularity, direction)
@@ -33,7 +33,7 @@ extension Method {
 
   private static func selectionRange(_ call: Call) throws -> Reply {
     let positions = try call.params["positions"].elements(atMost: positionLimit)
-    let (asked, encoding) = (try tokenizer(for: call), call.connection.encoding)
+    let (asked, encoding) = (try tokenizer(for: call), call.encoding)
     return .after(cost: positions.count * 16 * JSON.rangeSize) {
       [text = asked.text, profile = asked.profile, rows = asked.rows] in
       let tokenizer = Tokenizer(text, profile: profile, rows: rows)

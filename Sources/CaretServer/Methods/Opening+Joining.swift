@@ -30,7 +30,7 @@ extension Opening {
           guard document.isOpen else { throw RPCError.unknownDocument(uri) }
           return .now(answer(enter(document)))
         }
-        return try server.catchUp(withFileOf: document) { merge(text, into: document, answer: answer) }
+        return try server.catchUp(withFileOf: document) { try merge(text, into: document, answer: answer) }
       }
     } then: { result in
       guard case .failure(let error) = result else { return .now(try result.get()) }
@@ -45,14 +45,18 @@ extension Opening {
     return try file.name(charset, isShared: document.buffers.contains { $0 !== existing }, then: next)
   }
 
-  private func merge(_ text: ArraySlice<UInt8>, into document: Document, answer: @escaping (Buffer) -> JSON) -> Reply {
-    let cost = document.text.count + text.count + (baseText?.count ?? 0)
-    return server.study(document, cost: cost) { [baseText, lineEnding] document -> (own: Rope, finding: Finding) in
-      let adopted = { try converted($0, to: lineEnding == nil ? nil : document.lineEnding, madeFrom: document.text) }
+  private func merge(_ text: ArraySlice<UInt8>, into document: Document, answer: @escaping (Buffer) -> JSON) throws -> Reply {
+    let file = server.files[document]
+    if claim?.isModified == false, let fault = file?.form.fault { throw RPCError.requestFailed(fault, reason: "notText") }
+    let (earlier, path) = (document.text, file?.file.place.path)
+    let isMerged = claim != nil && file?.mergedStamp == path.flatMap(Disk.Stamp.init)
+    return server.study(document, cost: earlier.count + 2 * text.count) { [base, form, claim] document -> (own: Rope, finding: Finding) in
+      if isMerged { try claim?.requireSameReading(text, as: document.saved?.text, of: path, form) }
+      let adopted = { try form.converted($0, usual: document.lineEnding, madeFrom: document.text) }
       let own = try adopted(text)
-      let named = try baseText.map(adopted)
       if document.text.equals(own) { return (document.text, .same) }
-      let base = named.map { document.text.equals($0) ? document.snapshot : Snapshot(text: Rope($0)) } ?? document.saved
+      let named = try base?.text { Rope(try adopted($0)) }
+      let base = named.map { document.text == $0 ? document.snapshot : Snapshot(text: $0) } ?? document.saved
       guard let base else { return (Rope(own), .unrelated) }
       let prepared = document.replacement(with: own, from: base).prepared(makingHunks: false)
       return (prepared.incoming, .merged(prepared))
@@ -60,7 +64,7 @@ extension Opening {
       guard document.isOpen else { throw RPCError.unknownDocument(uri) }
       guard case .merged(let prepared) = finding else {
         let isUnrelated = if case .unrelated = finding { true } else { false }
-        return enter(document, with: own, answer: answer) { buffer in
+        return enter(document, with: own, then: { .now(answer($0)) }) { buffer in
           isUnrelated ? buffer.document.report(buffer.document.conflicts(with: own.bytes[...]), cause: .opening) : []
         }
       }
@@ -71,7 +75,8 @@ extension Opening {
       } then: { (conflicts: [Merge.Conflict]) in
         guard document.isOpen else { throw RPCError.unknownDocument(uri) }
         // The conflicts lie in this revision. In a later one they are still hunks.
-        return enter(document, with: own, answer: answer) { [revision = document.revision] buffer in
+        let finish = { buffer in try settleDoubts(in: document, against: earlier) { .now(answer(buffer)) } }
+        return enter(document, with: own, then: finish) { [revision = document.revision] buffer in
           buffer.document.revision == revision ? buffer.report(conflicts) : []
         }
       }
@@ -80,16 +85,16 @@ extension Opening {
 
   /// Starts the client's buffer from its `own` text. `report` adds what else it must hear.
   private func enter(
-    _ document: Document, with own: Rope, answer: @escaping (Buffer) -> JSON,
+    _ document: Document, with own: Rope, then finish: @escaping (Buffer) throws -> Reply,
     report: @escaping @Sendable (Buffer) -> [Event]
   ) -> Reply {
     let buffer = buffer(of: document)
     buffer.beginReopening()
     let cost = own.isIdentical(to: document.text) ? 0 : own.count + document.text.count
-    return server.update(buffer, cost: cost) { [version, lineEnding] buffer in
-      buffer.open(text: own, version: version, lineEnding: lineEnding) + report(buffer)
+    return server.update(buffer, cost: cost) { [text, version, holding = holding(own)] buffer in
+      buffer.open(text: own, given: text, version: version, holding: holding) + report(buffer)
     } then: {
-      .now(answer(buffer))
+      try finish(buffer)
     }
   }
 }

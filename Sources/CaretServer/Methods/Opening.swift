@@ -6,6 +6,25 @@ import CaretWorkspace
 
 /// One client's opening of a document. It never overwrites: a text that differs from the document's is merged in.
 struct Opening {
+  /// What the opener's text was made from.
+  enum Base: Sendable {
+    /// As the client holds texts.
+    case given(ArraySlice<UInt8>)
+    case known(Rope)
+    /// What the daemon took the buffer for when the two drifted apart. What the text lacks of it may be no deletion.
+    case doubtful(Rope)
+    /// The file stands in for it, and may have changes that the text never had.
+    case unknown
+
+    func text(_ adopt: (ArraySlice<UInt8>) throws -> Rope) rethrows -> Rope? {
+      switch self {
+      case .given(let text): try adopt(text)
+      case .known(let text), .doubtful(let text): text
+      case .unknown: nil
+      }
+    }
+  }
+
   /// In milliseconds: how long a program that has the file open for writing is waited for. It may never close it.
   private static let patience = 200
   /// The same, if nothing but the file can say which of the opener's text is unsaved.
@@ -15,9 +34,10 @@ struct Opening {
   let uri: String
   /// The client's buffer; nil if it has none yet.
   var text: ArraySlice<UInt8>?
-  var baseText: ArraySlice<UInt8>?
+  var base: Base?
   var version: Int
-  var lineEnding: LineEnding?
+  var form: BufferForm
+  var claim: BufferClaim?
   /// What the client says that the file is in.
   var charset: Charset?
   var watches: Bool
@@ -36,7 +56,51 @@ struct Opening {
     if let path = FileURI.path(of: uri), ReservedFiles.contains(path) {
       throw RPCError.requestFailed("\(path) is the journal's own file", reason: "io")
     }
-    return try attempt(begun: server.scheduler.now, patience: Self.patience, answer: answer)
+    return try findBase { base in
+      var opening = self
+      opening.base = base
+      return try opening.attempt(begun: server.scheduler.now, patience: Self.patience, answer: answer)
+    }
+  }
+
+  /// An extension names no base: it follows from what it says of its buffer.
+  private func findBase(then next: @escaping (Base?) throws -> Reply) throws -> Reply {
+    guard let claim, let text else { return try next(base) }
+    let (path, asGiven) = (FileURI.path(of: uri), BufferForm(crIsText: form.crIsText))
+    let check: @Sendable () throws -> Void = { [unit = call.connection.encoding.unit] in
+      guard let check = claim.check, case let own = Rope(text) else { return }
+      guard (try? check.verify(own, Holding(asGiven, in: unit, of: own, claim))) != nil else {
+        throw RPCError.requestFailed("it holds a NUL, or bytes that are not text", reason: "notText")
+      }
+    }
+    return .after(cost: text.count, check) {
+      guard claim.isModified else { return try next(.given(text)) }
+      if let existing {
+        let seen = ((try? call.viewpoint(of: existing))?.text) ?? existing.progress.seen
+        return try next(existing.isOutOfSync ? .doubtful(seen) : .known(seen))
+      }
+      guard base == nil, let path, !claim.isCurrent(for: path) else { return try next(base) }
+      let journal = server.journaling.link.journalToRead()
+      return .after(cost: nil) {
+        (try? journal?.read { try $0.base(ofRestored: text, of: path.canonical) }) ?? nil
+      } then: {
+        try next($0.map(Base.known) ?? .unknown)
+      }
+    }
+  }
+
+  /// Where the base was in doubt, what the merge may have cost of `earlier` becomes conflicts.
+  func settleDoubts(in document: Document, against earlier: Rope?, then next: @escaping () throws -> Reply) throws -> Reply {
+    let onlyWhereItHasMore: Bool
+    switch base {
+    case .doubtful?: onlyWhereItHasMore = true
+    case .unknown?: onlyWhereItHasMore = false
+    default: return try next()
+    }
+    guard let earlier else { return try next() }
+    return server.update(
+      document, cost: earlier.count + document.text.count, { $0.offer(earlier, onlyWhereItHasMore: onlyWhereItHasMore) },
+      then: next)
   }
 
   private func attempt(begun: Int, patience: Int, answer: @escaping (Buffer) -> JSON) throws -> Reply {
@@ -51,9 +115,8 @@ struct Opening {
     if let present { return try join(present, orElse: restart, answer: answer) }
     let journal = path == nil ? nil : server.journaling.link.journalToRead()
     let since = server.scheduler.date() - Ledger.memory
-    let load: @Sendable () throws -> (FirstText, RecentChanges?) = { [uri, charset, text, baseText, lineEnding] in
-      let first = try FirstText(
-        uri: uri, path: path, charset: charset, text: text, baseText: baseText, adoptsLineEnds: lineEnding != nil)
+    let load: @Sendable () throws -> (FirstText, RecentChanges?) = { [uri, charset, text, base, form, claim] in
+      let first = try FirstText(uri: uri, path: path, charset: charset, text: text, base: base, form: form, claim: claim)
       return (
         first, path.flatMap { path in try? journal?.read { try $0.recentChanges(of: path.canonical, after: since) } }
       )
@@ -64,13 +127,15 @@ struct Opening {
       if let document = server.workspace.document(at: location) {
         return try join(document, orElse: restart, answer: answer)
       }
-      let longest = text != nil && baseText == nil ? Self.patienceWithoutBase : Self.patience
+      let longest = text != nil && first.base == nil ? Self.patienceWithoutBase : Self.patience
       if first.mayBeHalf && server.scheduler.now < begun + longest { return again(longest) }
       try server.workspace.checkRoom(forDocumentOf: first.text.count)
       let (buffer, isBehind) = create(at: location, path: path, from: first)
       recent.map { remember($0, in: buffer.document) }
       return try server.restoreHunks(of: buffer.document) {
-        try server.catchUp(withFileOf: isBehind ? buffer.document : nil) { .now(answer(buffer)) }
+        try server.catchUp(withFileOf: isBehind ? buffer.document : nil) {
+          try settleDoubts(in: buffer.document, against: first.file?.text) { .now(answer(buffer)) }
+        }
       }
     }
   }
@@ -99,7 +164,10 @@ struct Opening {
     let document = server.workspace.create(at: location, text: first.text)
     admitToJournal(document)
     guard let path else { return (enter(document), false) }
-    let file = DocumentFile(document, path: path, named: charset, contents: first.file, server: server)
+    if document.lineEnding == nil { claim?.fileEol.map(document.assume) }
+    // An editor names UTF-8 for any ASCII file, which says nothing of what a tool may write there.
+    let named = claim != nil && charset == .utf8 && !first.isUnread ? nil : charset
+    let file = DocumentFile(document, path: path, named: named, contents: first.file, server: server)
     server.files[document] = file
     if watches { file.startWatching(through: path) }
     // The buffer is the live side here: it holds typing from before a daemon died, and the file has moved on.
@@ -107,6 +175,7 @@ struct Opening {
     if let base = isBehind ? first.base ?? first.text : first.file?.text {
       document.fileHolds(base, by: call.connection.client.session)
     }
+    if !isBehind && first.file != nil && !first.mayBeHalf { file.mergedStamp = first.stamp }
     return (enter(document), isBehind || (watches && first.stamp != Disk.Stamp(path)))
   }
 
@@ -114,19 +183,29 @@ struct Opening {
   func buffer(of document: Document) -> Buffer {
     let buffer = existing ?? Buffer(of: document, uri: uri, client: call.connection.client)
     call.connection.buffers[Location(uri)] = buffer
+    server.states.setTelling(claim != nil, of: buffer)
     return buffer
   }
 
   /// Starts the client's buffer from the document's text.
   func enter(_ document: Document) -> Buffer {
     let buffer = buffer(of: document)
-    server.publish(buffer.open(text: document.text, version: version, lineEnding: lineEnding))
+    server.publish(buffer.open(text: document.text, given: text, version: version, holding: holding(document.text)))
     return buffer
   }
+
+  func holding(_ text: Rope) -> Holding { Holding(form, in: call.connection.encoding.unit, of: text, claim) }
 
   func admitToJournal(_ document: Document) {
     let options = call.connection.options
     let isOptedOut = !allowsJournal || !options.allowsJournal
     server.journaling.admit(document, as: uri, isOptedOut: isOptedOut || !options.isVisitor ? isOptedOut : nil)
+  }
+}
+
+extension Holding {
+  fileprivate init(_ form: BufferForm, in unit: PositionEncoding.Unit, of text: Rope, _ claim: BufferClaim?) {
+    self.init(form, in: unit)
+    lines = claim?.hasFinalLineEnd.map { [encoding] in HeldLines(of: text, hasFinalLineEnd: $0, encoding) }
   }
 }

@@ -30,7 +30,7 @@ final class HunkNotices: Listener {
         repeatAtRest(document)
       case .reviewed(let document): tellOfNewList(in: document)
       case .opened(let buffer): tell(buffer)
-      case .edits(let buffer, _, _, _), .reported(let buffer): repeatAtRest(buffer.document)
+      case .edits(let buffer, _, _), .reported(let buffer): repeatAtRest(buffer.document)
       case .closed(let buffer):
         told[ObjectIdentifier(buffer)] = nil
         if diagnosed.remove(ObjectIdentifier(buffer)) != nil {
@@ -70,8 +70,14 @@ final class HunkNotices: Listener {
     told[ObjectIdentifier(buffer)] = hunks.isEmpty ? nil : Told(generation: document.review.generation, kinds: kinds)
     let isNew = { (hunk: Hunk) in known?[hunk.id] != hunk.kind }
     guard !buffer.client.takesOffers else { return warn(buffer, of: hunks.filter { $0.kind == .undone && isNew($0) }) }
-    let list = hunks.map { JSON($0, in: document.text, buffer.encoding).adding(["isNew": .bool(isNew($0))]) }
-    server.notify(buffer, .didChangeHunks, ["revision": .int(document.revision), "hunks": .array(list)])
+    let list = hunks.map { JSON($0, in: document.text, buffer.holding).adding(["isNew": .bool(isNew($0))]) }
+    let notice = hunks.first { $0.kind.isLasting && isNew($0) }.flatMap(buffer.notice)
+    server.notify(
+      buffer, .didChangeHunks,
+      [
+        "revision": .int(document.revision), "hunks": .array(list), "conflicts": .int(hunks.count { $0.kind == .conflict }),
+        "notice": notice.map(JSON.string) ?? .null, "warning": buffer.conflictWarning.map(JSON.string) ?? .null,
+      ])
   }
 
   private func diagnose(_ buffer: Buffer) {

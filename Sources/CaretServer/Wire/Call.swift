@@ -81,6 +81,9 @@ struct Call {
     }
   }
 
+  /// What this connection's positions in the document are measured in.
+  var encoding: PositionEncoding { (try? buffer())?.encoding ?? connection.encoding }
+
   func viewName() throws -> String { try params["view"].given?.string() ?? "main" }
 
   func applied() throws -> Int? { try params["applied"].given?.integer() }

@@ -36,6 +36,7 @@ extension WorkspaceError: RPCFailure {
       .invalidParams("applied must be from \(possible.lowerBound) to \(possible.upperBound) at this point")
     case .outOfSync(let uri):
       .invalidParams("contentChanges must hold a full text: \(RPCError.quoted(uri)) is out of sync")
+    case .drift: .requestFailed("the editor's text is not what caretd takes it to be", reason: "outOfSync")
     case .tooMany(let what, let limit): .requestFailed("there may be at most \(limit) \(what)", reason: "tooLarge")
     }
   }

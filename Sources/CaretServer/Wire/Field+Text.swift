@@ -1,5 +1,7 @@
 import CaretRPC
+import CaretSystem
 import CaretText
+import CaretWorkspace
 
 /// Reads positions and texts.
 extension Field {
@@ -23,6 +25,26 @@ extension Field {
         "\(path) is over the limit of \(documentSizeLimit >> 20) MiB for a document", reason: "tooLarge")
     }
     return text
+  }
+
+  func contentChange() throws -> ContentChange {
+    let text = try object()["text"].documentText()
+    if let (start, end) = try self["range"].given?.range() { return ContentChange(.range(start: start, end: end), text: text) }
+    guard self["keepFirst"].isPresent else { return ContentChange(.whole, text: text) }
+    guard text.last ?? .lf == .lf else { throw self["text"].error("must be whole lines, each with its LF") }
+    return try ContentChange(
+      .lines(keepFirst: self["keepFirst"].integer(), keepLast: self["keepLast"].integer(), hasFinalLineEnd: self["finalEol"].bool()),
+      text: text)
+  }
+
+  func charset() throws -> Charset {
+    guard let charset = Charset(known: try string()) else { throw error("names no encoding that ICU knows") }
+    return charset
+  }
+
+  /// The line end itself, or its name.
+  func lineEnding() throws -> LineEnding {
+    try LineEnding.allCases.first { value?.stringValue?.lowercased() == "\($0)" } ?? choice()
   }
 
   /// An editor's version of a document.

@@ -56,9 +56,9 @@ extension JSON {
   }
 
   /// A whole text, with its line ends as the client sees them.
-  static func document(_ text: Rope, lineEnding: LineEnding?) -> JSON {
+  static func document(_ text: Rope, as form: BufferForm?) -> JSON {
     .written(size: text.count) { writer in
-      if let lineEnding { return writer.write(.text(lineEnding.applied(to: text.bytes[...]))) }
+      if let form, form.lineEnd != nil { return writer.write(.text(form.shown(text.bytes[...]))) }
       writer.reserve(more: text.count + text.count / 8)
       writer.write(syntax: "\"")
       text.forEachChunk(in: 0..<text.count) { writer.write(escaping: $0) }
@@ -67,19 +67,19 @@ extension JSON {
   }
 
   /// A part of a text, with its line ends as the client sees them.
-  static func text(_ bytes: ArraySlice<UInt8>, lineEnding: LineEnding?) -> JSON {
-    guard let lineEnding else { return .text(bytes) }
-    return .written(size: 2 * bytes.count) { $0.write(.text(lineEnding.applied(to: bytes))) }
+  static func text(_ bytes: ArraySlice<UInt8>, as form: BufferForm?) -> JSON {
+    guard let form, form.lineEnd != nil else { return .text(bytes) }
+    return .written(size: 2 * bytes.count) { $0.write(.text(form.shown(bytes))) }
   }
 
   package static func conflicts(
-    _ conflicts: [Merge.Conflict], in text: Rope, _ encoding: PositionEncoding, lineEnding: LineEnding?
+    _ conflicts: [Merge.Conflict], in text: Rope, _ encoding: PositionEncoding, as form: BufferForm?
   ) -> JSON {
     .array(
       conflicts.map {
         [
-          "range": .range($0.range, in: text, encoding), "base": .text($0.base, lineEnding: lineEnding),
-          "incoming": .text($0.incoming, lineEnding: lineEnding),
+          "range": .range($0.range, in: text, encoding), "base": .text($0.base, as: form),
+          "incoming": .text($0.incoming, as: form),
         ]
       })
   }

@@ -8,6 +8,8 @@ package enum ServerMessage: String, CaseIterable, Sendable {
   case didChange = "caret/didChange"
   case didConflict = "caret/didConflict"
   case didChangeFile = "caret/didChangeFile"
+  case didChangeState = "caret/didChangeState"
+  case didChangeBase = "caret/didChangeBase"
   case didRenameFile = "caret/didRenameFile"
   case didChangeHunks = "caret/didChangeHunks"
   case outOfSync = "caret/outOfSync"

@@ -8,7 +8,16 @@ package struct Decoding: Sendable {
   /// For an open file: what it was in when it was last read, what it held then, and its document's text.
   var last: (encoding: FileEncoding, text: Rope, live: Rope)?
 
-  package init(named: Charset? = nil) { self.named = named }
+  /// The text as its opener has read it.
+  var opened: Rope?
+
+  package init(named: Charset? = nil, like opened: Rope? = nil) {
+    self.named = named
+    self.opened = opened
+  }
+
+  /// The texts whose spelling of twins it is to keep.
+  var known: [Rope] { [last?.text, last?.live, opened].compactMap(\.self) }
 
   /// A client may put a NUL in a text. The file that it is saved to has not turned binary then.
   var allowsNUL: Bool { last.map { TextFile.looksBinary($0.text) || TextFile.looksBinary($0.live) } == true }

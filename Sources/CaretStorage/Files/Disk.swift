@@ -5,13 +5,15 @@ package enum Disk {
   /// Differs once a file has been written or replaced.
   package struct Stamp: Equatable, Sendable {
     package let size: Int
+    package let writeTime: Duration
     private let inode: UInt64
-    private let changeTime: Duration
+    package let changeTime: Duration
 
     /// Nil if there is no file.
     package init?(_ path: FilePath) {
       guard let status = try? FileStatus(of: path) else { return nil }
       size = status.size
+      writeTime = status.writeTime
       inode = status.inode
       changeTime = status.changeTime
     }

@@ -15,7 +15,7 @@ package final class FileCheck: Sendable, Equatable {
   /// How many checks in a row it takes the place of, each outdated before it ended.
   package let attempt: Int
   let decoding: Decoding
-  private let outcome: Once<(file: Result<TextFile, FileError>, isTorn: Bool)>
+  private let outcome: Once<(file: Result<TextFile, FileError>, isTorn: Bool, stamp: Disk.Stamp?)>
   private let passedOver = Locked(false)
 
   init(of path: FilePath, for reason: Reason, attempt: Int = 0, as decoding: Decoding = Decoding()) {
@@ -27,7 +27,7 @@ package final class FileCheck: Sendable, Equatable {
       let file = Result { () throws(FileError) in try TextFile(reading: path, as: decoding) }
       // A truncation takes effect some time before its event is raised.
       let hasWriter = FileSystem.hasWriter(path) ?? (reason == .change && stamp?.size == 0)
-      return (file, hasWriter || stamp != Disk.Stamp(path))
+      return (file, hasWriter || stamp != Disk.Stamp(path), stamp)
     }
   }
 
@@ -36,6 +36,9 @@ package final class FileCheck: Sendable, Equatable {
 
   /// Whether a writer was at work during the reading, which may then be half of something.
   package var isTorn: Bool { outcome.value.isTorn }
+
+  /// Of the file that it read; nil if that is not known.
+  package var stamp: Disk.Stamp? { isTorn ? nil : outcome.value.stamp }
 
   /// Whether the document was left without what it read, so that no save may replace that.
   package var isPassedOver: Bool { passedOver.withLock { $0 } }

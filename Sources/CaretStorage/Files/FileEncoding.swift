@@ -31,6 +31,17 @@ package struct FileEncoding: Equatable, Sendable {
     self.init(charset, byteOrderMark: bytes.starts(with: mark) ? mark : [])
   }
 
+  /// With the charset's byte order mark, if it has one and that is wanted.
+  package init(_ charset: Charset, isMarked: Bool) {
+    let ordered = charset.withByteOrder
+    self.init(ordered, byteOrderMark: (isMarked ? try? ordered.encode(ArraySlice("\u{FEFF}".utf8)) : nil) ?? [])
+  }
+
+  /// What a reader must be told, since the rule for a file with no named encoding would not find it.
+  package var neededName: Charset? {
+    [.utf8, .utf8WithMark, .utf16LittleEndian, .utf16BigEndian, .windows1252].contains(self) ? nil : charset
+  }
+
   package var hasByteOrderMark: Bool { !byteOrderMark.isEmpty }
   var isUTF16: Bool { charset == .utf16LittleEndian || charset == .utf16BigEndian }
 
@@ -44,7 +55,9 @@ package struct FileEncoding: Equatable, Sendable {
   /// The bytes of a file that holds `text`.
   package func bytes(of text: Rope) throws(SystemError) -> [UInt8] {
     guard charset == .utf8 else {
-      do { return try byteOrderMark + charset.encode(text.bytes[...]) } catch { throw refusal(of: text, for: error) }
+      do {
+        return try byteOrderMark + ((try? charset.encode(text.bytes[...])) ?? charset.encode(charset.respelled(text.bytes[...])))
+      } catch { throw refusal(of: text, for: error as? Charset.Fault) }
     }
     var bytes = byteOrderMark
     bytes.reserveCapacity(bytes.count + text.count)
@@ -52,8 +65,8 @@ package struct FileEncoding: Equatable, Sendable {
     return bytes
   }
 
-  private func refusal(of text: Rope, for fault: Charset.Fault) -> SystemError {
-    guard case .unfit(let scalar) = fault else { return SystemError(message: "cannot convert to \(charset.name)") }
+  private func refusal(of text: Rope, for fault: Charset.Fault?) -> SystemError {
+    guard case .unfit(let scalar)? = fault else { return SystemError(message: "cannot convert to \(charset.name)") }
     let offset = text.string.unicodeScalars.lazy.prefix { $0 != scalar }.reduce(0) { $0 + UTF8.width($1) }
     let digits = String(scalar.value, radix: 16, uppercase: true)
     let code = "U+" + String(repeating: "0", count: max(0, 4 - digits.count)) + digits

@@ -6,6 +6,7 @@ package final class FileWrite: Sendable, Equatable {
   package let text: Rope
   /// The revision at which its document had that text.
   package let revision: Int
+  let encoding: FileEncoding
   private let outcome: Once<Result<Bool, SystemError>>
 
   /// `expected` is what the file must still hold; nil if there must be none.
@@ -15,6 +16,7 @@ package final class FileWrite: Sendable, Equatable {
   ) {
     self.text = text
     self.revision = revision
+    self.encoding = encoding
     outcome = Once {
       Result { () throws(SystemError) in
         try Disk.write(encoding.bytes(of: text), to: path, replacing: expected, former: former)

@@ -32,7 +32,7 @@ package struct TextFile: Sendable {
     // A binary file is refused before the work of decoding it, where its bytes already tell.
     guard expected.charset != .utf8 || !Self.looksBinary(body) || decoding.allowsNUL else { throw .notText(name) }
     if let text = expected.text(of: bytes) {
-      self.text = text
+      self.text = expected.neededName?.respelled(text, like: decoding.known) ?? text
       encoding = expected
     } else if !expected.isUTF16, decoding.allowsWindows1252, let text = FileEncoding.windows1252.text(of: bytes) {
       self.text = text

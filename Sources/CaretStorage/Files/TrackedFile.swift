@@ -11,6 +11,9 @@ package final class TrackedFile {
   /// What an opener said that it is in, for as long as that holds.
   package private(set) var namedCharset: Charset?
 
+  /// What the next save is to convert it to.
+  package var wanted: FileEncoding? { didSet { if wanted == encoding { wanted = nil } } }
+
   /// `found` is the encoding that the file was just read in, if it could be read.
   package init(_ path: FilePath, named: Charset?, found: FileEncoding?, watcher: FileWatcher) {
     place = FilePlace(path, watcher: watcher)
@@ -98,9 +101,9 @@ package final class TrackedFile {
   package func beginMerging(_ check: FileCheck) { note(.mergingBegan(check)) }
 
   /// Call it right after `check` was merged. Perform the write, and then call `finishSaving`.
-  package func beginSaving(_ text: Rope, revision: Int, after check: FileCheck) -> FileWrite {
+  package func beginSaving(_ text: Rope, revision: Int, in chosen: FileEncoding? = nil, after check: FileCheck) -> FileWrite {
     let write = FileWrite(
-      text, revision: revision, to: place.path, in: encoding, replacing: try? check.perform().get().bytes,
+      text, revision: revision, to: place.path, in: chosen ?? wanted ?? encoding, replacing: try? check.perform().get().bytes,
       former: place.lastRights)
     note(.saveBegan(write))
     return write
@@ -111,6 +114,11 @@ package final class TrackedFile {
     guard case .saving(let write) = state.work else { return nil }
     note(.saveEnded)
     guard (try? write.perform()) == true else { return nil }
+    if write.encoding != encoding {
+      encoding = write.encoding
+      namedCharset = encoding == .windows1252 ? encoding.charset : encoding.neededName
+    }
+    wanted = nil
     place.holdFile()
     return write
   }
@@ -124,6 +132,7 @@ package final class TrackedFile {
   /// A name ends once the file has a mark that speaks for it, or has been converted.
   private func adopt(_ found: FileEncoding) {
     encoding = found
+    if wanted == found { wanted = nil }
     if found.charset.isUTF32 {
       namedCharset = found.charset
       return

@@ -24,6 +24,8 @@ package struct JournalEntry: Equatable, Sendable {
     package var session: String?
     /// Milliseconds since 1970.
     package var time: Int
+    /// The file's at that time. It is stored, but only `JournalStore.encoding` reads it.
+    package var encoding: FileEncoding?
 
     package init(_ kind: Kind, source: String, author: String?, time: Int) {
       self.kind = kind

@@ -5,6 +5,7 @@ package typealias Argument = FilePath
 
 /// This process.
 package enum Process {
+  package static var id: Int { Int(getpid()) }
   package static var user: UInt32 { geteuid() }
 
   /// It can be read only by setting it.

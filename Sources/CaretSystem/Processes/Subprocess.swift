@@ -73,10 +73,12 @@ package struct Subprocess {
       Process.ownProgram, named: "caretd", arguments: arguments, streams: .shared(input: stream, output: stream))
   }
 
+  /// This program's path when it was first asked for. After an upgrade the new program is there.
+  package static let installedCaretd = Process.ownProgram.resolved
+
   /// Starts this program again, to outlive this process. From then on, no child can be waited for.
   package static func startDetachedCaretd(_ arguments: [Argument]) throws(SystemError) {
-    // By its real path, so that a list of processes shows its name.
-    guard let program = Process.ownProgram.resolved else { throw SystemError("find this program") }
+    guard let program = installedCaretd else { throw SystemError("find this program") }
     signal(SIGCHLD, SIG_IGN)
     do {
       _ = try Subprocess(program, arguments: arguments, streams: .detached)

@@ -28,18 +28,6 @@ extension EditList {
     return isAltered ? result.addressable(in: before, after: after, limit: .max) : result
   }
 
-  /// For a client that sees every line end as `ending`: the texts converted, and without the edits that it cannot see.
-  package func seen(withLineEnds ending: LineEnding, in before: Rope) -> EditList {
-    var result = EditList()
-    for edit in self {
-      let text = ending.applied(to: edit.text)
-      let mayBeEqual = edit.range.count <= 2 * text.count && text.count <= 2 * edit.range.count
-      if mayBeEqual && ending.applied(to: before.bytes(in: edit.range)[...]) == text { continue }
-      result.append(edit.range, text: text)
-    }
-    return result
-  }
-
   /// The least power of two, less one, that leaves at most `limit` edits when gaps up to it are closed.
   private func widestGapToJoin(limit: Int) -> Int {
     guard count > limit else { return 0 }
@@ -53,17 +41,5 @@ extension EditList {
       left -= gapsByBitLength[bits]
     }
     return 1 << bits - 1
-  }
-}
-
-extension LineEnding {
-  /// An edit of `document` from a client that sees line ends of its own: those that it inserts become this one, and a
-  /// CR that it brings next to an LF stays a line end by itself.
-  package func adopting(_ edit: Edit, in document: Rope) -> Edit {
-    var text = applied(to: edit.text)
-    let next = document.byte(at: edit.range.upperBound)
-    if document.byte(at: edit.range.lowerBound - 1) == .cr && (text.first ?? next) == .lf { text = [.lf] + text }
-    if text.last == .cr && next == .lf { text.append(.lf) }
-    return Edit(edit.range, text: text)
   }
 }

@@ -47,11 +47,13 @@ package enum ByteScan {
 
   static func measure(_ bytes: ByteView) -> TextMeasure {
     guard let first = bytes.first else { return TextMeasure() }
-    var (continuations, astral, breaks) = (0, 0, 0)
+    var (continuations, astral, breaks, feeds, returns) = (0, 0, 0, 0, 0)
     func count(_ byte: UInt8, after previous: UInt8) {
       if byte.isContinuation { continuations += 1 }
       if byte >= 0xF0 { astral += 1 }
       if byte == .cr || (byte == .lf && previous != .cr) { breaks += 1 }
+      if byte == .lf { feeds += 1 }
+      if byte == .cr { returns += 1 }
     }
     count(first, after: 0)
     var offset = 1
@@ -59,22 +61,29 @@ package enum ByteScan {
       // A lane holds at most 255.
       let end = min(bytes.count - 15, offset + 255 * 16)
       var (continuationLanes, astralLanes, breakLanes) = (Block.zero, Block.zero, Block.zero)
+      var (feedLanes, returnLanes) = (Block.zero, Block.zero)
       while offset < end {
         let (block, previous) = (load(bytes, offset), load(bytes, offset - 1))
         let (cr, high) = (Block(repeating: .cr), Block(repeating: 0xF0))
         continuationLanes &-= ones((block & Block(repeating: 0xC0)) .== Block(repeating: 0x80))
         astralLanes &-= ones((block & high) .== high)
-        breakLanes &-= ones(block .== cr) | (ones(block .== Block(repeating: .lf)) & ~ones(previous .== cr))
+        let (isLF, isCR) = (ones(block .== Block(repeating: .lf)), ones(block .== cr))
+        breakLanes &-= isCR | (isLF & ~ones(previous .== cr))
+        feedLanes &-= isLF
+        returnLanes &-= isCR
         offset &+= 16
       }
       continuations += sum(continuationLanes)
       astral += sum(astralLanes)
       breaks += sum(breakLanes)
+      feeds += sum(feedLanes)
+      returns += sum(returnLanes)
     }
     for index in offset..<bytes.count { count(bytes[index], after: bytes[index - 1]) }
     let scalars = bytes.count - continuations
     return TextMeasure(
-      bytes: bytes.count, utf16: scalars + astral, scalars: scalars, lineBreaks: breaks,
+      bytes: bytes.count, utf16: scalars + astral, scalars: scalars, lineBreaks: breaks, lineFeeds: feeds,
+      carriageReturns: returns,
       startsWithLF: first == .lf, endsWithCR: bytes[bytes.count - 1] == .cr)
   }
 

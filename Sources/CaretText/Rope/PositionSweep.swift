@@ -16,6 +16,7 @@ package struct PositionSweep {
 
   /// `target` must not lie inside a CRLF.
   package mutating func position(at target: Int) -> Position {
+    if text.hasCRs(thatAreTextIn: encoding) { return text.position(at: target, encoding) }
     if target < offset || target - offset > Self.longestWalk {
       (offset, position) = (target, text.position(at: target, encoding))
     }

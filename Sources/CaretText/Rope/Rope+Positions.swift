@@ -43,6 +43,7 @@ extension Rope {
 
   /// An offset inside a CRLF gives the end of its line.
   package func position(at offset: Int, _ encoding: PositionEncoding) -> Position {
+    if hasCRs(thatAreTextIn: encoding) { return positionByFeeds(at: offset, encoding) }
     let (leaf, before) = leaf { $0.bytes >= offset }
     return leaf.bytes.withUnsafeBufferPointer { bytes in
       let head = bytes.view(0..<offset - before.bytes)
@@ -61,7 +62,9 @@ extension Rope {
   /// Clamps a position past the end of its line or of the text, and moves one inside a scalar back to its start.
   package func offset(at position: Position, _ encoding: PositionEncoding) -> Int {
     guard position.line < lineCount else { return count }
-    let (start, end) = (lineStart(position.line), lineEnd(position.line))
+    let (start, end) =
+      hasCRs(thatAreTextIn: encoding)
+      ? lineByFeeds(position.line, encoding) : (lineStart(position.line), lineEnd(position.line))
     // No scalar takes more units than bytes.
     guard position.character < end - start else { return end }
     if root.measure.scalars == count { return start + position.character }
@@ -82,17 +85,17 @@ extension Rope {
   }
 
   package func units(upTo offset: Int, _ encoding: PositionEncoding) -> Int {
-    encoding == .utf8 || root.measure.scalars == count ? offset : measure(upTo: offset).units(encoding)
+    encoding.unit == .utf8 || root.measure.scalars == count ? offset : measure(upTo: offset).units(encoding)
   }
 
-  private func measure(upTo offset: Int) -> TextMeasure {
+  func measure(upTo offset: Int) -> TextMeasure {
     let (leaf, before) = leaf { $0.bytes >= offset }
     return before + leaf.bytes.withUnsafeBufferPointer { ByteScan.measure($0.view(0..<offset - before.bytes)) }
   }
 
   /// The first leaf at whose end the text so far passes `isFarEnough` (else the last), and the text before it.
   @inline(__always)
-  private func leaf(where isFarEnough: (TextMeasure) -> Bool) -> (leaf: RopeNode, before: TextMeasure) {
+  func leaf(where isFarEnough: (TextMeasure) -> Bool) -> (leaf: RopeNode, before: TextMeasure) {
     var (node, before) = (root, TextMeasure())
     while !node.isLeaf {
       var index = 0

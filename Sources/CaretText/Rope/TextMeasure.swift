@@ -5,6 +5,8 @@ struct TextMeasure: Equatable, Sendable {
   var scalars = 0
   /// A CRLF counts once, at its CR.
   var lineBreaks = 0
+  var lineFeeds = 0
+  var carriageReturns = 0
   var startsWithLF = false
   var endsWithCR = false
 
@@ -14,11 +16,14 @@ struct TextMeasure: Equatable, Sendable {
     return TextMeasure(
       bytes: left.bytes &+ right.bytes, utf16: left.utf16 &+ right.utf16, scalars: left.scalars &+ right.scalars,
       lineBreaks: left.lineBreaks &+ right.lineBreaks &- (left.endsWithCR && right.startsWithLF ? 1 : 0),
+      lineFeeds: left.lineFeeds &+ right.lineFeeds, carriageReturns: left.carriageReturns &+ right.carriageReturns,
       startsWithLF: left.startsWithLF, endsWithCR: right.endsWithCR)
   }
 
+  var crlfs: Int { lineFeeds + carriageReturns - lineBreaks }
+
   func units(_ encoding: PositionEncoding) -> Int {
-    switch encoding {
+    switch encoding.unit {
     case .utf8: bytes
     case .utf16: utf16
     case .utf32: scalars

@@ -74,6 +74,19 @@ package final class Document {
   /// What a line end from a client with `eol` becomes; nil if the document never had one.
   package var lineEnding: LineEnding? { text.usualLineEnding ?? formerLineEnding }
 
+  /// For a text that has no line end yet.
+  package func assume(_ lineEnding: LineEnding) { state.formerLineEnding = lineEnding }
+
+  /// Gives every line that the client sees that end. It makes no hunk.
+  package func convertLineEnds(to ending: LineEnding, as form: BufferForm, by author: Author) throws(WorkspaceError)
+    -> [Event]
+  {
+    let converted = form.stored(BufferForm(lineEnd: .lf, crIsText: form.crIsText).shown(text.bytes[...]), usual: ending)
+    let events = try commit(TextChange(from: text, to: converted).edits, by: author, label: "save")
+    assume(ending)
+    return events
+  }
+
   /// The one path by which the text changes. It records a `Commit`, and carries every buffer and view along.
   func commit(_ transaction: Transaction) throws(WorkspaceError) -> [Event] {
     let change = transaction.change

@@ -21,8 +21,8 @@ package enum Event {
   /// The client opened the document, perhaps once more.
   case opened(Buffer)
   case closed(Buffer)
-  /// Edits of `before` that the client must apply.
-  case edits(Buffer, EditList, before: Rope, Cause)
+  /// What the client must apply.
+  case edits(Buffer, Delivery, Cause)
   /// Edits of `before` that a client without the extension is to be asked to apply. `number` is the `Offer`'s.
   case offered(Buffer, EditList, before: Rope, number: Int)
   /// The daemon knows anew which text a client without the extension has.

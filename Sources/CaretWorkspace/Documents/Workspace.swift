@@ -80,5 +80,7 @@ package enum WorkspaceError: Error, Equatable {
   case impossibleCount(possible: ClosedRange<Int>)
   /// The buffer of that URI takes only a whole text.
   case outOfSync(uri: String)
+  /// The editor's text is not what the daemon takes it to be.
+  case drift
   case tooMany(String, limit: Int)
 }

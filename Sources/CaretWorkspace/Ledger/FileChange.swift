@@ -106,10 +106,13 @@ package struct FileChange: Sendable {
 
 extension Merge {
   /// With a conflict wherever `other` differs from the result.
-  func offering(_ other: Rope) -> Merge {
+  func offering(_ other: Rope, onlyWhereItHasMore: Bool = false) -> Merge {
     let difference = TextChange(from: change.after, to: other.bytes[...])
     let taken = conflicts.map(\.range)
-    let offers = Passage.all(of: difference).filter { !$0.isLayout && !taken.touch($0.lines) }.map {
+    let isWanted = { (passage: Passage) in
+      !onlyWhereItHasMore || !difference.edits[passage.edits].allSatisfy(\.text.isEmpty)
+    }
+    let offers = Passage.all(of: difference).filter { !$0.isLayout && !taken.touch($0.lines) && isWanted($0) }.map {
       Conflict(
         range: $0.lines, base: change.after.bytes(in: $0.lines)[...], incoming: other.bytes(in: $0.newLines)[...])
     }

@@ -44,6 +44,16 @@ extension Document {
     return buffers.flatMap { $0.report(conflicts) } + [.reviewed(original)]
   }
 
+  /// Makes a conflict wherever `other` differs, for when it is not known which of the two texts was meant.
+  package func offer(_ other: Rope, onlyWhereItHasMore: Bool) -> [Event] {
+    let open = review.hunks.filter { $0.kind == .conflict }.map(\.span)
+    let offers = Merge(change: TextChange(EditList(), in: text)).offering(other, onlyWhereItHasMore: onlyWhereItHasMore)
+    return report(offers.conflicts.filter { !open.touch($0.range) }, cause: .opening)
+  }
+
+  /// The text with every hunk's other text. A conflict inside another hunk goes with that.
+  package var otherText: Rope { text.applying(EditList(review.hunks.flatMap(\.pieces).apart)) }
+
   /// Ends the change hunks whose lines are the same in `committed`, the file as the user has just committed it.
   package func endChanges(in committed: ArraySlice<UInt8>) -> [Event] {
     // Git may store other line ends than the file has.

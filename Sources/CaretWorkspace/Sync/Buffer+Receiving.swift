@@ -30,12 +30,13 @@ extension Buffer {
     let change =
       report.change.before.isIdentical(to: backlog.seen)
       ? report.change : TextChange(from: backlog.seen, to: report.change.after.bytes[...])
+    if report.holding != holding { own.holding = report.holding }
     return try receive(change, version: version, recall: report.recall)
   }
 
   func report(_ changes: ArraySlice<ContentChange>, of text: Rope) -> EditorReport {
     EditorReport(
-      text: text, changes: changes, encoding: encoding, lineEnding: lineEnding.map { document.lineEnding ?? $0 },
+      text: text, changes: changes, holding: holding, usual: document.lineEnding,
       remembered: changes.contains(where: \.isWhole) ? document.remembered : [])
   }
 

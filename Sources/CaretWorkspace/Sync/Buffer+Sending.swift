@@ -30,20 +30,20 @@ extension Buffer {
       backlog.send(change, cause: cause)
       return makeOffer(adding: &events)
     }
-    let edits = presenting(addressable, of: change.before)
-    guard !edits.isEmpty else { return backlog.absorb(change) }
+    let delivery = Delivery(change, as: addressable, to: form)
+    guard !delivery.shown.isEmpty else { return backlog.absorb(change) }
     backlog.send(change, cause: cause)
-    events.append(.edits(original, edits, before: change.before, cause))
+    events.append(.edits(original, delivery, cause))
   }
 
   /// Sends again all that the client dropped by typing before it had caught up.
   func resendDropped(adding events: inout [Event]) {
     guard !backlog.isCaughtUp else { return }
-    if let (edits, cause) = missingEdits() {
+    if let (delivery, cause) = missingEdits() {
       if client.takesOffers {
         makeOffer(adding: &events)
       } else {
-        events.append(.edits(original, edits, before: backlog.seen, cause))
+        events.append(.edits(original, delivery, cause))
       }
     }
     for view in views { view.resendDropped(adding: &events) }
@@ -53,16 +53,11 @@ extension Buffer {
   }
 
   /// All that the client lacks, as edits of `backlog.seen`. If it could see none of that, it counts as caught up.
-  func missingEdits() -> (edits: EditList, cause: Cause)? {
+  func missingEdits() -> (delivery: Delivery, cause: Cause)? {
     guard let (change, cause) = backlog.missing else { return nil }
-    let edits = change.changesNothing ? EditList() : presenting(change.addressableEdits, of: change.before)
-    guard edits.isEmpty else { return (edits, cause) }
+    let delivery = Delivery(change, as: change.changesNothing ? EditList() : change.addressableEdits, to: form)
+    guard delivery.shown.isEmpty else { return (delivery, cause) }
     backlog.dropInvisibleStep()
     return nil
-  }
-
-  /// Edits of `text` with the line ends that the client sees.
-  private func presenting(_ edits: EditList, of text: Rope) -> EditList {
-    lineEnding.map { edits.seen(withLineEnds: $0, in: text) } ?? edits
   }
 }

@@ -4,7 +4,7 @@ import CaretRebase
 struct BufferState {
   var backlog: Backlog
   var sync = SyncState.inStep
-  var lineEnding: LineEnding?
+  var holding: Holding
   var offerCount = 0
   /// Conflicts that the client may have met under an old version, each with the count of changes sent before it.
   var recentConflicts: [(after: Int, conflict: Merge.Conflict)] = []
@@ -29,7 +29,7 @@ package final class Buffer {
   /// Joins `document`. Call `open` next.
   package init(of document: Document, uri: String, client: Client) {
     (self.document, self.uri, self.client, serial) = (document, uri, client, document.bufferCount)
-    own = BufferState(backlog: Backlog(text: document.text, version: 0))
+    own = BufferState(backlog: Backlog(text: document.text, version: 0), holding: Holding(in: client.encoding.unit))
     joinedAt = document.revision
     document.bufferCount += 1
     document.buffers.append(self)
@@ -43,8 +43,8 @@ package final class Buffer {
 
   /// What its events name.
   var original: Buffer { standsFor ?? self }
-  /// If set, the client sees every line end as this one.
-  package var lineEnding: LineEnding? { own.lineEnding }
+  package var holding: Holding { own.holding }
+  package var form: BufferForm { own.holding.form }
   var state: SyncState { own.sync }
   var backlog: Backlog {
     _read { yield own.backlog }
@@ -52,7 +52,14 @@ package final class Buffer {
   }
 
   package var isOpen: Bool { document.buffers.contains { $0 === self } }
-  package var encoding: PositionEncoding { client.encoding }
+  /// What its selections are measured in. They never lie inside a CRLF.
+  package var encoding: PositionEncoding {
+    PositionEncoding(client.encoding.unit, lineEnds: form.crIsText ? .lfAndCRLF : .any)
+  }
+  /// The text that the client is last known to have had, and the count of changes that it will have applied.
+  package var progress: (seen: Rope, sent: Int) { (backlog.seen, backlog.sent) }
+  package var isOutOfSync: Bool { state.isOutOfSync }
+  package var isReopening: Bool { state.isReopening }
   /// The last that the client sent.
   package var version: Int { backlog.version }
   package var author: Author { Author(client, buffer: serial) }
@@ -61,14 +68,16 @@ package final class Buffer {
   package var seesPresentText: Bool { !client.takesOffers || (backlog.isCaughtUp && !isHoldingReport) }
 
   /// Starts afresh from the client's `text`, and sends what that lacks of the document.
-  package func open(text: Rope, version: Int, lineEnding: LineEnding?) -> [Event] {
+  ///
+  /// - Parameter given: that text as the client gave it. If it would be shown otherwise, the client is told.
+  package func open(text: Rope, given: ArraySlice<UInt8>? = nil, version: Int, holding: Holding) -> [Event] {
     let isCurrent = text == document.text
     backlog = Backlog(text: isCurrent ? document.text : text, version: version)
-    own.lineEnding = lineEnding
+    own.holding = holding
     own.recentConflicts = []
     advance(.opened)
     for view in views { view.bufferDidOpen() }
-    return (isCurrent ? [] : catchUp(from: text, cause: .opening)) + [.opened(original)]
+    return (given.map(correct) ?? []) + (isCurrent ? [] : catchUp(from: text, cause: .opening)) + [.opened(original)]
   }
 
   /// The client is opening the document again with a text of its own. `open` or `abandonReopening` must follow.
@@ -113,10 +122,19 @@ package final class Buffer {
 
   /// A client's text with the document's line ends, if the client sees others.
   package func adopting(_ text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
-    lineEnding == nil || text.isEmpty ? text : document.lineEnding?.applied(to: text, madeFrom: document.text) ?? text
+    text.isEmpty || document.lineEnding == nil ? text : form.adopted(text, usual: document.lineEnding, madeFrom: document.text)
   }
 
   func advance(_ input: SyncState.Input) { own.sync = state.after(input) }
+
+  private func correct(_ given: ArraySlice<UInt8>) -> [Event] {
+    guard !client.takesOffers, form.lineEnd != nil, form.lineEnd != .lf || given.contains(.cr),
+      case let shown = form.shown(backlog.seen.bytes[...]), shown != given
+    else { return [] }
+    let change = TextChange(from: Rope(given), to: shown)
+    backlog.send(TextChange(EditList(), in: backlog.seen), cause: .opening)
+    return [.edits(original, Delivery(change, as: change.addressableEdits, to: BufferForm()), .opening)]
+  }
 
   private func catchUp(from text: Rope, cause: Cause) -> [Event] {
     let change = TextChange(from: text, to: document.text.bytes[...])

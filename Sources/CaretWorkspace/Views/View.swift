@@ -32,7 +32,6 @@ package final class View {
   init(name: String, serial: Int, buffer: Buffer) {
     (self.name, self.serial, self.buffer) = (name, serial, buffer)
     state = State(editor: Editor(text: buffer.document.text, formerLineEnding: buffer.document.formerLineEnding))
-    editor.encoding = buffer.encoding
     bufferDidOpen()
   }
 
@@ -108,7 +107,8 @@ package final class View {
   }
 
   func bufferDidOpen() {
-    editor.defaultLineEnding = buffer.lineEnding ?? .lf
+    editor.defaultLineEnding = buffer.form.lineEnd ?? .lf
+    editor.encoding = buffer.encoding
     state.unconfirmed = nil
   }
 

@@ -24,6 +24,7 @@ enum Schema {
     CREATE INDEX entries_by_chain ON entries (chain);
 
     -- The text of `entry` was not saved. A `base_entry` of 0 is the chain's snapshot.
+    -- Since format 2, an `is_open` of 2 is a text that an editor left with: it is not offered, and only tells its base.
     CREATE TABLE unsaved (
       id INTEGER PRIMARY KEY AUTOINCREMENT, chain INTEGER NOT NULL REFERENCES chains ON DELETE CASCADE,
       entry INTEGER NOT NULL, is_open INTEGER NOT NULL, base_entry INTEGER NOT NULL, base_edits BLOB NOT NULL);
@@ -47,5 +48,10 @@ enum Schema {
 
     -- `mode:group` in decimal for the file and each folder above it, with blanks between.
     ALTER TABLE forms ADD COLUMN rights TEXT;
+
+    -- What the file was in at the time of an entry.
+    CREATE TABLE encodings (
+      entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, charset TEXT NOT NULL, byte_order_mark BLOB NOT NULL);
+
     """
 }

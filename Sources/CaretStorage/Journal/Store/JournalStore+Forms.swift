@@ -3,7 +3,7 @@ import CaretSystem
 /// How each file was stored when it was last seen, to bring it back if it is deleted.
 extension JournalStore {
   package func form(of path: FilePath) throws -> (encoding: FileEncoding, rights: Rights)? {
-    let column = try Self.format(of: database) < 2 ? "NULL" : "rights"
+    let column = format < 2 ? "NULL" : "rights"
     return try database.rows(
       "SELECT charset, byte_order_mark, permissions, \(column) FROM forms WHERE path = ?", [.path(path)]
     ) { row -> (encoding: FileEncoding, rights: Rights) in
@@ -21,9 +21,22 @@ extension JournalStore {
 
   /// The encoding that the file's last opener named, if that was one that needs naming.
   package func namedCharset(of path: FilePath) throws -> Charset? {
-    let recognized: [FileEncoding?] = [.utf8, .utf8WithMark, .utf16LittleEndian, .utf16BigEndian, .windows1252]
-    let encoding = try form(of: path)?.encoding
-    return recognized.contains(encoding) ? nil : encoding?.charset
+    try form(of: path)?.encoding.neededName
+  }
+
+  /// What the file was in at the time of that entry; nil for an entry of format 1.
+  package func encoding(at entry: Int) throws -> FileEncoding? {
+    guard format >= 2 else { return nil }
+    return try database.rows("SELECT charset, byte_order_mark FROM encodings WHERE entry = ?", [.integer(entry)]) {
+      FileEncoding(Charset($0.text(0) ?? ""), byteOrderMark: $0.blob(1))
+    }.first
+  }
+
+  func storeEncoding(_ encoding: FileEncoding, at entry: Int) throws {
+    guard format >= 2 else { return }
+    try database.run(
+      "INSERT OR REPLACE INTO encodings VALUES (?, ?, ?)", .integer(entry), .text(encoding.charset.name),
+      .blob(encoding.byteOrderMark))
   }
 
   func storeForm(_ encoding: FileEncoding, _ rights: Rights, of path: FilePath) throws {

@@ -26,7 +26,7 @@ extension JournalStore {
   }
 
   func entries(where condition: String, _ values: [Database.Value]) throws -> [JournalEntry] {
-    let session = try Self.format(of: database) < 2 ? "NULL" : "(SELECT session FROM authors WHERE entry = entries.id)"
+    let session = format < 2 ? "NULL" : "(SELECT session FROM authors WHERE entry = entries.id)"
     return try database.rows(
       """
       SELECT entries.id, path, kind, source, author, entries.time, added, removed, \(session)

@@ -63,7 +63,7 @@ extension JournalStore {
     try database.rows(
       """
       SELECT chains.id, path, max(entries.time) AS last, length(snapshot) + sum(length(edits) + \(Self.rowBytes))
-      FROM chains JOIN entries ON chains.id = chain WHERE chains.id NOT IN (SELECT chain FROM unsaved)
+      FROM chains JOIN entries ON chains.id = chain WHERE chains.id NOT IN (SELECT chain FROM unsaved WHERE is_open < 2)
       GROUP BY chains.id ORDER BY last DESC, chains.id DESC
       """
     ) { Candidate(id: $0.integer(0), path: $0.path(1), time: $0.integer(2), bytes: $0.integer(3)) }

@@ -18,10 +18,11 @@ extension JournalStore {
     let copy = try database.insert(
       "INSERT INTO chains (path, time, snapshot) SELECT ?, time, snapshot FROM chains WHERE id = ?",
       [.path(path), .integer(chain)])
-    try database.run(
-      """
-      INSERT INTO entries SELECT NULL, ?, time, kind, source, author, added, removed, edits
-      FROM entries WHERE chain = ? ORDER BY id
-      """, .integer(copy), .integer(chain))
+    for entry in try database.rows("SELECT id FROM entries WHERE chain = ? ORDER BY id", [.integer(chain)], read: { $0.integer(0) }) {
+      let new = try database.insert(
+        "INSERT INTO entries SELECT NULL, ?, time, kind, source, author, added, removed, edits FROM entries WHERE id = ?",
+        [.integer(copy), .integer(entry)])
+      try encoding(at: entry).map { try storeEncoding($0, at: new) }
+    }
   }
 }

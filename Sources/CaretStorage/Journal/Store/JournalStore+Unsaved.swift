@@ -1,3 +1,4 @@
+import CaretRebase
 import CaretSystem
 import CaretText
 
@@ -15,12 +16,26 @@ extension JournalStore {
 
   /// Newest first.
   package func unsavedTexts(of path: FilePath) throws -> [UnsavedText] {
+    try unsavedTexts(of: path, upTo: mayBeOpen, limit: -1)
+  }
+
+  /// What a text that an editor has restored from its own backup was typed on: the base of the likest unsaved text.
+  package func base(ofRestored text: ArraySlice<UInt8>, of path: FilePath) throws -> Rope? {
+    let plain = LineEnding.lf.applied(to: text)
+    let distances = try unsavedTexts(of: path, upTo: .integer(2), limit: 8).map { known in
+      let edits = TextChange(from: Rope(LineEnding.lf.applied(to: known.text.bytes[...])), to: plain).edits
+      return (base: known.base, distance: edits.reduce(0) { $0 + $1.range.count + $1.text.count })
+    }
+    return distances.min { $0.distance < $1.distance }?.base
+  }
+
+  private func unsavedTexts(of path: FilePath, upTo isOpen: Database.Value, limit: Int) throws -> [UnsavedText] {
     try database.transaction(writing: false) {
       try database.rows(
         """
         SELECT unsaved.id, chain, entry, base_entry, base_edits FROM unsaved JOIN chains ON chains.id = chain
-        WHERE path = ? AND is_open <= ? ORDER BY entry DESC
-        """, [.path(path), mayBeOpen]
+        WHERE path = ? AND is_open <= ? ORDER BY entry DESC LIMIT ?
+        """, [.path(path), isOpen, .integer(limit)]
       ) { row in
         guard let entry = try entries(where: "entries.id = ?", [.integer(row.integer(2))]).first else {
           throw JournalError.corrupt("an unsaved text has no entry")
@@ -55,7 +70,7 @@ extension JournalStore {
     let entries = "entries JOIN chains ON chains.id = chain LEFT JOIN authors ON entry = entries.id WHERE path = ?1"
     return try database.transaction(writing: false) {
       var recent = RecentChanges()
-      guard try Self.format(of: database) >= 2 else { return recent }
+      guard format >= 2 else { return recent }
       let values: [Database.Value] = [.path(path), .integer(time)]
       var chain = 0
       _ = try database.rows(

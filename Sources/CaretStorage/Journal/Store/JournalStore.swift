@@ -11,6 +11,8 @@ package final class JournalStore {
 
   let folder: FilePath
   let database: Database
+  /// As it was opened.
+  let format: Int
   /// Roughly, by `insert`.
   private(set) var bytesWritten = 0
   /// Called again and again during long work, to store what other files have waiting.
@@ -51,6 +53,7 @@ package final class JournalStore {
   private init(_ database: Database, in folder: FilePath) throws {
     self.folder = folder
     self.database = database
+    format = try Self.format(of: database)
     database.allowCheckpoints()
     // A commit outlasts its process at once, and reaches the disk with the next checkpoint: after 1 MiB at most.
     try database.execute(

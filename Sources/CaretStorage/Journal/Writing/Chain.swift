@@ -79,6 +79,7 @@ struct Chain {
         "INSERT OR REPLACE INTO authors VALUES (?, ?, ?)", .integer(head), .text(session),
         .integer(origin.kind == .disk ? 1 : 0))
     }
+    try origin.encoding.map { try store.storeEncoding($0, at: head) }
     entryCount += replacingHead ? 0 : 1
     bytes += packed.count - (replacingHead ? bytesOfHead : 0)
     bytesOfHead = packed.count

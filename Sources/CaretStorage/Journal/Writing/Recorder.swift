@@ -14,6 +14,8 @@ package enum JournalRecord: Sendable {
   case copied(to: FilePath)
   /// An editor has come back with a buffer that had every change of these times.
   case resumed(ClosedRange<Int>)
+  /// An editor has gone without closing it, and may come back with the present text.
+  case left
   /// They are worked out by the thread that writes.
   case hunks(@Sendable () -> StoredHunks)
   case closed(keepingUnsaved: Bool)
@@ -41,7 +43,7 @@ final class Recorder {
   init(_ settings: JournalSettings, queue: Locked<[NumberedRecord]>, clock: @escaping () -> Int) throws {
     self.settings = settings
     store = try JournalStore(creatingIn: settings.folder, isRemote: FileSystem.isRemote(settings.folder))
-    try store.database.run("UPDATE unsaved SET is_open = 0 WHERE is_open")
+    try store.database.run("UPDATE unsaved SET is_open = 0 WHERE is_open = 1")
     store.meanwhile = { [unowned self] in try put(queue.withLock { takeQuick(from: &$0) }, now: clock()) }
   }
 
@@ -94,6 +96,7 @@ final class Recorder {
         case .renamed(let path): try recording?.rename(to: path)
         case .copied(let path): try recording?.copyHistory(to: path)
         case .resumed(let times): try recording?.dropOffers { times.contains($0.entry.origin.time) }
+        case .left: try recording?.keepBase()
         case .hunks(let stored): hunks[document] = recording.map { ($0, stored) }
         case .forgotten:
           hunks[document] = nil

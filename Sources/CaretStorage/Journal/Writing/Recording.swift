@@ -74,6 +74,15 @@ final class Recording {
     try store.markSaved(path)
   }
 
+  /// Notes for good what the present unsaved text was typed on.
+  func keepBase() throws {
+    try endRun()
+    try storeUnsaved()
+    guard let id = unsaved?.id else { return }
+    try store.database.run(
+      "INSERT INTO unsaved SELECT NULL, chain, entry, 2, base_entry, base_edits FROM unsaved WHERE id = ?", .integer(id))
+  }
+
   /// Takes the file's history along, to join any that the new name has.
   func rename(to newPath: FilePath) throws {
     foreignChains.formUnion(try store.chains(of: newPath))
@@ -177,10 +186,12 @@ extension JournalStore {
   /// Records the text of a file that no daemon has open, and what a command then made of it, if it has.
   package func record(_ text: Rope, becoming after: Rope?, of path: FilePath, origin: JournalEntry.Origin) throws {
     try database.transaction(writing: true) {
-      let recording = try Recording(
-        of: path, text: text, origin: .opening(by: origin.author, time: origin.time), in: self)
+      var opening = JournalEntry.Origin.opening(by: origin.author, time: origin.time)
+      opening.encoding = origin.encoding
+      let recording = try Recording(of: path, text: text, origin: opening, in: self)
       try recording.storeOpening()
       if let after { try recording.change(by: EditList(from: text, to: after), to: after, origin: origin) }
+      if format >= 2, let encoding = origin.encoding, let rights = Rights(of: path) { try storeForm(encoding, rights, of: path) }
     }
   }
 }

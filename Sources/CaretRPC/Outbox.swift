@@ -1,25 +1,25 @@
-import CaretRPC
-
 /// Bytes that wait for a client to read them.
 package struct Outbox {
   /// While more than this waits, the client's own messages wait too.
-  static let pauseLimit = 64 << 20
+  package static let pauseLimit = 64 << 20
   /// A client with more than this waiting, besides the message that it is reading, is dropped.
-  static let dropLimit = 128 << 20
+  package static let dropLimit = 128 << 20
   /// Shorter messages are gathered, so that one write carries an answer and its notifications.
   private static let chunkSize = 64 << 10
 
   private var chunks: [[UInt8]] = []
   /// How much of the first chunk is written.
   private var written = 0
-  private(set) var count = 0
+  package private(set) var count = 0
+
+  package init() {}
 
   package var isEmpty: Bool { count == 0 }
-  var isOverflowing: Bool {
+  package var isOverflowing: Bool {
     count > Self.dropLimit && count - (chunks.prefix(2).map(\.count).max() ?? 0) > Self.dropLimit
   }
 
-  mutating func append(_ body: [UInt8], framing: Framing) {
+  package mutating func append(_ body: [UInt8], framing: Framing) {
     let (head, tail) = framing.wrapping(length: body.count)
     append(head)
     append(body)

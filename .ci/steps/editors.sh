@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The extensions pass their linters, and the scenarios pass in Neovim and Emacs. VS Code takes too long to start.
+# The extensions pass their linters, and the scenarios pass in Neovim, Vim and Emacs. VS Code takes too long to start.
 set -euo pipefail
-make lint-neovim lint-emacs lint-vscode lint-web
-make test-editors EDITORS="neovim emacs"
+make lint-neovim lint-vim lint-emacs lint-vscode lint-web
+make test-editors EDITORS="neovim vim emacs"

@@ -54,8 +54,21 @@ class Window:
         workspace.write_text(json.dumps({"folders": [{"path": "empty"}]}))
         self.page = browser().new_page(viewport={"width": 900, "height": 600})
         self.page.set_default_timeout(1000 * PATIENCE)
-        self.page.goto(f"{address}?workspace={workspace}", timeout=1000 * START_PATIENCE)
-        path = Path(f"{workspace}.socket")
+        self._address, self._socket = f"{address}?workspace={workspace}", Path(f"{workspace}.socket")
+        self.enter()
+
+    def leave(self) -> None:
+        """As when the window is closed. What it had open comes back with `enter`."""
+        process = self.call("process")
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.page.goto("about:blank")
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(process, signal.SIGKILL)
+        self._socket.unlink(missing_ok=True)
+
+    def enter(self) -> None:
+        self.page.goto(self._address, timeout=1000 * START_PATIENCE)
+        path = self._socket
         wait_for(path.exists, bool, "the window to start its extensions", START_PATIENCE)
         line = socket.socket(socket.AF_UNIX)
         line.settimeout(START_PATIENCE)

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
-EXTENDED_EDITORS = ("neovim", "emacs", "vscode")
+EXTENDED_EDITORS = ("neovim", "vim", "emacs", "vscode")
 ALL_EDITORS = (*EXTENDED_EDITORS, "helix")
 # Seconds after which something awaited counts as never coming. Only a failing test waits this long.
 PATIENCE = float(os.environ.get("EDITORS_PATIENCE", "40"))
 
 T = TypeVar("T")
-Review = Literal["next", "previous", "keep", "take back", "keep all"]
+Review = Literal["next", "previous", "keep", "take back", "keep all", "keep everywhere"]
 
 
 def wait_for(read: Callable[[], T], holds: Callable[[T], object], what: str, patience: float = PATIENCE) -> T:
@@ -139,6 +139,17 @@ class Editor(ABC):
     @abstractmethod
     def undo(self) -> None:
         """Takes back one undo step."""
+
+    @abstractmethod
+    def redo(self) -> None: ...
+
+    def leave_with_backup(self) -> None:
+        """Ends the editor in a way that leaves its own copy of the unsaved text."""
+        raise NotImplementedError
+
+    def return_to_backup(self) -> None:
+        """Starts it again, and lets it restore that copy."""
+        raise NotImplementedError
 
     @abstractmethod
     def refocus(self) -> None:

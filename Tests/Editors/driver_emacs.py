@@ -105,6 +105,9 @@ class Driver(Editor):
     def undo(self) -> None:
         self.press("\x1f")
 
+    def redo(self) -> None:
+        self.command("undo-redo")
+
     def refocus(self) -> None:
         self.press("\x1b[I")
 
@@ -113,7 +116,8 @@ class Driver(Editor):
         return wait_for(self.shown_other, bool, "the incoming text")
 
     def review(self, action: Review) -> None:
-        self.command("caretd-keep-all-hunks" if action == "keep all" else f"caretd-{action.replace(' ', '-')}-hunk")
+        self.press("\x15" if action == "keep everywhere" else "")
+        self.command("caretd-keep-all-hunks" if action.startswith("keep ") else f"caretd-{action.replace(' ', '-')}-hunk")
 
     def shown_other(self) -> str:
         shown = "(and caretd--preview (overlay-buffer caretd--preview) (overlay-get caretd--preview 'before-string))"

@@ -17,6 +17,9 @@ QUESTION = re.compile(r"\[O\]K,\s*\(L\)oad|\(y/n\)")
 
 
 class Driver(Editor):
+    escape = ESCAPE
+    state_expression = "state"
+
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.terminal: Terminal | None = None
@@ -61,12 +64,12 @@ class Driver(Editor):
         terminal = self.terminal
 
         def read() -> State | str:
-            if isinstance(found := self.evaluate("state"), dict):
+            if isinstance(found := self.evaluate(self.state_expression), dict):
                 return State(**{**found, "cursor": tuple(found["cursor"]), "warnings": tuple(found["warnings"])})
-            screen = terminal.printed()[-1000:]
+            screen = re.sub(r"[ ~]{2,}", " ", terminal.printed()[-20000:])[-1000:]
             return State(asking=True) if QUESTION.search(screen) else found or screen
 
-        state = wait_for(read, lambda value: isinstance(value, State), "Neovim to answer")
+        state = wait_for(read, lambda value: isinstance(value, State), "an answer")
         assert isinstance(state, State)
         return state
 
@@ -77,7 +80,7 @@ class Driver(Editor):
     def normal(self, keys: str) -> None:
         """Leaves Insert mode without the cursor stepping back, and presses keys."""
         if self._inserting:
-            self.press(ESCAPE + "`^")
+            self.press(self.escape + "`^")
         self._inserting = False
         self.press(keys)
 
@@ -104,6 +107,10 @@ class Driver(Editor):
         self.normal(":quit!\r")
 
     def autosave(self) -> None:
+        self.normal(":autocmd TextChanged,TextChangedI <buffer> ++nested silent update\r")
+
+    def plain_autosave(self) -> None:
+        """One that raises no event for its write."""
         self.normal(":autocmd TextChanged,TextChangedI <buffer> silent write\r")
 
     def messages(self) -> str:
@@ -111,6 +118,20 @@ class Driver(Editor):
 
     def undo(self) -> None:
         self.normal("u")
+
+    def redo(self) -> None:
+        self.normal("\x12")
+
+    def leave_with_backup(self) -> None:
+        self.normal(":preserve\r")
+        wait_for(lambda: "preserved" in self.messages(), bool, "the swap file")
+        self.crash()
+
+    def return_to_backup(self) -> None:
+        self.stop()
+        self._probe.unlink()
+        self.arguments = ["--cmd", "set cmdheight=20 | autocmd SwapExists * let v:swapchoice = 'r'"]
+        self.start()
 
     def refocus(self) -> None:
         self.press(FOCUS_GAINED)

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import time
 
 from code_server import Window, server
 from driver import Editor, Review, State, wait_for
@@ -90,6 +91,20 @@ class Driver(Editor):
     def undo(self) -> None:
         self.press("Control+z")
 
+    def redo(self) -> None:
+        self.press("Control+Shift+z")
+
+    def leave_with_backup(self) -> None:
+        self.configure({"files.hotExit": "onExitAndWindowClose"})
+        time.sleep(2)  # VS Code backs a buffer up a second after its last change.
+        self.window.leave()
+
+    def return_to_backup(self) -> None:
+        self.window.enter()
+        self.window.call("adopt", str(self.setup.file))
+        self.until_focused()
+        self.configure({"files.hotExit": "off"})
+
     def refocus(self) -> None:
         """VS Code watches its files whether or not it has the focus."""
 
@@ -107,7 +122,7 @@ class Driver(Editor):
         self.window.page.locator(".notification-list-item").get_by_role("button", name=button, exact=True).click()
 
     def review(self, action: Review) -> None:
-        names = {"take back": "takeBackHunk", "keep all": "keepAllHunks"}
+        names = {"take back": "takeBackHunk", "keep all": "keepAllHunks", "keep everywhere": "keepAllHunksEverywhere"}
         self.window.call("run", "caretd." + names.get(action, action + "Hunk"))
 
     def shown_other(self) -> str:

@@ -53,6 +53,16 @@ class Stage:
     def remove_caretd(self) -> None:
         self.caretd.unlink(missing_ok=True)
 
+    def stop_daemons(self) -> None:
+        """Kills the daemon, and lets none start until `allow_daemons`."""
+        lock = self.socket.with_suffix(".lock")
+        lock.unlink()
+        lock.mkdir()
+        self.kill_daemon()
+
+    def allow_daemons(self) -> None:
+        self.socket.with_suffix(".lock").rmdir()
+
     def daemon_id(self) -> int | None:
         """The process that listens on this stage's socket."""
         with socket.socket(socket.AF_UNIX) as peer:

@@ -24,6 +24,8 @@ def tops(editor: Editor, name: str) -> list[int]:
     """The first line of each window, from 1."""
     if name == "neovim":
         return editor.evaluate("vim.tbl_map(function(win) return vim.fn.line('w0', win) end, vim.fn.win_findbuf(1))")
+    if name == "vim":
+        return editor.evaluate("win_findbuf(1)->mapnew((_, win) => line('w0', win))")
     if name == "emacs":
         windows = "(get-buffer-window-list)"
         return editor.evaluate(f"(vconcat (mapcar (lambda (it) (line-number-at-pos (window-start it))) {windows}))")

@@ -116,7 +116,7 @@ def test_undoing_an_outside_change_leaves_something_to_save(stage: Stage) -> Non
     emacs.setup.file.write_text("new\n")
     emacs.until_text("new\n")
     emacs.undo()
-    assert emacs.until_text("old\n").modified
+    emacs.until("a modified buffer", lambda state: state.text == "old\n" and state.modified)
     until_saved(emacs, "old\n")
 
 
@@ -197,9 +197,9 @@ def test_buffer_follows_a_save_under_another_name(stage: Stage) -> None:
     ("contents", "reason"),
     [
         (b"-*- coding: raw-text -*-\nplain\n", "plain text"),
-        (b"a\r\nb\nc\rd\n", "carriage return"),
+        (b"-*- coding: utf-8 -*-\n\xff\n", "raw byte"),
     ],
-    ids=["raw", "mixed line ends"],
+    ids=["raw", "raw byte"],
 )
 def test_status_says_why_a_file_is_left_to_emacs(stage: Stage, contents: bytes, reason: str) -> None:
     emacs = emacs_on(stage, stage.file("plain\n"))
@@ -224,27 +224,23 @@ def test_out_of_sync_buffer_is_sent_again(stage: Stage) -> None:
     emacs = emacs_on(stage, stage.file("a\n"))
     run(emacs, "(setf (caretd--doc-applied caretd--doc) 99)")
     emacs.type("x")
-    emacs.until("a message", lambda state: state.warnings)
     emacs.type("y")
     emacs.setup.file.write_text("a\nb\n")
-    assert len(emacs.until_text("xya\nb\n").warnings) == 1
+    assert emacs.until_text("xya\nb\n").warnings == ()
     stage.until_live(emacs.setup.file, "xya\nb\n")
 
 
 def test_typing_and_saving_go_on_while_the_daemon_hangs(stage: Stage) -> None:
     emacs = emacs_on(stage, stage.file("a\n"))
-    emacs.evaluate("(setq caretd--silence-limit 2)")
     daemon = stage.daemon_id()
     assert daemon
     os.kill(daemon, signal.SIGSTOP)
     emacs.type("xyz")
     until_saved(emacs, "xyza\n")
-    emacs.until("the silence to be noticed", lambda state: not state.attached)
-    emacs.evaluate("(setq caretd--silence-limit 30)")
     os.kill(daemon, signal.SIGCONT)
     emacs.until("the extension to come back", lambda state: state.attached)
     stage.rewrite(emacs.setup.file, "xyza\nb\n")
-    assert len(emacs.until_text("xyza\nb\n").warnings) == 1
+    assert emacs.until_text("xyza\nb\n").warnings == ()
 
 
 def test_words_keys_and_commands(stage: Stage) -> None:

@@ -115,7 +115,7 @@ def test_file_that_vscode_misreads_is_left_to_it(stage: Stage) -> None:
         editor.press("Control+Alt+6")
         return editor.notifications()
 
-    wait_for(status, lambda shown: "not UTF-8" in shown, "the reason")
+    wait_for(status, lambda shown: "not UTF-8 text" in shown, "the reason")
     assert not editor.state().attached
 
 

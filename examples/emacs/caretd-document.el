@@ -33,25 +33,21 @@
   "An attached buffer."
   buffer uri version
   (applied 0 :documentation "How many of the daemon's changes were applied since the opening.")
-  (hunks nil :documentation "The daemon's last list of them.")
+  (review nil :documentation "The daemon's last word on its hunks.")
   (tick nil :documentation "`buffer-chars-modified-tick' of the text that the daemon knows.")
-  (since (caretd--now) :documentation "When it was attached.")
+  (opening nil :documentation "The version of its last opening.")
   (open nil :documentation "Whether the daemon has answered the opening.")
   (doomed nil :documentation "Where the change under way starts, the text there, and the buffer's size.")
-  (undone nil :documentation "Whether this command has undone something.")
-  (resent 0 :documentation "When the daemon last asked for the whole text.")
   (views nil :documentation "Views by window; nil stands for the buffer's marks."))
 
 (defvar caretd--docs (make-hash-table :test #'equal) "The attached buffers, by URI.")
-(defvar caretd--outlived (make-hash-table :test #'equal)
-  "By URI, when a buffer was open in a daemon that it has lost.")
 (defvar caretd--last-version 0 "Shared by all buffers, so that no URI sees a version twice.")
 (defvar caretd--applying nil "The document that is taking the daemon's edits.")
 (defvar caretd--commanding nil "The document for which the running command awaits the daemon.")
 (defvar-local caretd--doc nil "This buffer's document, while it is attached.")
 (defvar-local caretd--refusal nil "Why this buffer was last left to Emacs.")
-(defvar-local caretd--was-shared nil
-  "Whether a daemon has had this buffer, which is then newer than its journal.")
+(defvar-local caretd--was-shared nil "Whether a daemon has had this buffer.")
+(defvar-local caretd--merged nil "The modification time of the last file that the buffer has all of.")
 (put 'caretd--was-shared 'permanent-local t)
 (defvar-local caretd--locking nil "How to restore `create-lockfiles' on detaching.")
 
@@ -82,15 +78,11 @@
 (defun caretd--ask-daemon (method params)
   "Return the result of the request METHOD with PARAMS, or signal its failure."
   (pcase-let ((`(,result . ,failure) (caretd--await method params)))
-    (if failure (user-error "%s" failure) result)))
+    (if failure (user-error "%s" (plist-get failure :message)) result)))
 
 (defun caretd--ask (method &rest params)
   "Return the result of METHOD with PARAMS for this buffer, when it has arrived."
   (caretd--ask-daemon method (apply #'caretd--params (caretd--attached-doc) params)))
-
-(defun caretd--time (milliseconds)
-  "Return the moment that is MILLISECONDS after 1970, for the user to read."
-  (format-time-string "%F %T" (/ milliseconds 1000)))
 
 (defun caretd--offer-recovery (doc)
   "Say so if a crash has left unsaved text of DOC."
@@ -99,8 +91,7 @@
    (lambda (result _failure)
      (when-let* (((caretd--live-p doc))
                  (found (car (append (plist-get result :texts) nil))))
-       (message "%s has unsaved text from %s; %s brings it back" (buffer-name (caretd--doc-buffer doc))
-                (caretd--time (plist-get found :time)) (substitute-command-keys "\\[caretd-recover]"))))))
+       (message "%s; %s brings it back" (plist-get found :notice) (substitute-command-keys "\\[caretd-recover]"))))))
 
 ;;;; Attaching
 
@@ -108,44 +99,60 @@
   "Open this buffer in the daemon, or note in `caretd--refusal' why not."
   (unless (setq caretd--refusal
                 (cond ((caretd--obstacle))
-                      ((gethash (caretd--uri buffer-file-name) caretd--docs) "another buffer visits its file")
-                      ((not (caretd--base)) "it and its file have both changed; save or revert it")
-                      ((caretd--text-obstacle (caretd--base)))))
+                      ((gethash (caretd--uri buffer-file-name) caretd--docs) "another buffer visits its file")))
     (setq caretd--doc (caretd--make-doc :buffer (current-buffer) :uri (caretd--uri buffer-file-name)))
     (puthash (caretd--doc-uri caretd--doc) caretd--doc caretd--docs)
-    (clear-visited-file-modtime)
     ;; A lock would make a second Emacs ask before each change that they share.
     (setq caretd--locking (buffer-local-set-state create-lockfiles nil))
     (add-hook 'before-change-functions #'caretd--before-change 100 t)
     (add-hook 'after-change-functions #'caretd--after-change -100 t)
-    (caretd--open caretd--doc (caretd--base))))
+    (caretd--take-over)
+    (caretd--open caretd--doc)))
 
-(defun caretd--open (doc base)
-  "Send the buffer of DOC, to be merged with what has become of the text BASE."
-  (setf (caretd--doc-version doc) (cl-incf caretd--last-version)
-        (caretd--doc-applied doc) 0
-        (caretd--doc-tick doc) (buffer-chars-modified-tick)
-        (caretd--doc-open doc) nil)
-  (setq caretd--encoding (caretd--encoding-name))
-  (caretd--request
-   "caret/open"
-   `( :uri ,(caretd--doc-uri doc) :text ,(caretd--text) :baseText ,base :eol "\n"
-      :version ,(caretd--doc-version doc) :journal ,(if buffer-auto-save-file-name t :false)
-      ,@(when-let* ((times (gethash (caretd--doc-uri doc) caretd--outlived))) (list :resumes times))
-      ,@(and caretd--encoding (list :encoding caretd--encoding)))
-   (lambda (_result failure)
-     (when (caretd--live-p doc)
-       (if failure
-           (caretd--give-up doc failure)
-         (setf (caretd--doc-open doc) t)
-         (remhash (caretd--doc-uri doc) caretd--outlived)
-         (force-mode-line-update t)
-         (unless caretd--was-shared (caretd--offer-recovery doc))
-         (setq caretd--was-shared t)
-         (caretd--note-disk doc))))))
+(defun caretd--take-over ()
+  "Take the watch over the file from Emacs, which has just read or written it."
+  (unless (eq (visited-file-modtime) 0) (setq caretd--merged (visited-file-modtime)))
+  (unless (and caretd--coding (buffer-modified-p)) (setq caretd--coding buffer-file-coding-system))
+  (clear-visited-file-modtime))
 
-(defun caretd--detach (doc)
-  "Close DOC, and give Emacs back its own watch over the file."
+(defun caretd--merged-p ()
+  "Return non-nil if the buffer is known to have all that its file holds."
+  (and caretd--merged (time-equal-p (caretd--modtime) caretd--merged)))
+
+(defun caretd--open (doc)
+  "Send the buffer of DOC, to be merged with whatever has become of its file."
+  (let ((version (cl-incf caretd--last-version))
+        (form (caretd--form caretd--coding))
+        (now (caretd--now)))
+    (caretd--request
+     "caret/open"
+     (caretd--params doc :text (caretd--text) :modified (if (buffer-modified-p) t :false) :version version
+                     :readAt (if (caretd--merged-p) now :null) :crIsText t :fileEol (plist-get form :eol)
+                     :encoding (plist-get form :encoding) :journal (if buffer-auto-save-file-name t :false))
+     (lambda (_result failure)
+       (when (and (caretd--live-p doc) (eql version (caretd--doc-opening doc)))
+         (with-current-buffer (caretd--doc-buffer doc) (caretd--opened doc failure)))))
+    (without-restriction (remove-overlays nil nil 'caretd-hunk t))
+    (setf (caretd--doc-version doc) version
+          (caretd--doc-opening doc) version
+          (caretd--doc-applied doc) 0
+          (caretd--doc-review doc) nil
+          (caretd--doc-tick doc) (buffer-chars-modified-tick))))
+
+(defun caretd--opened (doc failure)
+  "Take the answer to the opening of DOC, which may be a FAILURE."
+  (cond ((equal (caretd--reason failure) "disconnected")
+         (caretd--detach doc t)
+         (setq caretd--refusal (plist-get failure :message)))
+        (failure (caretd--give-up doc (plist-get failure :message)))
+        (t (setf (caretd--doc-open doc) t)
+           (force-mode-line-update t)
+           (unless caretd--was-shared (caretd--offer-recovery doc))
+           (setq caretd--was-shared t))))
+
+(defun caretd--detach (doc &optional for-now)
+  "Give Emacs back its own watch over the file of DOC.
+Close DOC too, unless FOR-NOW."
   (when (and doc (caretd--live-p doc))
     (remhash (caretd--doc-uri doc) caretd--docs)
     (with-current-buffer (caretd--doc-buffer doc)
@@ -154,10 +161,11 @@
       (remove-hook 'after-change-functions #'caretd--after-change t)
       (without-restriction (remove-overlays nil nil 'caretd-hunk t))
       (buffer-local-restore-state caretd--locking)
-      (when (and (eq (visited-file-modtime) 0) (equal (car caretd--disk) buffer-file-name))
-        (set-visited-file-modtime (nth 2 caretd--disk)))
+      (when (and (eq (visited-file-modtime) 0) caretd--merged) (set-visited-file-modtime caretd--merged))
       (force-mode-line-update))
-    (caretd--notify "textDocument/didClose" (list :textDocument (list :uri (caretd--doc-uri doc))))))
+    (unless for-now
+      (caretd--notify "textDocument/didClose" (list :textDocument (list :uri (caretd--doc-uri doc))
+                                                    :applied (caretd--doc-applied doc))))))
 
 (defun caretd--give-up (doc reason)
   "Detach DOC, and tell the user the REASON."
@@ -177,7 +185,7 @@
     (caretd--notify
      "textDocument/didChange"
      (list :textDocument (list :uri (caretd--doc-uri doc) :version (caretd--doc-version doc))
-           :applied (caretd--doc-applied doc)
+           :applied (caretd--doc-applied doc) :check (caretd--check)
            :contentChanges (vector `(:text ,text ,@(and range (list :range range))))))))
 
 (defun caretd--flush (doc)
@@ -207,7 +215,6 @@ from typing."
   (when-let* ((doc caretd--doc)
               ((caretd--own-change-p doc))
               ((not (eql (caretd--doc-tick doc) (buffer-chars-modified-tick)))))
-    (when undo-in-progress (setf (caretd--doc-undone doc) t))
     (pcase-let ((`(,from ,old ,size) (caretd--doc-doomed doc)))
       (setf (caretd--doc-doomed doc) nil)
       (save-match-data
@@ -221,25 +228,6 @@ from typing."
             (caretd--send-change doc (without-restriction (buffer-substring-no-properties start end))
                                  (list :start position :end (caretd--position-after position gone)))))))))
 
-(defun caretd--check-undo (doc)
-  "Keep an undo from marking DOC as unmodified when its file differs.
-Undo goes by the recorded modification time, and there is none."
-  (when (caretd--doc-undone doc)
-    (setf (caretd--doc-undone doc) nil)
-    (with-current-buffer (caretd--doc-buffer doc)
-      (unless (or (buffer-modified-p) (equal (caretd--text) (cadr (caretd--read-disk))))
-        (set-buffer-modified-p t)))))
-
-(defun caretd--resend (doc)
-  "Answer the daemon's complaint that it has lost track of DOC."
-  (if (< (- (float-time) (caretd--doc-resent doc)) caretd--silence-limit)
-      (caretd--give-up doc "it keeps falling out of sync")
-    (setf (caretd--doc-resent doc) (float-time))
-    (caretd--warn "%s fell out of sync, and was sent again" (buffer-name))
-    (caretd--send-change doc (caretd--text))
-    ;; The count of applied changes may be what was wrong, and only an opening resets it.
-    (when (caretd--live-p doc) (caretd--open doc (caretd--text)))))
-
 ;;;; Other programs' changes
 
 (defun caretd--apply (doc params)
@@ -251,6 +239,8 @@ Undo goes by the recorded modification time, and there is none."
          (size (+ (buffer-size) (cl-loop for (start . end) in spans for text in texts
                                          sum (- (length text) (- end start)))))
          (caretd--applying doc)
+         (far (not (when-let* ((window (get-buffer-window)))
+                     (seq-some (lambda (span) (<= (window-start window) (car span) (window-end window))) spans))))
          (inhibit-read-only (not own))
          (deactivate-mark deactivate-mark))
     (undo-boundary)
@@ -264,10 +254,13 @@ Undo goes by the recorded modification time, and there is none."
             (unless (= size (buffer-size)) (error "A change hook edited the buffer")))
           (cl-incf (caretd--doc-applied doc))
           (setf (caretd--doc-tick doc) (buffer-chars-modified-tick))
-          (unless own (caretd--highlight spans texts))
-          (when (member (plist-get params :source) '("disk" "discard")) (caretd--note-disk doc)))
+          (unless own (caretd--highlight spans texts)))
       ;; Sent again, it would fail again.
       (error (caretd--give-up doc (error-message-string failure))))
+    ;; Without a record of point, an undo goes to what it undid.
+    (when (and far (consp buffer-undo-list))
+      (let ((count (or (cl-position nil buffer-undo-list) (length buffer-undo-list))))
+        (setq buffer-undo-list (cl-delete-if #'integerp buffer-undo-list :end count))))
     (undo-boundary)))
 
 (defun caretd--replace (start end text)
@@ -286,30 +279,13 @@ Undo goes by the recorded modification time, and there is none."
       (dolist (overlay overlays) (overlay-put overlay 'face 'caretd-change))
       (run-at-time caretd-highlight-seconds nil #'mapc #'delete-overlay overlays))))
 
-(defun caretd--note-disk (doc)
-  "Bring `caretd--disk' of DOC up to the file, which the daemon has just merged."
-  (with-current-buffer (caretd--doc-buffer doc)
-    (when-let* (((or (buffer-modified-p) (not (caretd--disk-unchanged-p))))
-                (disk (caretd--read-disk)))
-      (cond ((equal (cadr disk) (caretd--text))
-             (caretd--take-disk disk)
-             (set-buffer-modified-p nil))
-            ;; The daemon merges neither an empty file into typing, nor what is not text.
-            ((or (string-match-p "\\`\\'\\|\0" (cadr disk)) (caretd--text-obstacle (cadr disk))))
-            ;; The file may be newer than the merge: have the daemon catch up first.
-            (t (let ((known caretd--disk) (version (caretd--doc-version doc)))
-                 (caretd--request
-                  "caret/refresh" (caretd--params doc)
-                  (lambda (result _failure)
-                    (when (and (caretd--live-p doc) result)
-                      (with-current-buffer (caretd--doc-buffer doc)
-                        (if (and (eq known caretd--disk) (eql version (caretd--doc-version doc)))
-                            (caretd--take-disk disk)
-                          (caretd--note-disk doc))))))))))))
-
-(defun caretd--disk-unchanged-p ()
-  "Return non-nil if the file is as `caretd--disk' has it."
-  (time-equal-p (caretd--modtime) (nth 2 caretd--disk)))
+(defun caretd--follow-state (params)
+  "Take the `caret/didChangeState' PARAMS, which are of this buffer's present text."
+  (when-let* ((stamp (plist-get params :stamp)))
+    (setq caretd--merged (cons (+ (* (plist-get stamp :seconds) 1000000000) (plist-get stamp :nanoseconds)) 1000000000)))
+  (caretd--follow-form (plist-get params :file))
+  (let ((modified (or (not (plist-get params :saved)) (and (caretd--conversion) t))))
+    (unless (eq modified (and (buffer-modified-p) t)) (set-buffer-modified-p modified))))
 
 (provide 'caretd-document)
 ;;; caretd-document.el ends here

@@ -14,10 +14,7 @@
 
 (defun caretd--history-rows ()
   "Return the entries of `caretd--subject', for `tabulated-list-entries'."
-  (mapcar (lambda (entry)
-            (list (plist-get entry :id)
-                  (vector (caretd--time (plist-get entry :time)) (plist-get entry :source) (or (plist-get entry :author) "")
-                          (format "+%d -%d" (plist-get entry :added) (plist-get entry :removed)))))
+  (mapcar (lambda (entry) (list (plist-get entry :id) (vector (plist-get entry :row))))
           (with-current-buffer caretd--subject (plist-get (caretd--ask "caret/history") :entries))))
 
 (defun caretd--ask-of-entry (method)
@@ -63,7 +60,7 @@
 (define-derived-mode caretd-history-mode tabulated-list-mode "History"
   "Major mode for the list of a file's entries in the journal."
   :interactive nil
-  (setq tabulated-list-format [("Time" 20 t) ("Source" 12 t) ("Author" 16 t) ("Lines" 0 nil)]
+  (setq tabulated-list-format [("Entry" 0 t)]
         tabulated-list-entries #'caretd--history-rows)
   (tabulated-list-init-header))
 
@@ -90,7 +87,7 @@
                    (with-temp-buffer
                      (insert (plist-get found :text))
                      (display-buffer (diff-no-select subject (current-buffer) "-u" t (get-buffer-create "*caretd diff*"))))
-                   (car (read-multiple-choice (format "Recover the text from %s?" (caretd--time (plist-get found :time)))
+                   (car (read-multiple-choice (format "%s.  Recover it?" (plist-get found :notice))
                                               '((?y "yes") (?n "not now") (?d "decline for good")))))))
     (unless (eq choice ?n)
       (caretd--ask (if (eq choice ?y) "caret/recover" "caret/declineRecovery") :id (plist-get found :id))

@@ -9,7 +9,6 @@
 
 (require 'caretd-document)
 (require 'diff-mode)
-(require 'map)
 
 (defcustom caretd-signs t
   "Whether to mark each outside change until it is reviewed.
@@ -33,14 +32,9 @@ Conflicts, and saved typing that was taken back, are marked in any case."
   "Face for the text that could stand in place of a hunk."
   :group 'caretd)
 
-(defconst caretd--notices '(("conflict" . "conflict") ("undone" . "saved typing was taken back"))
-  "What to say of each kind of hunk that may cost the user some text.")
-
-(defun caretd--count (kind)
-  "Return how many of this buffer's hunks are of KIND, or with nil of any."
-  (if caretd--doc
-      (seq-count (lambda (hunk) (member kind (list nil (plist-get hunk :kind)))) (caretd--doc-hunks caretd--doc))
-    0))
+(defun caretd--review (key)
+  "Return what the daemon last said of this buffer's hunks under KEY."
+  (and caretd--doc (plist-get (caretd--doc-review caretd--doc) key)))
 
 (defun caretd--hunk-spans (hunks)
   "Return the start and end of each of the list HUNKS."
@@ -51,7 +45,7 @@ Conflicts, and saved typing that was taken back, are marked in any case."
   (without-restriction (remove-overlays nil nil 'caretd-hunk t))
   (cl-loop for hunk in hunks
            for (start . end) in (caretd--hunk-spans hunks)
-           for notice = (cdr (assoc (plist-get hunk :kind) caretd--notices))
+           for notice = (plist-get hunk :label)
            when (or notice caretd-signs)
            do (let ((overlay (make-overlay start end)))
                 (overlay-put overlay 'caretd-hunk t)
@@ -66,29 +60,21 @@ Conflicts, and saved typing that was taken back, are marked in any case."
 (defun caretd--take-hunks (doc params)
   "Show for DOC the list in the `caret/didChangeHunks' PARAMS."
   (let ((hunks (append (plist-get params :hunks) nil)))
-    (setf (caretd--doc-hunks doc) hunks)
+    (setf (caretd--doc-review doc) params)
     (when (or (null hunks) (caretd--current-p doc params)) (caretd--draw-hunks hunks))
     (force-mode-line-update)
-    (cl-loop for hunk in hunks
-             for notice = (and (plist-get hunk :isNew) (cdr (assoc (plist-get hunk :kind) caretd--notices)))
-             when notice
-             return (message "%s:%d: %s; %s shows it" (buffer-name) (1+ (map-nested-elt hunk '(:range :start :line)))
-                             notice (substitute-command-keys "\\[caretd-show-hunk]")))))
-
-(defun caretd--conflict-warning ()
-  "Return what to tell someone about to save or leave this buffer, if anything."
-  (let ((count (caretd--count "conflict")))
-    (and (> count 0) (format "%s has %d open conflict%s" (buffer-name) count (if (> count 1) "s" "")))))
+    (when-let* ((notice (plist-get params :notice)))
+      (message "%s; %s shows it" notice (substitute-command-keys "\\[caretd-show-hunk]")))))
 
 (defun caretd--warn-of-conflicts ()
   "Say so if this buffer has conflicts."
-  (when-let* ((warning (caretd--conflict-warning)))
+  (when-let* ((warning (caretd--review :warning)))
     (message "%s; %s shows the other side" warning (substitute-command-keys "\\[caretd-show-conflict]"))))
 
 (defun caretd--confirm-exit ()
   "Return non-nil unless the user would stay for a buffer's conflicts."
   (let ((warnings (cl-loop for doc being the hash-values of caretd--docs
-                           when (with-current-buffer (caretd--doc-buffer doc) (caretd--conflict-warning)) collect it)))
+                           when (with-current-buffer (caretd--doc-buffer doc) (caretd--review :warning)) collect it)))
     (or (null warnings) (yes-or-no-p (format "%s.  Exit anyway? " (string-join warnings "; "))))))
 
 (provide 'caretd-hunks)

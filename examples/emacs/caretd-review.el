@@ -2,82 +2,65 @@
 
 ;;; Commentary:
 
-;; Each command asks the daemon for the present hunks.  Here a hunk is a list of
-;; its start, its end and the daemon's plist.
+;; The daemon finds the hunk that a command means, from where point is.
 
 ;;; Code:
 
 (require 'caretd-hunks)
+(require 'map)
 
 (defvar caretd--preview nil "The overlay that shows a hunk's other text, if any.")
 
-(defun caretd--hunks (&optional kind)
-  "Return this buffer's hunks, or those of KIND; signal if there are none."
-  (let ((hunks (seq-filter (lambda (hunk) (member kind (list nil (plist-get hunk :kind))))
-                           (plist-get (caretd--ask "caret/hunks") :hunks))))
-    (or (cl-mapcar (lambda (span hunk) (list (car span) (cdr span) hunk)) (caretd--hunk-spans hunks) hunks)
-        (user-error "No %s in %s" (or kind "hunk") (buffer-name)))))
-
-(defun caretd--hunk-here (hunks)
-  "Return that of HUNKS on this line which is nearest: a conflict if there is one."
-  (car (sort (seq-filter (pcase-lambda (`(,start ,end ,_)) (and (<= start (pos-eol)) (<= (pos-bol) (max start (1- end)))))
-                         hunks)
-             :key (pcase-lambda (`(,start ,end ,hunk))
-                    (list (if (equal (plist-get hunk :kind) "conflict") 0 1) (max 0 (- start (point)) (- (point) end)))))))
+(defun caretd--ask-here (method kind &rest params)
+  "Return the result of METHOD with PARAMS for the hunks near point, of KIND if given."
+  (apply #'caretd--ask method :position (caretd--position (point)) :kinds (if kind (vector kind) :null) params))
 
 (defun caretd--hide-other ()
   "Stop showing a hunk's other text."
   (remove-hook 'pre-command-hook #'caretd--hide-other)
   (when caretd--preview (delete-overlay caretd--preview)))
 
-(defun caretd--show-other (found)
-  "Show the other text of the hunk FOUND above it, until the next command."
-  (pcase-let* ((`(,start ,_ ,hunk) found)
+(defun caretd--visit (direction &optional kind)
+  "Go to the hunk in DIRECTION, of KIND if given, and show its other text above it.
+That stays until the next command."
+  (pcase-let* ((hunk (caretd--ask-here "caret/findHunk" kind :direction direction))
                (other (plist-get hunk :other))
-               (label (pcase (plist-get hunk :kind) ("conflict" "Incoming") ("undone" "Your saved text") (_ "Before")))
-               (place (save-excursion (goto-char start) (pos-bol))))
+               (`((,start . ,_)) (caretd--hunk-spans (list hunk))))
+    (unless (and (equal direction "here")
+                 (<= (plist-get hunk :firstLine) (1- (line-number-at-pos nil t)) (plist-get hunk :lastLine)))
+      (unless (<= (point-min) start (point-max)) (widen))
+      (goto-char start))
     (caretd--hide-other)
-    (setq caretd--preview (make-overlay place place))
+    (setq caretd--preview (save-excursion (goto-char start) (make-overlay (pos-bol) (pos-bol))))
     (overlay-put caretd--preview 'before-string
-                 (concat (propertize (format "%s (%s)%s\n" label (plist-get hunk :source) (if (equal other "") ": nothing" ""))
-                                     'face 'caretd-incoming)
+                 (concat (propertize (concat (plist-get hunk :title) "\n") 'face 'caretd-incoming)
                          (propertize (if (equal other "") "" (concat (string-remove-suffix "\n" other) "\n"))
                                      'face 'caretd-other)))
     (add-hook 'pre-command-hook #'caretd--hide-other)
     (message "%s" (substitute-command-keys "\\[caretd-keep-hunk] keeps the text; \\[caretd-take-back-hunk] swaps it"))))
 
-(defun caretd--visit (hunks &optional backward)
-  "Go to the next of HUNKS, or if BACKWARD the previous, and show it."
-  (let* ((ordered (if backward (reverse hunks) hunks))
-         (found (or (seq-find (lambda (each) (funcall (if backward #'< #'>) (car each) (point))) ordered) (car ordered))))
-    (unless (<= (point-min) (car found) (point-max)) (widen))
-    (goto-char (car found))
-    (caretd--show-other found)))
-
 (defun caretd--resolve (use &optional kind)
   "End the hunk on this line, of KIND if given, with the text that USE names."
-  (let ((found (or (caretd--hunk-here (caretd--hunks kind)) (user-error "No %s on this line" (or kind "hunk")))))
-    (caretd--ask "caret/resolveHunk" :id (plist-get (nth 2 found) :id) :use use)))
+  (caretd--ask-here "caret/resolveHunk" kind :use use))
 
 ;;;###autoload
 (defun caretd-next-hunk ()
   "Move to the next hunk, or after the last to the first, and show it."
   (interactive)
-  (caretd--visit (caretd--hunks)))
+  (caretd--visit "next"))
 
 ;;;###autoload
 (defun caretd-previous-hunk ()
   "Move to the previous hunk, or before the first to the last, and show it."
   (interactive)
-  (caretd--visit (caretd--hunks) t))
+  (caretd--visit "previous"))
 
 ;;;###autoload
 (defun caretd-show-hunk (&optional kind)
   "Show the other text of the hunk on this line, or else of the next.
 With KIND, pass over hunks of other kinds."
   (interactive)
-  (let ((hunks (caretd--hunks kind)))
-    (if-let* ((found (caretd--hunk-here hunks))) (caretd--show-other found) (caretd--visit hunks))))
+  (caretd--visit "here" kind))
 
 ;;;###autoload
 (defun caretd-keep-hunk ()
@@ -92,10 +75,11 @@ With KIND, pass over hunks of other kinds."
   (caretd--resolve "other"))
 
 ;;;###autoload
-(defun caretd-keep-all-hunks ()
-  "Keep every plain change.  Conflicts and undone typing stay open."
-  (interactive)
-  (caretd--ask "caret/resolveAllHunks" :use "current" :kinds ["change"]))
+(defun caretd-keep-all-hunks (&optional everywhere)
+  "Keep every plain change; with the prefix argument EVERYWHERE, in all files.
+Conflicts and undone typing stay open."
+  (interactive "P")
+  (caretd--ask "caret/resolveAllHunks" :use "current" :kinds ["change"] :everywhere (if everywhere t :false)))
 
 ;;;; Conflicts alone
 
@@ -103,7 +87,7 @@ With KIND, pass over hunks of other kinds."
 (defun caretd-next-conflict ()
   "Move to the next conflict, or after the last to the first."
   (interactive)
-  (caretd--visit (caretd--hunks "conflict")))
+  (caretd--visit "next" "conflict"))
 
 ;;;###autoload
 (defun caretd-show-conflict ()

@@ -3,6 +3,7 @@
 ;;; Commentary:
 
 ;; One `caretd connect' process serves every buffer, with a JSON message a line.
+;; It finds a daemon, and another when that goes.
 ;;
 ;; What arrives is queued, and handled in batches that end with the answer to
 ;; the latest request.  The daemon sends all that a change causes before it
@@ -24,14 +25,8 @@
   "The daemon's executable: a file name, or a command to search for."
   :type 'string)
 
-(defconst caretd--silence-limit 30
-  "Seconds without an answer after which the daemon counts as dead.")
-
 (defconst caretd--command-seconds 5
   "How long a command waits for the daemon before giving up.")
-
-(defconst caretd--session (format "emacs-%d-%d" (emacs-pid) (time-convert before-init-time 'integer))
-  "Makes this Emacs one author, through reconnecting and a restart of the daemon.")
 
 (defvar caretd--process nil "The running `caretd connect', if any.")
 (defvar caretd--server nil "The result of `initialize', once it has come.")
@@ -47,20 +42,19 @@
 (defvar caretd--answered 0 "The id of the latest answer that has arrived.")
 (defvar caretd--busy nil "Non-nil while a message is being sent or handled.")
 (defvar caretd--retry-timer nil "Comes back to a batch that had to wait.")
-(defvar caretd--silence-timer nil "Runs while an answer is owed.")
 
 (defun caretd--executable ()
   "Return the file that `caretd-program' names, or signal an error."
   (or (executable-find caretd-program)
       (error "Cannot find %s; set `caretd-program'" caretd-program)))
 
-(defun caretd--connect (on-ready)
-  "Start the connection, and call ON-READY once the daemon has answered."
+(defun caretd--connect ()
+  "Start the connection."
   (condition-case failure
       (let ((default-directory "/")
             (process-environment (default-value 'process-environment))
             (process-adaptive-read-buffering nil)
-            (command (list (caretd--executable) "connect"))
+            (command (list (caretd--executable) "connect" "--reconnect"))
             (complaints (get-buffer-create " *caretd errors*")))
         (with-current-buffer complaints (erase-buffer))
         (setq caretd--process
@@ -74,13 +68,9 @@
          "initialize"
          `( :clientInfo (:name "Emacs" :version ,emacs-version)
             :capabilities (:general (:positionEncodings ["utf-32"]) :experimental (:caret nil))
-            :initializationOptions (:watchFiles t :hunks t :session ,caretd--session))
+            :initializationOptions (:hunks t))
          (lambda (result failure)
-           (if failure
-               (caretd--disconnect failure)
-             (setq caretd--server result)
-             (caretd--notify "initialized" nil)
-             (funcall on-ready)))))
+           (if failure (caretd--disconnect (plist-get failure :message)) (setq caretd--server result)))))
     (error (caretd--disconnect (error-message-string failure)))))
 
 (defun caretd--disconnect (reason)
@@ -89,7 +79,6 @@
     (setq caretd--process nil caretd--server nil caretd--inbox nil caretd--unfinished nil
           caretd--answered caretd--asked)
     (clrhash caretd--callbacks)
-    (caretd--watch-silence)
     (when process (delete-process process))
     (funcall caretd--on-lost reason)))
 
@@ -100,19 +89,7 @@
         (run-at-time 0.05 nil #'caretd--ended process)
       (let ((said (with-current-buffer (get-buffer-create " *caretd errors*")
                     (string-trim (buffer-string) "\\(?:caretd[a-z ]*: \\)?"))))
-        (caretd--disconnect (if (string-empty-p said) "The daemon has gone" said))))))
-
-(defun caretd--watch-silence ()
-  "Start afresh the wait for the daemon, if it owes an answer."
-  (when caretd--silence-timer (cancel-timer caretd--silence-timer))
-  (setq caretd--silence-timer
-        (and (< caretd--answered caretd--asked)
-             (run-at-time caretd--silence-limit nil #'caretd--silence-ended caretd--process))))
-
-(defun caretd--silence-ended (process)
-  "Give up on PROCESS, unless it was Emacs that had not been listening."
-  (unless (or (accept-process-output process 0.2 nil 0) (not (eq process caretd--process)))
-    (caretd--disconnect "The daemon does not answer")))
+        (caretd--disconnect (if (string-empty-p said) "The program has ended" said))))))
 
 (defun caretd--send (message)
   "Send the plist MESSAGE, if there is a connection."
@@ -129,11 +106,10 @@
 
 (defun caretd--request (method params &optional callback)
   "Send the request METHOD with PARAMS.
-CALLBACK gets the result and the error's message, one of them nil."
+CALLBACK gets the result and the error, one of them nil."
   (when caretd--process
     (let ((id (cl-incf caretd--asked)))
       (when callback (puthash id callback caretd--callbacks))
-      (unless caretd--silence-timer (caretd--watch-silence))
       (caretd--send (list :id id :method method :params params)))))
 
 (defun caretd--receive (process output)
@@ -146,11 +122,10 @@ CALLBACK gets the result and the error's message, one of them nil."
                             (apply #'concat (nreverse (cons (pop pieces) caretd--unfinished)))
                             :object-type 'plist :null-object nil :false-object nil)))
               (setq caretd--unfinished nil
-                    caretd--answered (or (plist-get message :id) caretd--answered))
+                    caretd--answered (max (or (plist-get message :id) 0) caretd--answered))
               (push message caretd--inbox)))
           (push (car pieces) caretd--unfinished))
       (json-error (caretd--disconnect (format "%s does not speak the protocol" caretd-program))))
-    (caretd--watch-silence)
     (caretd--handle-between-commands)))
 
 (defun caretd--handle-between-commands ()
@@ -187,7 +162,7 @@ CALLBACK gets the result and the error's message, one of them nil."
     (when-let* ((id (plist-get message :id))
                 (callback (gethash id caretd--callbacks)))
       (remhash id caretd--callbacks)
-      (funcall callback (plist-get message :result) (plist-get (plist-get message :error) :message)))))
+      (funcall callback (plist-get message :result) (plist-get message :error)))))
 
 (defun caretd--wait (done seconds)
   "Handle what arrives until the function DONE gives non-nil, and return that.
@@ -201,11 +176,15 @@ Return nil after SECONDS, or if the connection ends."
 
 (defun caretd--await (method params &optional seconds)
   "Send the request METHOD with PARAMS, and wait for at most SECONDS.
-Return a cons of the result and the error's message, one of them nil."
+Return a cons of the result and the error, one of them nil."
   (let ((answer nil))
     (caretd--request method params (lambda (result failure) (setq answer (cons result failure))))
     (or (caretd--wait (lambda () answer) (or seconds caretd--command-seconds))
-        (cons nil "The daemon does not answer"))))
+        (list nil :message "The daemon does not answer"))))
+
+(defun caretd--reason (failure)
+  "Return the word for the cause of FAILURE, if it has one."
+  (plist-get (plist-get failure :data) :reason))
 
 (provide 'caretd-rpc)
 ;;; caretd-rpc.el ends here

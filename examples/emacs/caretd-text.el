@@ -3,7 +3,7 @@
 ;;; Commentary:
 
 ;; Positions, which count lines and code points from 0 and ignore narrowing;
-;; which buffers the daemon can be trusted with; and what the file last held.
+;; and which buffers the daemon can be trusted with.
 
 ;;; Code:
 
@@ -17,14 +17,7 @@ An opening holds the text twice, and a message at most 256 MiB."
   :type 'natnum
   :group 'caretd)
 
-(defconst caretd--foreign-character "[^\0-\f\16-\ud7ff\ue000-\U0010ffff]"
-  "Matches what is not Unicode, and CR, which ends a line only for the daemon.")
-
-(defvar-local caretd--disk nil
-  "The last state of the file that the buffer is known to include.
-It is a list of the file's name, its text, its modification time and its
-coding system.")
-(put 'caretd--disk 'permanent-local t)
+(defconst caretd--foreign-character "[^\0-\ud7ff\ue000-\U0010ffff]" "Matches what is not Unicode.")
 
 (defun caretd--uri (file)
   "Return the URI of FILE."
@@ -93,7 +86,7 @@ coding system.")
   (cond ((> (position-bytes (without-restriction (point-max))) (1+ caretd-size-limit))
          "it is larger than `caretd-size-limit'")
         ((string-match-p caretd--foreign-character text)
-         "it holds a stray carriage return or a raw byte")))
+         "it holds a raw byte")))
 
 (defun caretd--obstacle ()
   "Return why this buffer is left to Emacs, or nil."
@@ -112,35 +105,11 @@ coding system.")
   "Return the file's modification time, as `visited-file-modtime' would."
   (or (file-attribute-modification-time (file-attributes (file-truename buffer-file-name))) -1))
 
-(defun caretd--read-disk ()
-  "Return the present state of the file, like `caretd--disk', or nil if unreadable."
-  (when-let* ((time (caretd--modtime))
-              (bytes (caretd--file-bytes)))
-    (pcase-let ((`(,text . ,coding) (caretd--decode bytes)))
-      (list buffer-file-name text time coding))))
-
-(defun caretd--take-disk (disk)
-  "Make DISK the value of `caretd--disk', and follow a change of its coding.
-A save that Emacs does by itself would otherwise convert the file back."
-  (unless (caretd--same-coding-p (nth 3 disk) (nth 3 caretd--disk))
-    (setq buffer-file-coding-system (nth 3 disk))
-    (force-mode-line-update))
-  (setq caretd--disk disk))
-
-(defun caretd--note-clean ()
-  "Note that the buffer is what Emacs last read from its file or wrote there."
-  (setq caretd--disk (list buffer-file-name (caretd--text)
-                           (if (eq (visited-file-modtime) 0) (caretd--modtime) (visited-file-modtime))
-                           buffer-file-coding-system)))
-
-(defun caretd--base ()
-  "Return the text of the file that this buffer grew from, or nil if it is lost."
-  (cond ((equal (car caretd--disk) buffer-file-name))
-        ((not (buffer-modified-p)) (caretd--note-clean))
-        ((not (file-exists-p buffer-file-name)) (setq caretd--disk (list buffer-file-name "" -1 buffer-file-coding-system)))
-        (t (setq caretd--disk (and (not (eq (visited-file-modtime) 0)) (verify-visited-file-modtime)
-                                   (let ((caretd--encoding (caretd--encoding-name))) (caretd--read-disk))))))
-  (cadr caretd--disk))
+(defun caretd--check (&optional thorough)
+  "Return that by which the daemon sees whether it has this buffer's text.
+It is quick to make, unless THOROUGH."
+  `( :length ,(buffer-size)
+     ,@(and thorough (list :sha256 (secure-hash 'sha256 (encode-coding-string (caretd--text) 'utf-8-unix))))))
 
 (provide 'caretd-text)
 ;;; caretd-text.el ends here

@@ -48,11 +48,7 @@
 (require 'caretd-file)
 (require 'caretd-show)
 
-(defconst caretd--longest-retry 30 "The most seconds between attempts to reconnect.")
-
-(defvar caretd--outage nil "Why the daemon cannot be reached; it was said once.")
-(defvar caretd--retry-seconds 0.25 "How long to wait before the next attempt to reconnect.")
-(defvar caretd--reconnect-timer nil "Runs the next attempt to reconnect.")
+(defvar caretd--outage nil "Why the program is not running; it was said once.")
 (defvar caretd--idle-timer nil "Reports marks and viewports in a pause.")
 (defvar caretd-mode)
 
@@ -65,56 +61,36 @@
 
 (defun caretd--try-attach ()
   "Attach this buffer if it should be, connecting first if need be."
-  (when (and caretd-mode buffer-file-name (not caretd--doc))
-    (cond (caretd--server (caretd--attach))
-          ((setq caretd--refusal (caretd--obstacle)))
-          ;; The base is taken now, since the file may change before the daemon is there.
-          (t (caretd--base)
-             (unless (or caretd--process caretd--reconnect-timer) (caretd--start))))))
+  (when (and caretd-mode buffer-file-name (not caretd--doc) (not (setq caretd--refusal (caretd--obstacle))))
+    (unless caretd--process (caretd--start))
+    (when caretd--process (caretd--attach))))
 
 (defun caretd--start ()
-  "Connect, and attach every buffer that wants the daemon."
-  (when caretd--reconnect-timer (cancel-timer caretd--reconnect-timer))
-  (setq caretd--reconnect-timer nil)
-  (when (caretd--buffers)
-    (caretd--connect
-     (lambda ()
-       (when caretd--outage (message "Connected to caretd again"))
-       (setq caretd--outage nil)
-       (add-hook 'post-command-hook #'caretd--after-command 90)
-       (add-hook 'kill-emacs-query-functions #'caretd--confirm-exit)
-       (add-hook 'kill-emacs-hook #'caretd--before-exit)
-       (setq caretd--idle-timer (run-with-idle-timer 0.2 t #'caretd--report-all))
-       ;; A daemon that dies as soon as it has the buffers is not restarted at full speed.
-       (run-at-time caretd--longest-retry nil
-                    (lambda (process) (when (eq process caretd--process) (setq caretd--retry-seconds 0.25)))
-                    caretd--process)
-       (dolist (buffer (caretd--buffers))
-         (with-current-buffer buffer (caretd--try-attach)))))))
+  "Run the program."
+  (caretd--connect)
+  (when caretd--process
+    (add-hook 'post-command-hook #'caretd--after-command 90)
+    (add-hook 'kill-emacs-query-functions #'caretd--confirm-exit)
+    (add-hook 'kill-emacs-hook #'caretd--before-exit)
+    (setq caretd--idle-timer (run-with-idle-timer 0.2 t #'caretd--report-all))))
 
 (defun caretd--lost (reason)
-  "Leave every buffer to Emacs.  With a REASON, say it once and keep trying."
-  (dolist (doc (hash-table-values caretd--docs))
-    (when (caretd--doc-open doc)
-      (puthash (caretd--doc-uri doc) (list :from (caretd--doc-since doc) :to (caretd--now)) caretd--outlived))
-    (caretd--detach doc))
+  "Leave every buffer to Emacs.  With a REASON, say it once."
+  (mapc #'caretd--detach (hash-table-values caretd--docs))
   (remove-hook 'post-command-hook #'caretd--after-command)
-  (dolist (timer (list caretd--idle-timer caretd--reconnect-timer))
-    (when timer (cancel-timer timer)))
-  (setq caretd--idle-timer nil caretd--reconnect-timer nil)
-  (when reason
-    (unless caretd--outage (caretd--warn "%s.  Emacs guards your files until it is back" reason))
-    (setq caretd--outage reason
-          caretd--reconnect-timer (run-at-time caretd--retry-seconds nil #'caretd--start)
-          caretd--retry-seconds (min (* 2 caretd--retry-seconds) caretd--longest-retry))))
+  (when caretd--idle-timer (cancel-timer caretd--idle-timer))
+  (when (and reason (not caretd--outage))
+    (caretd--warn "%s.  Emacs guards your files; `caretd-reconnect' tries again" reason))
+  (setq caretd--idle-timer nil caretd--outage reason))
 
 ;;;###autoload
 (defun caretd-reconnect ()
-  "Connect to the daemon afresh, and merge each buffer's unsaved text into it."
+  "Try the daemon now, and merge each buffer's unsaved text into it."
   (interactive)
-  (caretd--disconnect nil)
-  (caretd--start)
-  (when (and caretd--outage (not caretd--process)) (user-error "%s" caretd--outage)))
+  (setq caretd--outage nil)
+  (caretd--notify "caret/reconnect" nil)
+  (dolist (buffer (caretd--buffers))
+    (with-current-buffer buffer (caretd--try-attach))))
 
 ;;;; Messages
 
@@ -127,7 +103,6 @@
 (defun caretd--after-command ()
   "Report what the last command did."
   (caretd--each-doc (lambda (doc)
-                      (caretd--check-undo doc)
                       (when (or (caretd--doc-views doc) (get-buffer-window (caretd--doc-buffer doc) t))
                         (caretd--report-selections doc)))))
 
@@ -156,23 +131,25 @@
 
 (defun caretd--notified (method params)
   "Act on the daemon's notification METHOD with PARAMS."
-  (when (or (equal method "window/showMessage")
-            (and (equal method "window/logMessage") (eql (plist-get params :type) 1)
-                 ;; `caret/outOfSync' has said that.
-                 (not (string-prefix-p "textDocument/didChange" (plist-get params :message)))))
-    (caretd--warn "%s" (plist-get params :message)))
+  (pcase method
+    ((and "window/showMessage" (guard (> (plist-get params :type) 2))) (message "%s" (plist-get params :message)))
+    ("window/showMessage" (caretd--warn "%s" (plist-get params :message)))
+    ("caret/outOfSync"
+     (dolist (buffer (caretd--buffers))
+       (with-current-buffer buffer
+         (when (equal (caretd--uri buffer-file-name) (plist-get params :uri))
+           (if caretd--doc (caretd--open caretd--doc) (caretd--try-attach)))))))
   (when-let* ((doc (gethash (plist-get params :uri) caretd--docs)))
     (with-current-buffer (caretd--doc-buffer doc)
       (let ((view (caretd--view-named doc (plist-get params :view))))
         (pcase method
-          ("caret/outOfSync" (caretd--resend doc))
           ("caret/didRenameFile" (caretd--follow-rename (caretd--file (plist-get params :newUri))))
-          ("caret/didChangeFile" (caretd--note-disk doc))
           ("caret/didChangeHunks" (caretd--take-hunks doc params))
           ((guard (not (caretd--current-p doc params))))
           ("caret/didChange"
            (caretd--hold-views doc)
            (caretd--apply doc params))
+          ("caret/didChangeState" (caretd--follow-state params))
           ((guard (not view)))
           ("caret/didChangeSelections"
            (setf (caretd--view-told view) params (caretd--view-moved view) t))
@@ -205,8 +182,8 @@
   "Return the text for the mode line."
   (and buffer-file-name
        (concat " Caret" (and (not (and caretd--doc (caretd--doc-open caretd--doc))) "-")
-               (and (> (caretd--count nil) 0) (format "+%d" (caretd--count nil)))
-               (and (> (caretd--count "conflict") 0) (format "!%d" (caretd--count "conflict"))))))
+               (and (> (length (caretd--review :hunks)) 0) (format "+%d" (length (caretd--review :hunks))))
+               (and (caretd--review :warning) (format "!%d" (caretd--review :conflicts))))))
 
 ;;;###autoload
 (define-minor-mode caretd-mode
@@ -219,8 +196,6 @@ See `caretd-help' for the commands, and `caretd-status' if nothing happens."
   (if caretd-mode
       (caretd--try-attach)
     (caretd--leave)
-    ;; Saves go unseen from here on, so this would grow stale.
-    (setq caretd--disk nil)
     (unless (caretd--buffers) (caretd--disconnect nil))))
 
 (defun caretd--turn-on ()
@@ -240,8 +215,8 @@ See `caretd-help' for the commands, and `caretd-status' if nothing happens."
       (insert "Program: " (or (executable-find caretd-program) (concat caretd-program ", not found")) "\n"
               "Daemon:  " (cond (caretd--server
                                  (format "connected, version %s" (map-nested-elt caretd--server '(:serverInfo :version))))
-                                (caretd--outage (concat "not connected: " caretd--outage))
                                 (caretd--process "connecting")
+                                (caretd--outage (concat "not connected: " caretd--outage))
                                 (t "not connected: no buffer needs it"))
               "\n\n")
       (dolist (buffer buffers)
@@ -250,7 +225,7 @@ See `caretd-help' for the commands, and `caretd-status' if nothing happens."
                           (cond ((not caretd-mode) "caretd-mode is off")
                                 (caretd--doc "attached")
                                 (t (format-message "left to Emacs: %s" (or caretd--refusal "there is no daemon"))))
-                          (if (caretd--conflict-warning) (format ", conflicts: %d" (caretd--count "conflict")) ""))))))))
+                          (if (caretd--review :warning) (format ", conflicts: %d" (caretd--review :conflicts)) ""))))))))
 
 ;;;###autoload
 (defun caretd-help ()

@@ -51,6 +51,10 @@ const calls = {
     await calls.show(path);
   },
 
+  adopt(path) {
+    file = vscode.Uri.file(path);
+  },
+
   // Unlike showTextDocument, this lets the document close with its tab.
   show: (path) => calls.run("vscode.open", vscode.Uri.file(path), { preview: false }),
 

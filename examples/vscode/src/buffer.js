@@ -1,13 +1,15 @@
 "use strict";
 const vscode = require("vscode");
 const { applyEdits, edited, fromRange, landings, pinned } = require("./edits");
-const { hasCRLF, unnamedEncoding } = require("./encoding");
-const { isJournaled, offerRecovery, outlived } = require("./history");
+const { encodingName, matchesFile } = require("./encoding");
+const { isJournaled, offerRecovery } = require("./history");
 const { Hunks } = require("./hunks");
 const { Inbox } = require("./inbox");
 const { Link } = require("./link");
 const { Marks } = require("./marks");
 const { Reloading } = require("./reloading");
+const { isSaving, stampOf } = require("./saving");
+const { Undoing } = require("./undoing");
 const { View } = require("./view");
 
 /** After this many refusals in a row that no typing explains, the buffer is left to VS Code. */
@@ -19,16 +21,24 @@ class Buffer {
   isAttached = false;
   /** @type {string | undefined} Why this file is left to VS Code, if it is. */
   leftBecause;
+  hasLostTab = false;
   /** @type {View[]} */
   views = [];
-  /** @type {string | undefined} The encoding that is named to the daemon, if any. */
-  namedEncoding;
+  /** @type {Caret.FileForm | undefined} How the file is written, as last told. */
+  form;
+  /** @type {Caret.FileForm | undefined} The same, as of when VS Code last read or wrote it. */
+  readForm;
+  /** @type {number | undefined} The file's time of change then, if that is known. */
+  readStamp;
 
   #refusals = 0;
-  /** A buffer that has outlived its daemon is newer than what that left in the journal. */
   #wasShared = false;
-  /** When it got its connection, in milliseconds since 1970. */
-  connectedAt = 0;
+  /** The daemon knows nothing of its views. */
+  #isNew = true;
+  /** The text is the file's, as VS Code has read it. */
+  #isAsRead;
+  /** VS Code's document version after an edit that only marked it as dirty. */
+  #markedAt = 0;
   /** @type {(() => void)[]} */
   #onSettled = [];
 
@@ -42,33 +52,43 @@ class Buffer {
     this.uri = document.uri.toString();
     this.eol = document.eol;
     this.encoding = document.encoding;
-    /** How the file was written when VS Code last read or wrote it. */
-    this.form = { encoding: unnamedEncoding(document), hasCRLF: hasCRLF(document) };
     this.wasDirty = document.isDirty;
-    /** The file's text as VS Code last read or wrote it; unknown for unsaved text that was restored. */
-    this.loadedText = document.isDirty ? undefined : document.getText();
-    /** The file's text as last merged into the buffer. */
-    this.baseText = this.loadedText;
+    this.#isAsRead = !document.isDirty;
     this.inbox = new Inbox(this);
     this.link = new Link(this.uri);
     this.reloading = new Reloading(this);
     this.marks = new Marks(this);
     this.hunks = new Hunks(this);
+    this.undoing = new Undoing(this);
   }
 
   /** @param {import("./connection").Connection | undefined} connection */
   connect(connection) {
-    this.link.connect(connection, this.baseText);
-    this.connectedAt = Date.now();
+    this.link.connect(connection);
     this.isAttached = false;
+    this.#isNew = true;
     this.leftBecause = undefined;
-    this.hunks.told([]);
+    this.hunks.told({ hunks: [] });
     this.step();
+  }
+
+  /** Starts again from the present text. Unlike a `didChange`, that can never count twice. */
+  reopen() {
+    this.link.connect(this.link.connection);
+    this.step();
+  }
+
+  /** VS Code has just read or written the file. */
+  wasRead(hasItsText = true) {
+    this.#isAsRead = hasItsText;
+    this.readForm = undefined;
+    this.readStamp = stampOf(this.document);
   }
 
   /** @param {string} reason */
   leave(reason) {
-    if (!this.link.opening) this.link.notify("textDocument/didClose", { textDocument: { uri: this.uri } });
+    if (this.link.opening) this.link.notify("textDocument/didClose", {}, this.host.connection);
+    this.link.opening = 0;
     this.connect(undefined);
     this.leftBecause = reason;
     this.host.changed();
@@ -92,7 +112,8 @@ class Buffer {
   async ask(method, params) {
     await this.settled();
     const { result, error } = await this.request(method, params);
-    if (result === undefined) this.host.warn(`could not do that: ${error?.message ?? "the file is not attached"}`);
+    if (error?.data?.reason === "unknownHunk") vscode.window.setStatusBarMessage(`caretd: ${error.message}`, 3000);
+    else if (result === undefined) this.host.warn(`could not do that: ${error?.message ?? "the file is not attached"}`);
     return result;
   }
 
@@ -134,19 +155,6 @@ class Buffer {
     });
   }
 
-  /**
-   * Has the daemon merge the file now, and notes its text for the next connection. False if that failed.
-   * @param {{ saving?: boolean, guard?: boolean }} options As for `caret/refresh`.
-   */
-  async refresh(options = {}) {
-    const { version } = this.link;
-    const { result } = await this.request("caret/refresh", options);
-    // It becomes the base only if the buffer has all of it: no change is waiting, and typing has dropped none.
-    if (this.link.queue.length === 0 && version === this.link.version)
-      this.baseText = result?.baseText ?? this.baseText;
-    return result !== undefined;
-  }
-
   /** @param {vscode.TextDocumentChangeEvent} event */
   textChanged(event) {
     this.inbox.addChange(event);
@@ -155,16 +163,20 @@ class Buffer {
 
   /** @param {Caret.BufferNotification} message */
   receive(message) {
+    if (message.method === "caret/outOfSync") return this.link.opening ? this.host.attach(this) : undefined;
     if (!this.isInStep) return;
-    if (message.method === "caret/outOfSync") {
-      this.host.warn(`lost step with ${this.document.uri.fsPath}, and is merging it in again`);
-      this.connect(this.link.connection);
+    const isCurrent = message.params.version === this.link.version;
+    if (message.method === "caret/didChangeHunks") {
+      this.hunks.told(message.params);
+    } else if (message.method === "caret/didChangeState") {
+      this.form = message.params.file;
+      this.readForm ??= this.form;
+      if (isCurrent) this.link.state = message.params;
     } else if (message.method === "caret/didChange") {
-      this.link.receive(message.params);
-    } else if (message.method === "caret/didChangeHunks") {
-      this.hunks.told(message.params.hunks);
-    } else if (message.method !== "caret/didConflict" && message.params.version === this.link.version) {
-      this.views.find((view) => view.name === message.params.view)?.receive(message);
+      if (isCurrent) this.link.queue.push(message.params);
+    } else if (isCurrent && "view" in message.params) {
+      const { view } = message.params;
+      this.views.find(({ name }) => name === view)?.receive(/** @type {Caret.ViewNotification} */ (message));
     }
     this.step();
   }
@@ -196,7 +208,7 @@ class Buffer {
   step() {
     this.inbox.drain((event) => this.#read(event));
     if (this.inbox.isBusy) return;
-    if (this.link.opening) this.#open(this.link.opening.isFirst);
+    if (this.link.isOpeningDue) return this.inbox.hold(this.#open());
     const stale = [...this.views.filter((view) => view.editor), this.marks].filter((part) => part.isStale);
     if (this.link.queue.length > 0) {
       if (this.#onSettled.length > 0 || !this.reloading.awaits()) this.inbox.hold(this.#apply(this.link.queue[0]));
@@ -204,8 +216,13 @@ class Buffer {
       this.inbox.hold(this.#place(stale));
     } else if (this.isAttached && this.hunks.isStale && this.front) {
       this.inbox.hold(this.#drawHunks());
+    } else if (this.link.state?.saved === false && !this.document.isDirty && !isSaving(this)) {
+      this.inbox.hold(this.#markDirty());
     } else {
-      this.reloading.reset();
+      // Whatever it was made from, a text that is saved stands on the file alone.
+      if (this.link.state) this.#isAsRead = this.link.state.saved;
+      this.host.closeIfUnused(this);
+      this.reloading.rest();
       for (const resolve of this.#onSettled.splice(0)) resolve();
     }
   }
@@ -216,54 +233,78 @@ class Buffer {
     this.leave(reason);
   }
 
-  /** @param {boolean} isFirst */
-  async #open(isFirst) {
-    const { connection } = this.link;
-    this.eol = this.document.eol;
-    const answer = this.link.open({
-      text: this.document.getText(),
+  async #open() {
+    const { document, link } = this;
+    const now = Date.now();
+    const readAt = this.#isAsRead && (await matchesFile(document)) ? now : undefined;
+    // Events that came meanwhile go first.
+    if (!link.isOpeningDue || !this.inbox.isEmpty) return;
+    this.eol = document.eol;
+    if (readAt) this.readStamp = stampOf(document);
+    const answer = link.open({
+      text: document.getText(),
+      modified: !this.#isAsRead,
+      readAt,
       eol: this.eol === vscode.EndOfLine.CRLF ? "crlf" : "lf",
-      encoding: this.namedEncoding,
-      journal: isJournaled(this.document),
-      resumes: outlived.get(this.uri),
+      encoding: encodingName(document),
+      journal: isJournaled(document),
     });
-    for (const view of this.views) view.introduce(isFirst);
-    if (isFirst) this.marks.reportBreakpoints();
-    const { result, error } = await answer;
-    if (connection !== this.link.connection) return;
-    if (error) return this.leave(error.message);
-    this.isAttached = result !== undefined;
+    for (const view of this.views) view.introduce(this.#isNew);
+    if (this.#isNew) this.marks.reportBreakpoints();
+    this.#isNew = false;
+    const { opening } = link;
+    answer.then(({ result, error }) => opening === link.opening && (result || error) && this.#opened(error));
+  }
+
+  /** @param {Caret.Failure | undefined} error */
+  #opened(error) {
+    if (error?.data?.reason === "disconnected") this.connect(undefined);
+    else if (error) this.leave(error.message);
+    this.isAttached = !error;
     this.hunks.isStale = this.hunks.list.length > 0;
-    if (this.isAttached) outlived.delete(this.uri);
-    if (!this.#wasShared) offerRecovery(this);
+    if (this.isAttached && !this.#wasShared) offerRecovery(this);
     this.#wasShared ||= this.isAttached;
     this.host.changed();
     this.step();
   }
 
   /** @param {import("./inbox").TextEvent} event */
-  #read({ changes, isDirty, text, author }) {
-    const { wasDirty } = this;
+  #read(event) {
+    const { changes, isDirty, text, author, check } = event;
+    const { wasDirty, link } = this;
     this.wasDirty = isDirty;
-    if (changes.length === 0) return;
+    if (changes.length === 0 || author === "marker") return;
+    this.#isAsRead = false;
     if (typeof author === "object") {
-      this.link.didApply();
+      link.didApply();
       this.#displace(author.change.source, landings(author.change.edits));
       // VS Code may trim automatic indentation in the same step.
-      if (text !== author.expected) this.link.report([{ text }]);
-      if (author.change.source === "disk" && this.link.queue.length === 0) this.refresh();
+      if (text !== author.expected) link.report([{ text }], check);
       return;
     }
     const next = this.inbox.nextEvent();
-    if (author === "unknown" && text !== undefined && !(next?.isDirty && next.changes.length === 0)) {
+    if (author === "unknown" && !(next?.isDirty && next.changes.length === 0)) {
       const [{ range, text: newText }] = changes;
-      this.#displace("disk", landings(this.link.queue.length === 1 ? this.link.queue[0].edits : [{ range, newText }]));
-      this.reloading.follow(text, wasDirty);
+      this.#displace("disk", landings(link.queue.length === 1 ? link.queue[0].edits : [{ range, newText }]));
+      this.reloading.follow(wasDirty);
     } else if (this.document.eol !== this.eol && this.isInStep) {
-      this.connect(this.link.connection);
+      this.reopen();
+    } else if (event.reason === vscode.TextDocumentChangeReason.Undo && this.#markedAt === event.version - 1) {
+      // That took back only the edit that marked it.
+      this.inbox.hold(Promise.resolve(vscode.commands.executeCommand("undo")).then(() => {}));
     } else {
-      this.link.report(changes.map((change) => ({ range: fromRange(change.range), text: change.text })));
+      this.undoing.note(event);
+      link.report(
+        changes.map((change) => ({ range: fromRange(change.range), text: change.text })),
+        check,
+      );
     }
+  }
+
+  async #markDirty() {
+    const first = (await this.undoing.markDirty()) && this.inbox.nextEvent((event) => event.changes.length > 0);
+    if (first) [first.author, this.#markedAt] = ["marker", first.version];
+    else if (this.inbox.isEmpty) this.link.state = undefined;
   }
 
   /**

@@ -79,14 +79,19 @@ function registerCommands(session) {
     const here = buffer?.isAttached
       ? `This file is attached; hunks: ${buffer.hunks.list.length}; conflicts: ${buffer.hunks.conflicts}.`
       : `This editor is left to VS Code${buffer?.leftBecause ? `: ${buffer.leftBecause}` : ""}.`;
-    const state = session.fault ? `is not connected: ${session.fault}.` : `has ${count} of this window's files.`;
+    const state = session.fault ? `is ${session.fault}.` : `has ${count} of this window's files.`;
     return vscode.window.showInformationMessage(`caretd ${state} ${here}`.replaceAll("](", "] ("));
   }
 
   /** @type {Record<string, (argument: any) => unknown>} */
   const commands = {
     status,
-    reconnect: () => session.reconnect(true),
+    reconnect: () => session.reconnect(false),
+    redo: attached(({ buffer }) => buffer.undoing.redo()),
+    keepAllHunksEverywhere: async () => {
+      await session.connection?.request("caret/resolveAllHunks", { use: "current", kinds: ["change"], everywhere: true });
+      session.changed();
+    },
     format: attached(format),
     key: attached((target, key) => perform("caret/key", target, { key })),
     command: attached((target, command) =>

@@ -41,11 +41,11 @@ class Connection {
       this.close();
     };
     let complaint = "";
-    this.#child = spawn(program.path, ["connect", ...program.options]);
+    this.#child = spawn(program.path, ["connect", "--reconnect", ...program.options]);
     this.#child.on("error", (error) =>
       lose(`cannot run "${program.path}" (${error.code}); see the setting caretd.path`),
     );
-    this.#child.on("close", () => lose(complaint.trim().replace(/^caretd: /, "") || "the daemon stopped"));
+    this.#child.on("close", () => lose(complaint.trim().replace(/^caretd: /, "") || "the program has ended"));
     // A broken pipe is followed by "close", which knows the reason.
     this.#child.stdin.on("error", () => {});
     this.#child.stderr.on("data", (chunk) => {

@@ -1,7 +1,6 @@
 "use strict";
 const vscode = require("vscode");
 const { registerCommands } = require("./commands");
-const { tabsOf } = require("./renaming");
 const { registerTexts } = require("./comparing");
 const { didSave, willSave } = require("./saving");
 const { Session } = require("./session");
@@ -18,6 +17,7 @@ function activate(context) {
     vscode.commands.executeCommand("setContext", "caretd.attached", buffer?.isAttached ?? false);
     vscode.commands.executeCommand("setContext", "caretd.hasConflicts", conflicts > 0);
     vscode.commands.executeCommand("setContext", "caretd.hasHunks", hunks > 0);
+    vscode.commands.executeCommand("setContext", "caretd.hasOwnRedo", buffer?.undoing.hasOwnRedo ?? false);
     tree.refresh();
     item.text = hunks > 0 ? `$(diff) caretd: ${hunks} to review` : "$(debug-disconnect) caretd";
     if (conflicts > 0) item.text = `$(warning) caretd: ${conflicts} in conflict`;
@@ -48,7 +48,10 @@ function activate(context) {
       return vscode.commands.executeCommand("caretd.hunks.focus");
     }),
     window.onDidChangeVisibleTextEditors(() => session.showEditors()),
-    window.onDidChangeActiveTextEditor(session.changed),
+    window.onDidChangeActiveTextEditor((editor) => {
+      session.bufferOf(editor?.document)?.step();
+      session.changed();
+    }),
     window.onDidChangeTextEditorSelection((event) => inView(event.textEditor, (view) => view.selected(event))),
     window.onDidChangeTextEditorVisibleRanges((event) =>
       inView(event.textEditor, (view) => view.scrolled(event.visibleRanges)),
@@ -71,16 +74,10 @@ function activate(context) {
       // A change of language is announced as a closing too.
       if (buffer && document.isClosed) session.close(buffer);
     }),
-    // A document that an extension has opened outlives its last tab by minutes.
     window.tabGroups.onDidChangeTabs(({ closed }) => {
-      for (const { input } of closed) {
-        const buffer = input instanceof vscode.TabInputText && session.buffers.get(input.uri.toString());
-        if (!buffer) continue;
-        const { document } = buffer;
-        buffer.inTurn(() => {
-          const isInUse = document.isDirty || tabsOf(document.uri).length > 0;
-          if (!isInUse && session.bufferOf(document) === buffer) session.close(buffer);
-        });
+      for (const buffer of closed.length > 0 ? session.buffers.values() : []) {
+        buffer.hasLostTab = true;
+        buffer.step();
       }
     }),
     debug.onDidChangeBreakpoints(({ added, removed }) => {

@@ -4,15 +4,6 @@ const { basename } = require("node:path");
 const vscode = require("vscode");
 const { compare } = require("./comparing");
 
-/** @param {number} milliseconds */
-const moment = (milliseconds) => new Date(milliseconds).toLocaleString();
-
-/**
- * By URI: when a buffer was open in a daemon that it has lost, until it is opened again.
- * @type {Map<string, { from: number, to: number }>}
- */
-const outlived = new Map();
-
 /**
  * Whether VS Code would keep a history of the file itself.
  * @param {vscode.TextDocument} document
@@ -33,17 +24,13 @@ async function showHistory({ buffer }) {
   const name = basename(document.uri.fsPath);
   const entries = (await buffer.ask("caret/history", {}))?.entries;
   if (!entries) return;
-  const items = entries.map(({ id, time, source, author, added, removed }) => ({
-    id,
-    label: moment(time),
-    description: `${source}${author ? ` (${author})` : ""} +${added} -${removed}`,
-  }));
+  const items = entries.map(({ id, row }) => ({ id, label: row.replace(/ +/g, " ") }));
   const placeHolder = items.length > 0 ? `An entry of ${name} to compare` : `The journal has nothing of ${name}`;
   const chosen = await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true });
   const texts = chosen && (await buffer.ask("caret/entryText", { id: chosen.id }));
   if (!chosen || !texts) return;
   await compare(document, { title: chosen.label, left: texts.before ?? "", right: texts.text });
-  const choice = await host.offer(`shows the entry of ${name} from ${chosen.label}`, "Restore", "Take Back");
+  const choice = await host.offer(`shows this entry of ${name}: ${chosen.label}`, "Restore", "Take Back");
   if (!choice) return;
   await vscode.commands.executeCommand("vscode.open", document.uri);
   await buffer.ask(choice === "Restore" ? "caret/restore" : "caret/revert", { id: chosen.id });
@@ -57,12 +44,11 @@ async function offerRecovery(buffer) {
   const { document, host } = buffer;
   const found = (await buffer.request("caret/recoverable", {})).result?.texts.at(0);
   if (!found) return false;
-  const news = `has unsaved text of ${basename(document.uri.fsPath)} from ${moment(found.time)}`;
-  const choice = await host.offer(news, "Recover", "Compare", "Decline");
+  const choice = await host.offer(`says: ${found.notice}`, "Recover", "Compare", "Decline");
   if (choice === "Compare") await compare(document, { title: "recovered ↔ now", left: found.text });
   else if (choice) await buffer.ask(choice === "Recover" ? "caret/recover" : "caret/declineRecovery", { id: found.id });
   if (choice) offerRecovery(buffer);
   return true;
 }
 
-module.exports = { isJournaled, offerRecovery, outlived, showHistory };
+module.exports = { isJournaled, offerRecovery, showHistory };

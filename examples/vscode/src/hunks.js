@@ -1,12 +1,9 @@
 "use strict";
-const { basename } = require("node:path");
 const vscode = require("vscode");
 const { toRange } = require("./edits");
 
 /** Characters of a conflict's incoming text that are shown in the line; the hover has all of it. */
 const PREVIEW_LENGTH = 60;
-/** @type {Record<string, string | undefined>} What to say of each kind of hunk that may cost the user some text. */
-const NOTICES = { conflict: "kept the present text in a conflict", undone: "saw your saved typing taken back" };
 
 const changeStyle = vscode.window.createTextEditorDecorationType({
   isWholeLine: true,
@@ -39,13 +36,12 @@ function extent(document, hunk) {
  * The other text, and links to the commands. Only the second part is trusted, and it has no text of the user's.
  * @param {Caret.Hunk} hunk
  */
-function hover({ id, kind, source, other }) {
-  const label = kind === "conflict" ? "Incoming" : kind === "undone" ? "Your saved text" : "Before";
+function hover({ id, kind, title, other }) {
   const fence = "`".repeat((other.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-  const text = new vscode.MarkdownString("").appendText(`${label} (${source})${other ? "" : ": nothing"}`);
+  const text = new vscode.MarkdownString("").appendText(title);
   if (other) text.appendMarkdown(`\n${fence}\n${other.trimEnd()}\n${fence}`);
-  const link = (/** @type {string} */ title, /** @type {string} */ command) =>
-    `[${title}](command:caretd.${command}?%5B${id}%5D)`;
+  const link = (/** @type {string} */ name, /** @type {string} */ command) =>
+    `[${name}](command:caretd.${command}?%5B${id}%5D)`;
   const actions = new vscode.MarkdownString(
     [
       link("Keep", "keepHunk"),
@@ -59,8 +55,11 @@ function hover({ id, kind, source, other }) {
 
 /** Shows a document's hunks. The daemon owns them; VS Code's decorations only bridge the time until its next list. */
 class Hunks {
-  /** @type {Caret.HunkNews[]} As last told. */
+  /** @type {Caret.HunkHead[]} As last told. */
   list = [];
+  conflicts = 0;
+  /** @type {string | null | undefined} */
+  #warning;
   /** The editors may show other hunks than the daemon has. */
   isStale = false;
   #buffer;
@@ -70,26 +69,17 @@ class Hunks {
     this.#buffer = buffer;
   }
 
-  get conflicts() {
-    return this.list.filter(({ kind }) => kind === "conflict").length;
-  }
-
-  /** @param {Caret.HunkNews[]} list */
-  told(list) {
-    const { document, host } = this.#buffer;
-    this.list = list;
-    this.isStale = list.length > 0;
-    if (list.length === 0) this.draw([]);
-    host.changed();
-    const hunk = list.find(({ isNew, kind }) => isNew && NOTICES[kind]);
-    if (hunk)
-      this.#offer(`${NOTICES[hunk.kind]} at ${basename(document.uri.fsPath)}:${hunk.range.start.line + 1}`, hunk.id);
+  /** @param {Caret.Review} review */
+  told({ hunks, conflicts = 0, notice, warning }) {
+    [this.list, this.conflicts, this.#warning] = [hunks, conflicts, warning];
+    this.isStale = hunks.length > 0;
+    if (hunks.length === 0) this.draw([]);
+    this.#buffer.host.changed();
+    if (notice) this.#offer(`says: ${notice}`, hunks.find(({ isNew, label }) => isNew && label)?.id);
   }
 
   warnOfConflicts() {
-    const { conflicts } = this;
-    const name = basename(this.#buffer.document.uri.fsPath);
-    if (conflicts > 0) this.#offer(`warns that ${name} has ${conflicts} open conflict${conflicts > 1 ? "s" : ""}`);
+    if (this.#warning) this.#offer(`warns that ${this.#warning}`);
   }
 
   /** @param {Caret.Hunk[]} hunks */
@@ -102,7 +92,7 @@ class Hunks {
       const place = { range: extent(document, hunk), hoverMessage: hover(hunk) };
       const preview = hunk.other.replace(/\s+/g, " ").trim();
       const contentText = `⇐ ${preview.length > PREVIEW_LENGTH ? `${preview.slice(0, PREVIEW_LENGTH)}…` : preview || "(nothing)"}`;
-      if (NOTICES[hunk.kind]) conflicts.push({ ...place, renderOptions: { after: { contentText } } });
+      if (hunk.label) conflicts.push({ ...place, renderOptions: { after: { contentText } } });
       else if (hasSigns) changes.push(place);
     }
     for (const { editor } of views) {
@@ -125,4 +115,4 @@ class Hunks {
   }
 }
 
-module.exports = { Hunks, extent };
+module.exports = { Hunks };

@@ -8,8 +8,11 @@ const roundTrip = async () => void (await vscode.commands.executeCommand("noop")
  * @typedef {object} TextEvent
  * @property {readonly vscode.TextDocumentContentChangeEvent[]} changes Empty if only the dirty state changed.
  * @property {boolean} isDirty
- * @property {string} [text] The text afterwards; kept only where it may be needed.
- * @property {"unknown" | "unchecked" | "user" | { change: Caret.Change, expected: string }} author
+ * @property {number} version VS Code's own.
+ * @property {number | undefined} reason Set for an undo or a redo.
+ * @property {Caret.Check} check Of the text afterwards.
+ * @property {string} [text] That text; kept only where it may be needed.
+ * @property {"unknown" | "unchecked" | "user" | "marker" | { change: Caret.Change, expected: string }} author
  */
 
 /**
@@ -50,8 +53,10 @@ class Inbox {
     const { isDirty } = document;
     // The first key in a clean buffer looks like a reload, until the event that follows says that it is dirty.
     const mayBeReload = changes.length > 0 && !isDirty && reason === undefined;
-    const text = mayBeReload || this.isBusy ? document.getText() : undefined;
-    this.#items.push({ changes, isDirty, text, author: mayBeReload ? "unchecked" : "user" });
+    const text = this.isBusy ? document.getText() : undefined;
+    const end = document.lineAt(document.lineCount - 1).range.end;
+    const check = { lines: document.lineCount, length: document.offsetAt(end) };
+    this.#items.push({ changes, isDirty, reason, check, text, version: document.version, author: mayBeReload ? "unchecked" : "user" });
   }
 
   /**

@@ -10,12 +10,14 @@ class Link {
   connection;
   /** @type {Caret.Change[]} The daemon's changes that are not yet applied. */
   queue = [];
-  /** @type {{ baseText: string | undefined, isFirst: boolean } | undefined} An opening that is yet to be sent. */
-  opening;
+  /** @type {Caret.State | undefined} What holds once they are. */
+  state;
+  /** An opening is yet to be sent. */
+  isOpeningDue = false;
+  /** The version of the last opening. */
+  opening = 0;
 
   #applied = 0;
-  /** The version of a reopening, while it is unanswered. What comes meanwhile is the rest of a change on disk. */
-  #reloadVersion = 0;
 
   /** @param {string} uri */
   constructor(uri) {
@@ -24,43 +26,22 @@ class Link {
 
   /** Whether the daemon knows the text that positions from the window now refer to. */
   get isInStep() {
-    return this.connection !== undefined && !this.opening;
+    return this.connection !== undefined && !this.isOpeningDue;
   }
 
-  get isReopening() {
-    return this.#reloadVersion !== 0;
-  }
-
-  /**
-   * @param {import("./connection").Connection | undefined} connection
-   * @param {string | undefined} baseText
-   */
-  connect(connection, baseText) {
+  /** @param {import("./connection").Connection | undefined} connection */
+  connect(connection) {
     this.connection = connection;
-    this.queue = [];
-    this.opening = connection && { baseText, isFirst: true };
+    this.isOpeningDue = connection !== undefined;
+    this.#nextVersion();
   }
 
-  /**
-   * Starts again from a buffer that holds what its file did. Unlike a `didChange`, that can never count twice.
-   * @param {string} baseText
-   */
-  reopen(baseText) {
-    if (this.connection) this.opening = { baseText, isFirst: this.opening?.isFirst ?? false };
-  }
-
-  /**
-   * Sends the opening.
-   * @param {object} params
-   */
-  async open(params) {
-    const { baseText, isFirst } = this.opening ?? {};
-    this.opening = undefined;
+  /** @param {object} params */
+  open(params) {
+    this.isOpeningDue = false;
+    this.opening = this.#nextVersion();
+    const answer = this.request("caret/open", { ...params, version: this.opening });
     this.#applied = 0;
-    const version = this.#nextVersion();
-    this.#reloadVersion = isFirst ? 0 : version;
-    const answer = await this.request("caret/open", { ...params, baseText, version });
-    if (this.#reloadVersion === version) this.#reloadVersion = 0;
     return answer;
   }
 
@@ -77,22 +58,20 @@ class Link {
   /**
    * @param {string} method
    * @param {object} params
+   * @param {import("./connection").Connection | undefined} connection
    */
-  notify(method, params) {
-    this.connection?.notify(method, { applied: this.#applied, ...params });
+  notify(method, params, connection = this.connection) {
+    connection?.notify(method, { textDocument: { uri: this.uri, version: this.version }, applied: this.#applied, ...params });
   }
 
-  /** @param {object[]} contentChanges The user's. */
-  report(contentChanges) {
+  /**
+   * @param {object[]} contentChanges The user's.
+   * @param {Caret.Check} check
+   */
+  report(contentChanges, check) {
     if (!this.isInStep) return;
-    const textDocument = { uri: this.uri, version: this.#nextVersion() };
-    this.notify("textDocument/didChange", { textDocument, contentChanges });
-  }
-
-  /** @param {Caret.Change} change The daemon's. */
-  receive(change) {
-    if (change.version !== this.version) return;
-    this.queue.push(this.version === this.#reloadVersion ? { ...change, source: "disk" } : change);
+    this.#nextVersion();
+    this.notify("textDocument/didChange", { contentChanges, check });
   }
 
   /** The first change of the queue is in the buffer now. */
@@ -104,6 +83,7 @@ class Link {
   /** The daemon sends again what is dropped here. */
   #nextVersion() {
     this.queue = [];
+    this.state = undefined;
     this.version = ++lastVersion;
     return this.version;
   }

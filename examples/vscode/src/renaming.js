@@ -34,8 +34,6 @@ async function followRename(session, buffer, uri) {
   if (isCopied && !(await applyEdits(document, undefined, [{ range: whole, newText: text }]))) {
     return session.warn(`saw that ${news}, but could not move the unsaved text there`);
   }
-  const moved = session.adopt(document, isCopied ? buffer.baseText : undefined);
-  moved.loadedText = loadedText;
 
   const inFront = window.activeTextEditor;
   const shown = window.visibleTextEditors.filter((editor) => editor.document === old);
@@ -45,6 +43,7 @@ async function followRename(session, buffer, uri) {
     const editor = await window.showTextDocument(document, { viewColumn, preview: false, selection: selections[0] });
     editor.selections = selections;
   }
+  const moved = session.adopt(document);
   let last = old.getText();
   if (old.isDirty) {
     await window.showTextDocument(old, { viewColumn: column });

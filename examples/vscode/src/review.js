@@ -1,41 +1,27 @@
 "use strict";
-// The commands that go through hunks. Each asks the daemon for the present ones.
+// The commands that go through hunks. The daemon finds the one that is meant.
 const vscode = require("vscode");
 const { compare } = require("./comparing");
-const { edited, toRange } = require("./edits");
-const { extent } = require("./hunks");
+const { edited, fromPosition, toRange } = require("./edits");
 
 /** @typedef {import("./commands").Target} Target */
 
-/** @param {string} text */
-const tell = (text) => vscode.window.setStatusBarMessage(`caretd has ${text}`, 3000);
-
 /**
- * Makes a command that acts on one hunk: that with the id given, or else the one on the cursor's line. A conflict comes
- * first, and with `kind` may be anywhere.
+ * Makes a command that acts on one hunk: that with the id given, or else the one that the daemon finds from the cursor.
  * @param {(target: Target, hunk: Caret.Hunk) => unknown} action
- * @param {"conflict"} [kind]
+ * @param {{ direction?: "next" | "previous", kinds?: string[] }} search
  */
-const onHunk = (action, kind) => async (/** @type {Target} */ target, /** @type {unknown} */ id) => {
-  const { document, selection } = target.editor;
-  const hunks = (await target.buffer.ask("caret/hunks", {}))?.hunks ?? [];
-  const caret = selection.active;
-  const distance = (/** @type {Caret.Hunk} */ { range }) =>
-    Math.max(
-      0,
-      document.offsetAt(toRange(range).start) - document.offsetAt(caret),
-      document.offsetAt(caret) - document.offsetAt(toRange(range).end),
-    );
-  const found = hunks
-    .filter((hunk) => {
-      if (typeof id === "number") return hunk.id === id;
-      const { start, end } = extent(document, hunk);
-      return kind ? hunk.kind === kind : start.line <= caret.line && caret.line <= end.line;
-    })
-    .sort((a, b) => Number(b.kind === "conflict") - Number(a.kind === "conflict") || distance(a) - distance(b))
-    .at(0);
-  return found ? action(target, found) : tell(`no ${kind ?? "hunk"} here`);
-};
+const onHunk =
+  (action, search = {}) =>
+  async (/** @type {Target} */ target, /** @type {unknown} */ id) => {
+    const { buffer, editor } = target;
+    await buffer.settled();
+    const found =
+      typeof id === "number"
+        ? (await buffer.ask("caret/hunks", {}))?.hunks.find((hunk) => hunk.id === id)
+        : await buffer.ask("caret/findHunk", { position: fromPosition(editor.selection.active), ...search });
+    return found && action(target, found);
+  };
 
 /** @type {(target: Target, hunk: Caret.Hunk) => unknown} */
 const show = ({ editor: { document } }, { kind, range, other }) =>
@@ -48,32 +34,34 @@ const show = ({ editor: { document } }, { kind, range, other }) =>
 /** @type {(use: "current" | "other") => (target: Target, hunk: Caret.Hunk) => unknown} */
 const resolve = (use) => (target, hunk) => target.buffer.ask("caret/resolveHunk", { id: hunk.id, use });
 
-/**
- * Goes to the nearest hunk in that direction, around the end if need be, and shows its other text.
- * @param {1 | -1} direction
- */
-const move = (direction) => async (/** @type {Target} */ target) => {
-  const { buffer, editor } = target;
-  const starts = ((await buffer.ask("caret/hunks", {}))?.hunks ?? []).map(({ range }) => toRange(range).start);
-  if (direction < 0) starts.reverse();
-  const start = starts.find((each) => direction * each.compareTo(editor.selection.active) > 0) ?? starts.at(0);
-  if (!start) return tell("no hunk in this file");
+/** @type {(use: "current" | "other") => (target: Target, id: unknown) => Promise<unknown>} */
+const resolveOnLine = (use) => async ({ buffer, editor }, id) => {
+  await buffer.settled();
+  const which = typeof id === "number" ? { id } : { position: fromPosition(editor.selection.active) };
+  return buffer.ask("caret/resolveHunk", { ...which, use });
+};
+
+/** @type {(target: Target, hunk: Caret.Hunk) => unknown} */
+const visit = ({ editor }, { range }) => {
+  const { start } = toRange(range);
   editor.selections = [new vscode.Selection(start, start)];
   editor.revealRange(new vscode.Range(start, start));
   return vscode.commands.executeCommand("editor.action.showHover", { focus: "noAutoFocus" });
 };
 
+const CONFLICTS = { kinds: ["conflict"] };
+
 /** @type {Record<string, (target: Target, argument: unknown) => unknown>} */
 const reviewCommands = {
-  nextHunk: move(1),
-  previousHunk: move(-1),
+  nextHunk: onHunk(visit, { direction: "next" }),
+  previousHunk: onHunk(visit, { direction: "previous" }),
   showHunk: onHunk(show),
-  keepHunk: onHunk(resolve("current")),
-  takeBackHunk: onHunk(resolve("other")),
+  keepHunk: resolveOnLine("current"),
+  takeBackHunk: resolveOnLine("other"),
   keepAllHunks: ({ buffer }) => buffer.ask("caret/resolveAllHunks", { use: "current", kinds: ["change"] }),
-  showConflict: onHunk(show, "conflict"),
-  takeConflict: onHunk(resolve("other"), "conflict"),
-  dismissConflict: onHunk(resolve("current"), "conflict"),
+  showConflict: onHunk(show, CONFLICTS),
+  takeConflict: onHunk(resolve("other"), CONFLICTS),
+  dismissConflict: onHunk(resolve("current"), CONFLICTS),
 };
 
 module.exports = { reviewCommands };

@@ -1,7 +1,8 @@
 "use strict";
+const { createHash } = require("node:crypto");
 const fs = require("node:fs");
 const vscode = require("vscode");
-const { hasCRLF, matchesFile, unnamedEncoding } = require("./encoding");
+const { matchesFile, ownName } = require("./encoding");
 
 /** VS Code waits 1.5 s for an extension before it saves. If merging takes longer than this, it asks as usual. */
 const MERGE_PATIENCE_MS = 1200;
@@ -9,15 +10,30 @@ const MERGE_PATIENCE_MS = 1200;
 const SAVE_PATIENCE_MS = 5000;
 const LONG_AGO = new Date(1000);
 
-/** @typedef {{ version: number, text: string, encoding?: string }} Writing `encoding` is set if a tool has changed it. */
-/** @type {WeakMap<import("./buffer").Buffer, Writing>} What is about to be written. */
+/** @type {WeakMap<import("./buffer").Buffer, { version?: number, since: number }>} The saves that are under way. */
 const writing = new WeakMap();
 
 /** @param {string} path */
-const stamp = (path) => fs.statSync(path, { throwIfNoEntry: false });
+const stat = (path) => fs.statSync(path, { throwIfNoEntry: false });
+/** @param {vscode.TextDocument} document */
+const stampOf = (document) => stat(document.uri.fsPath)?.ctimeMs;
+/** @param {import("./buffer").Buffer} buffer */
+const isSaving = (buffer) => Date.now() < (writing.get(buffer)?.since ?? 0) + SAVE_PATIENCE_MS;
 
 /**
- * Merges the file into the buffer, and then lets VS Code write over it.
+ * Merges the file into the buffer, and has the daemon guard it. A check that fails has the buffer opened again.
+ * @param {import("./buffer").Buffer} buffer
+ */
+async function merge(buffer) {
+  await buffer.settled();
+  const sha256 = createHash("sha256").update(buffer.document.getText()).digest("hex");
+  const { error } = await buffer.request("caret/refresh", { saving: true, guard: true, check: { sha256 } });
+  await buffer.settled();
+  return error;
+}
+
+/**
+ * Lets VS Code write over a file that is merged.
  *
  * VS Code refuses to save over a file that is newer than the one it read and of another size, and has no call to say
  * that the change is merged. So the file is dated back just before the write. That lifts the check for this one save,
@@ -28,17 +44,15 @@ const stamp = (path) => fs.statSync(path, { throwIfNoEntry: false });
 async function clearTheWay(buffer) {
   const path = buffer.document.uri.fsPath;
   const deadline = Date.now() + MERGE_PATIENCE_MS;
-  const before = stamp(path);
-  await buffer.settled();
-  if (!before || !(await buffer.refresh({ saving: true, guard: true }))) return;
-  await buffer.settled();
-  const { isAttached, loadedText } = buffer;
-  if (!isAttached || loadedText === undefined || Date.now() > deadline) return;
-  if (before.size === new TextEncoder().encode(loadedText).length && buffer.document.encoding === "utf8") return;
-  if (stamp(path)?.ctimeMs !== before.ctimeMs) return;
+  const before = stat(path);
+  if (!before) return;
+  let error = await merge(buffer);
+  if (error?.data?.reason === "outOfSync") error = await merge(buffer);
+  if (error || !buffer.isAttached || Date.now() > deadline) return;
+  if (before.ctimeMs === buffer.readStamp || stat(path)?.ctimeMs !== before.ctimeMs) return;
   fs.utimesSync(path, before.atime, LONG_AGO);
   setTimeout(() => {
-    if (stamp(path)?.mtimeMs === LONG_AGO.getTime()) fs.utimesSync(path, before.atime, before.mtime);
+    if (stat(path)?.mtimeMs === LONG_AGO.getTime()) fs.utimesSync(path, before.atime, before.mtime);
   }, SAVE_PATIENCE_MS);
 }
 
@@ -47,22 +61,16 @@ async function clearTheWay(buffer) {
  * @param {import("./buffer").Buffer} buffer
  */
 async function willSave(buffer) {
-  const { document, form } = buffer;
+  writing.set(buffer, { since: Date.now() });
   if (buffer.isAttached) {
     // Whatever goes wrong here, such as a file that is someone else's, the save goes on under VS Code's own rules.
     const patience = new Promise((resolve) => setTimeout(() => resolve(undefined), MERGE_PATIENCE_MS));
     await Promise.race([clearTheWay(buffer).catch(() => {}), patience]);
   }
-  const found = buffer.isAttached && !buffer.namedEncoding ? unnamedEncoding(document) : undefined;
-  const encoding = form.encoding && found !== form.encoding ? found : undefined;
-  const isCRLF = buffer.isAttached ? hasCRLF(document) : undefined;
-  const text = document.getText();
-  if (isCRLF === undefined || form.hasCRLF === undefined || isCRLF === form.hasCRLF) {
-    writing.set(buffer, { version: document.version, text, encoding });
-    return [];
-  }
-  writing.set(buffer, { version: document.version, text: text.replace(/\r?\n/g, isCRLF ? "\r\n" : "\n"), encoding });
-  return [vscode.TextEdit.setEndOfLine(isCRLF ? vscode.EndOfLine.CRLF : vscode.EndOfLine.LF)];
+  writing.set(buffer, { version: buffer.document.version, since: Date.now() });
+  const { form, readForm } = buffer;
+  if (!buffer.isAttached || !form?.eol || form.eol === readForm?.eol) return [];
+  return [vscode.TextEdit.setEndOfLine(form.eol === "\r\n" ? vscode.EndOfLine.CRLF : vscode.EndOfLine.LF)];
 }
 
 /**
@@ -72,40 +80,39 @@ async function willSave(buffer) {
  * @param {string} encoding
  */
 async function convert(document, encoding) {
-  const { uri } = document;
-  const before = stamp(uri.fsPath);
+  const before = stampOf(document);
   const text = document.getText();
   const bytes = await vscode.workspace.encode(text, { encoding });
   if ((await vscode.workspace.decode(bytes, { encoding })) !== text) throw new Error("it lacks some of the characters");
   const isAsSaved = (await matchesFile(document)) && text === document.getText();
-  if (!isAsSaved || stamp(uri.fsPath)?.ctimeMs !== before?.ctimeMs) throw new Error("it has changed again");
-  fs.writeFileSync(uri.fsPath, bytes);
-  await vscode.workspace.openTextDocument(uri, { encoding });
+  if (!isAsSaved || stampOf(document) !== before) throw new Error("it has changed again");
+  fs.writeFileSync(document.uri.fsPath, bytes);
+  await vscode.workspace.openTextDocument(document.uri, { encoding });
 }
 
 /** @param {import("./buffer").Buffer} buffer */
 function didSave(buffer) {
-  const { document } = buffer;
-  const written = writing.get(buffer);
-  writing.delete(buffer);
+  const { document, form, readForm } = buffer;
   // Keys pressed during the write are not in the file. The daemon then tells what was saved from the file itself.
-  const isExact = written?.version === document.version;
-  const text = written?.text ?? document.getText();
+  const isExact = writing.get(buffer)?.version === document.version;
+  const isRecoded = buffer.isAttached && form && readForm && ownName(form) !== ownName(readForm);
+  const encoding = isRecoded && ownName(form) !== document.encoding ? ownName(form) : undefined;
   buffer.inTurn(() => {
-    buffer.loadedText = buffer.baseText = text;
-    buffer.form = { encoding: unnamedEncoding(document), hasCRLF: hasCRLF(document) };
+    writing.delete(buffer);
+    buffer.link.state = undefined;
+    buffer.wasRead(!document.isDirty);
+    buffer.readForm = buffer.form;
     buffer.hunks.warnOfConflicts();
-    const encoding = written?.encoding;
-    if (encoding && encoding !== document.encoding) {
+    if (encoding) {
       buffer.leave("its encoding is changing");
       convert(document, encoding)
         .catch((error) => buffer.host.warn(`could not keep ${document.uri.fsPath} in ${encoding}: ${error.message}`))
         .then(() => buffer.host.attach(buffer));
-    } else if (buffer.leftBecause) buffer.host.attach(buffer);
+    } else if (!buffer.link.connection) buffer.host.attach(buffer);
     else if (!buffer.isInStep) return;
-    else if (isExact) buffer.link.notify("textDocument/didSave", { textDocument: { uri: buffer.uri } });
-    else buffer.refresh({ guard: false });
+    else if (isExact) buffer.link.notify("textDocument/didSave", {});
+    else buffer.request("caret/refresh", { guard: false });
   });
 }
 
-module.exports = { didSave, willSave };
+module.exports = { didSave, isSaving, stampOf, willSave };

@@ -2,18 +2,11 @@
 const vscode = require("vscode");
 const { Buffer } = require("./buffer");
 const { Connection } = require("./connection");
-const { encodingName, isMisread, matchesFile } = require("./encoding");
-const { outlived } = require("./history");
-const { followRename } = require("./renaming");
+const { matchesFile } = require("./encoding");
+const { followRename, tabsOf } = require("./renaming");
 
-/** The wait before reconnecting doubles from the first of these to the second. */
-const RETRY_MS = { first: 250, longest: 30_000 };
-/** A connection that lasts this long ends an outage, so that losing it is worth a new message. */
-const STEADY_MS = 5000;
 /** Warnings that the status keeps. */
 const WARNING_LIMIT = 100;
-/** Makes this window one author, through reconnecting and through a restart of the daemon. */
-const SESSION = `vscode-${process.pid}-${Date.now()}`;
 
 /**
  * A notification would make a link of [a](b), and a link can run a command.
@@ -31,11 +24,10 @@ class Session {
   warnings = [];
 
   /** @type {Connection | undefined} */
-  #connection;
-  /** @type {number | undefined} The next retry, or else the moment at which the connection counts as steady. */
-  #timer;
-  #failures = 0;
-  #isReady = false;
+  connection;
+
+  /** @type {(() => void) | undefined} Takes away the notice that there is no connection. */
+  #endNotice;
   #renaming = Promise.resolve();
 
   /** @param {() => void} changed Called when the status may have changed. */
@@ -71,8 +63,12 @@ class Session {
   }
 
   async allHunks() {
-    const answer = this.#isReady ? await this.#connection?.request("caret/allHunks", {}) : undefined;
-    return answer?.result?.documents ?? [];
+    return (await this.connection?.request("caret/allHunks", {}))?.result?.documents ?? [];
+  }
+
+  /** @param {vscode.Uri} uri */
+  hasAttached(uri) {
+    return this.buffers.get(uri.toString())?.isAttached ?? false;
   }
 
   /** @param {vscode.TextDocument | undefined} document */
@@ -87,19 +83,14 @@ class Session {
     for (const buffer of this.buffers.values()) {
       buffer.show(editors.filter(({ document }) => document === buffer.document));
     }
-    if (this.buffers.size > 0 && !this.#connection && !this.#timer) this.#connect();
     this.changed();
   }
 
-  /**
-   * @param {vscode.TextDocument} document
-   * @param {string} [baseText] What its unsaved text was typed on, if that is known.
-   */
-  adopt(document, baseText) {
+  /** @param {vscode.TextDocument} document */
+  adopt(document) {
     const known = this.bufferOf(document);
     if (known) return known;
     const buffer = new Buffer(document, this);
-    buffer.baseText ??= baseText;
     this.buffers.set(buffer.uri, buffer);
     this.attach(buffer);
     return buffer;
@@ -107,11 +98,8 @@ class Session {
 
   /** @param {Buffer} buffer */
   attach(buffer) {
-    const { document } = buffer;
-    buffer.encoding = document.encoding;
-    buffer.namedEncoding = encodingName(document);
-    if (isMisread(document)) buffer.leave("it is not UTF-8; use Reopen with Encoding");
-    else if (this.#isReady) buffer.connect(this.#connection);
+    buffer.encoding = buffer.document.encoding;
+    buffer.connect(this.connection ?? this.#connect());
   }
 
   /**
@@ -122,64 +110,68 @@ class Session {
     const { document } = buffer;
     buffer.encoding = document.encoding;
     buffer.leave("its encoding is changing");
-    const isSettled = await matchesFile(document).then(Boolean, () => false);
-    if (isSettled && buffer.leftBecause && !document.isClosed) this.attach(buffer);
+    if (!(await matchesFile(document)) || !buffer.leftBecause || document.isClosed) return;
+    buffer.wasRead();
+    this.attach(buffer);
+  }
+
+  /**
+   * A document that an extension has opened outlives its last tab by minutes.
+   * @param {Buffer} buffer
+   */
+  closeIfUnused(buffer) {
+    const { document, front } = buffer;
+    if (buffer.hasLostTab && !document.isDirty && !front && tabsOf(document.uri).length === 0) this.close(buffer);
   }
 
   /** @param {Buffer} buffer */
   close(buffer) {
-    if (buffer.document.getText() === buffer.baseText) buffer.hunks.warnOfConflicts();
+    if (this.buffers.get(buffer.uri) !== buffer) return;
+    this.buffers.delete(buffer.uri);
+    if (buffer.link.state?.saved) buffer.hunks.warnOfConflicts();
     buffer.discard();
     buffer.leave("it is closed");
-    this.buffers.delete(buffer.uri);
   }
 
-  /** @param {boolean} isNewAttempt Whether a failure is news, even during an outage. */
-  reconnect(isNewAttempt) {
-    this.disconnect();
-    if (isNewAttempt) this.#failures = 0;
-    if (this.buffers.size > 0) this.#connect();
+  /** @param {boolean} isAnotherProgram Whether the settings have changed. */
+  reconnect(isAnotherProgram) {
+    if (isAnotherProgram) this.disconnect();
+    if (!this.connection) this.#setFault(undefined);
+    this.connection?.notify("caret/reconnect", {});
+    for (const buffer of this.buffers.values()) if (!buffer.link.connection) this.attach(buffer);
   }
 
   disconnect() {
-    clearTimeout(this.#timer);
-    this.#connection?.close();
-    this.#connection = this.#timer = undefined;
-    this.#isReady = false;
-    for (const buffer of this.buffers.values()) {
-      if (buffer.isAttached) outlived.set(buffer.uri, { from: buffer.connectedAt, to: Date.now() });
-      buffer.connect(undefined);
-    }
+    this.connection?.close();
+    this.connection = undefined;
+    for (const buffer of this.buffers.values()) buffer.connect(undefined);
   }
 
-  async #connect() {
+  #connect() {
     const connection = new Connection(
       this.program,
       (message) => this.#hear(message),
-      (reason) => this.#lose(reason),
+      (reason) => {
+        this.disconnect();
+        this.#setFault(`not merging changes: ${reason}`);
+      },
     );
-    this.#connection = connection;
-    const answer = connection.request("initialize", {
+    this.connection = connection;
+    const params = {
       clientInfo: { name: "vscode", version: vscode.version },
       capabilities: { experimental: { caret: {} } },
-      initializationOptions: { watchFiles: true, hunks: true, session: SESSION },
-    });
-    connection.notify("initialized", {});
-    const { result, error } = await answer;
-    if (error) this.#lose(error.message);
-    if (!result || connection !== this.#connection) return;
-    this.fault = undefined;
-    this.#isReady = true;
-    this.#timer = setTimeout(() => {
-      this.#failures = 0;
-    }, STEADY_MS);
-    for (const buffer of this.buffers.values()) this.attach(buffer);
-    this.changed();
+      initializationOptions: { hunks: true },
+    };
+    connection.request("initialize", params).then(({ result }) => result && this.#setFault(undefined));
+    return connection;
   }
 
   /** @param {Caret.Notification} message */
   #hear(message) {
-    if (message.method === "window/showMessage") return this.warn(`says: ${message.params.message}`);
+    if (message.method === "window/showMessage") {
+      const { reason, message: text } = message.params;
+      return reason ? this.#setFault(reason === "disconnected" ? text : undefined) : this.warn(`says: ${text}`);
+    }
     if (message.method === "window/logMessage" || message.method === "caret/didChangeFile") return;
     const buffer = this.buffers.get(message.params.uri);
     if (message.method !== "caret/didRenameFile") return buffer?.receive(message);
@@ -190,14 +182,22 @@ class Session {
       .catch((error) => this.warn(`could not follow the renaming of ${buffer.document.uri.fsPath}: ${error}`));
   }
 
-  /** @param {string} reason */
-  #lose(reason) {
-    this.disconnect();
-    this.fault = reason;
-    if (this.buffers.size === 0) return;
-    if (this.#failures === 0) this.warn(`is not connected: ${reason}. Editing and saving go on without it.`);
-    const wait = Math.min(RETRY_MS.first * 2 ** this.#failures++, RETRY_MS.longest);
-    this.#timer = setTimeout(() => this.reconnect(false), wait);
+  /**
+   * A notice of progress is the one kind that an extension can take away again.
+   * @param {string | undefined} fault
+   */
+  #setFault(fault) {
+    if (fault && !this.fault) {
+      const text = `is ${fault}. Editing and saving go on.`;
+      this.warnings = [...this.warnings, `caretd ${text}`].slice(-WARNING_LIMIT);
+      const options = { location: vscode.ProgressLocation.Notification, title: notice(text), cancellable: true };
+      const ended = new Promise((resolve) => {
+        this.#endNotice = () => resolve(undefined);
+      });
+      vscode.window.withProgress(options, () => ended);
+    }
+    if (!fault) this.#endNotice?.();
+    this.fault = fault;
     this.changed();
   }
 }

@@ -138,7 +138,28 @@ class View {
       this.#wasWhole = this.#screen.top === 0 && this.#screen.showsEnd;
     }
     this.isStale = this.#isDisplaced = true;
-    if (!changed) return;
+    if (changed) this.#highlight(changed);
+  }
+
+  /**
+   * Shows what an undo or a redo has changed, if that is not where the cursor is.
+   * @param {vscode.Range[]} changed
+   */
+  point(changed) {
+    const { editor } = this;
+    if (!editor) return;
+    const isNear = (/** @type {vscode.Range} */ { start, end }) =>
+      editor.selections.some(({ active }) => start.line <= active.line && active.line <= end.line);
+    const far = changed.filter((range) => !isNear(range));
+    if (far.length === 0) return;
+    this.#highlight(changed);
+    editor.revealRange(far[0], vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    const more = far.length > 1 ? ` and in ${far.length - 1} more places` : "";
+    vscode.window.setStatusBarMessage(`caretd: that changed line ${far[0].start.line + 1}${more}`, 5000);
+  }
+
+  /** @param {vscode.Range[]} changed */
+  #highlight(changed) {
     this.editor?.setDecorations(highlight, changed);
     clearTimeout(this.#highlightTimer);
     this.#highlightTimer = setTimeout(() => this.editor?.setDecorations(highlight, []), HIGHLIGHT_MS);

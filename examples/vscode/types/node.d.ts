@@ -1,13 +1,10 @@
 // What this extension uses of Node.js, declared here so that checking it needs nothing from npm.
 declare function setTimeout(action: () => void, milliseconds: number): number;
 declare function clearTimeout(timer: number | undefined): void;
-declare const process: { env: Record<string, string | undefined>; pid: number };
-declare class TextEncoder {
-  encode(text: string): Uint8Array;
-}
+declare const process: { env: Record<string, string | undefined> };
 
-declare module "node:buffer" {
-  function isUtf8(bytes: Uint8Array): boolean;
+declare module "node:crypto" {
+  function createHash(name: string): { update(text: string): { digest(form: "hex"): string } };
 }
 
 declare module "node:child_process" {

@@ -14,6 +14,13 @@ declare module "vscode" {
   }
   enum TextEditorRevealType {
     AtTop,
+    InCenterIfOutsideViewport,
+  }
+  enum TextDocumentChangeReason {
+    Undo,
+  }
+  enum ProgressLocation {
+    Notification,
   }
   enum TextEditorSelectionChangeKind {
     Keyboard,
@@ -96,7 +103,7 @@ declare module "vscode" {
   class TabInputText {
     readonly uri: Uri;
   }
-  type Tab = { input: unknown; group: TabGroup };
+  type Tab = { input: unknown; isDirty: boolean; group: TabGroup };
   type TabGroup = { tabs: readonly Tab[]; viewColumn: number };
   class WorkspaceEdit {
     replace(uri: Uri, range: Range, text: string): void;
@@ -121,7 +128,7 @@ declare module "vscode" {
     readonly isDirty: boolean;
     readonly isClosed: boolean;
     readonly lineCount: number;
-    getText(): string;
+    getText(range?: Range): string;
     lineAt(line: number): { lineNumber: number; firstNonWhitespaceCharacterIndex: number; range: Range };
     offsetAt(position: Position): number;
     positionAt(offset: number): Position;
@@ -200,6 +207,7 @@ declare module "vscode" {
       after?: { color: ThemeColor; margin: string };
     }): DecorationType;
     function setStatusBarMessage(text: string, until: number | PromiseLike<unknown>): Disposable;
+    function withProgress(options: { title: string }, task: () => PromiseLike<unknown>): PromiseLike<unknown>;
     function showInformationMessage(text: string): PromiseLike<unknown>;
     function showWarningMessage(text: string, ...choices: string[]): PromiseLike<string | undefined>;
     function showQuickPick<Item>(

@@ -52,16 +52,19 @@ local subcommands = {
   reconnect = session.reconnect,
   detach = function()
     vim.b.caretd = false
-    session.refuse(api.nvim_get_current_buf(), "b:caretd is false")
+    local doc = session.documents[api.nvim_get_current_buf()]
+    if doc then
+      doc:close("b:caretd is false")
+    end
   end,
   next = function()
-    review.move(1)
+    review.show("next")
   end,
   previous = function()
-    review.move(-1)
+    review.show("previous")
   end,
   show = function()
-    review.show()
+    review.show("here")
   end,
   keep = function(argument)
     review.resolve("current", argument)
@@ -72,7 +75,7 @@ local subcommands = {
   diff = review.diff,
   list = review.list,
   conflict = function()
-    review.show("conflict")
+    review.show("here", "conflict")
   end,
   take = function(argument)
     review.resolve("other", argument, "conflict")
@@ -119,7 +122,7 @@ function M.complete(lead, line)
     return vim.fn.getcompletion(lead, "shellcmd")
   end
   local choices = {
-    keep = { "all" },
+    keep = { "all", "everywhere" },
     takeback = { "all" },
     recover = { "diff", "decline" },
     take = { "all" },

@@ -3,7 +3,8 @@
 --- Milliseconds between looks at whether held messages can be handled.
 local HOLD_MS = 30
 
----@alias caretd.Answer fun(result: any, error: {message: string, data?: {reason: string}}?)
+---@alias caretd.Error {message: string, data?: {reason: string}}
+---@alias caretd.Answer fun(result: any, error: caretd.Error?)
 
 ---@class caretd.Listener
 ---@field notification fun(method: string, params: table)
@@ -50,7 +51,7 @@ function Connection.start(command, listener)
   self.process = vim.system(command, { stdin = true, stdout = on_output, detach = true }, function(exit)
     vim.schedule(function()
       local said = vim.trim(exit.stderr or ""):gsub("^caretd[^:]*: ", "")
-      self:close(said ~= "" and said or "the daemon has gone")
+      self:close(said ~= "" and said or "the program has ended")
     end)
   end)
   self.hold, self.is_open = assert(vim.uv.new_timer()), true

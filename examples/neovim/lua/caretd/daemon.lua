@@ -1,59 +1,27 @@
---- The one connection of this Neovim, and the tries at another when that is lost.
+--- The one `caretd connect` of this Neovim. That finds a daemon, and another when it goes.
 local api = vim.api
 local config = require("caretd.config")
 local Connection = require("caretd.connection")
 local messages = require("caretd.messages")
 local M = {}
 
---- Milliseconds before each further try at the daemon. The last is repeated.
-local RETRY_MS = { 100, 500, 2000, 5000, 15000 }
---- A connection that ends sooner than this continues the outage before it.
-local STEADY_MS = 10000
 --- How long keys wait to hear where the cursor went. After that it stays where the edits left it.
 local SETTLE_MS = 500
---- Makes this Neovim one author, through reconnecting and through a restart of the daemon.
-local SESSION = ("neovim-%d-%d"):format(vim.uv.os_getpid(), os.time())
-
----@class caretd.DaemonListener
----@field hear fun(method: string, params: table) takes a notification
----@field is_settled fun(): boolean whether no answer is awaited that moves a cursor
----@field lost fun()
----@field connect fun() called when the daemon has answered, and when it is time for another try
 
 ---@type caretd.Connection?
 local connection
-local outage = { tries = 0, reason = nil } ---@type {tries: integer, reason: string?}
---- Whether the last word to the user was that nothing is merged.
-local is_outage_shown = false
-local retry = assert(vim.uv.new_timer())
 
---- Set while it is connected.
+--- Set by the session.
+---@type {hear: fun(method: string, params: table), is_settled: (fun(): boolean), lost: fun(reason: string)}
+M.listener = nil
+--- Set once a daemon has answered.
 ---@type string?
 M.version = nil
+--- Why the program is not running, once the user has been told.
+---@type string?
+M.fault = nil
 ---@type string[]
 M.command_names = {}
-
---- Nil until the daemon has answered.
----@return caretd.Connection?
-function M.connection()
-  return M.version and connection or nil
-end
-
----@return string?
-function M.outage_reason()
-  return outage.reason
-end
-
---- The next failure is news again.
-function M.forget_outage()
-  outage.tries = 0
-  is_outage_shown = false
-end
-
-function M.stop_retrying()
-  retry:stop()
-end
-
 --- Set while the text being typed is to be copied to the other lines of a Visual block.
 M.is_block_insert = false
 
@@ -66,77 +34,72 @@ local function is_busy()
     or (M.is_block_insert and mode ~= "n")
 end
 
----@param listener caretd.DaemonListener
 ---@param reason string
----@param lived integer milliseconds
-local function lose(listener, reason, lived)
-  connection = nil
-  M.version = nil
-  listener.lost()
-  if vim.v.exiting ~= vim.NIL then
-    return
+local function lose(reason)
+  connection, M.version = nil, nil
+  M.listener.lost(reason)
+  if not M.fault and vim.v.exiting == vim.NIL then
+    messages.warn(("not merging changes: %s; see :Caretd reconnect"):format(reason))
   end
-  outage = { tries = lived >= STEADY_MS and 1 or outage.tries + 1, reason = reason }
-  if not is_outage_shown then
-    is_outage_shown = true
-    messages.warn("not merging changes for now: " .. reason)
-  end
-  retry:start(RETRY_MS[math.min(outage.tries, #RETRY_MS)], 0, vim.schedule_wrap(listener.connect))
+  M.fault = reason
 end
 
----@param started caretd.Connection
----@param listener caretd.DaemonListener
-local function greet(started, listener)
-  local capabilities = { general = { positionEncodings = { "utf-8" } }, experimental = { caret = vim.empty_dict() } }
-  local params = {
-    clientInfo = { name = "caretd.nvim" },
-    capabilities = capabilities,
-    initializationOptions = { watchFiles = true, hunks = true, session = SESSION },
-  }
-  started:request("initialize", params, function(result, fault)
-    M.version = assert(result, fault and fault.message).serverInfo.version
-    M.command_names = result.capabilities.experimental.caret.commands
-    outage.reason = nil
-    listener.connect()
-    -- A daemon that dies of the buffers never answers this.
-    started:request("caret/status", vim.empty_dict(), function()
-      if is_outage_shown then
-        is_outage_shown = false
-        messages.tell("merging changes again")
-      end
-    end)
-  end)
-  started:notify("initialized", vim.empty_dict())
-end
-
---- Begins to connect, unless that has been done.
----@param listener caretd.DaemonListener
----@return boolean false if the program cannot be run
-function M.start(listener)
+--- Runs the program, unless it is running.
+---@return boolean false if it cannot be run
+function M.start()
   if connection then
     return true
   end
-  local command = config.command("connect")
-  local began = vim.uv.now()
+  local command = config.command("connect", "--reconnect")
   local ok, started = pcall(Connection.start, command, {
-    notification = listener.hear,
+    notification = M.listener.hear,
     is_busy = is_busy,
     after_batch = function()
-      if connection and not listener.is_settled() then
-        connection:wait(SETTLE_MS, listener.is_settled)
-      end
+      M.wait(SETTLE_MS, M.listener.is_settled)
     end,
-    closed = function(reason)
-      lose(listener, reason, vim.uv.now() - began)
-    end,
+    closed = lose,
   })
-  if ok then
-    connection = started
-    greet(started, listener)
-  else
-    lose(listener, "cannot run " .. command[1], 0)
+  if not ok then
+    lose("cannot run " .. command[1])
+    return false
   end
-  return connection ~= nil
+  connection = started
+  local capabilities = { general = { positionEncodings = { "utf-8" } }, experimental = { caret = vim.empty_dict() } }
+  local params = { clientInfo = { name = "caretd.nvim" }, capabilities = capabilities }
+  params.initializationOptions = { hunks = true }
+  started:request("initialize", params, function(result, fault)
+    M.version, M.fault = assert(result, fault and fault.message).serverInfo.version, nil
+    M.command_names = result.capabilities.experimental.caret.commands
+  end)
+  return true
+end
+
+---@param method string
+---@param params table
+---@param answer? caretd.Answer
+function M.request(method, params, answer)
+  if connection then
+    connection:request(method, next(params) and params or vim.empty_dict(), answer)
+  elseif answer then
+    answer(nil, { message = "not connected; see :Caretd reconnect", data = { reason = "disconnected" } })
+  end
+end
+
+---@param method string
+---@param params table
+function M.notify(method, params)
+  if connection then
+    connection:notify(method, params)
+  end
+end
+
+--- Handles messages, but no keys, until `done` or for at most that many milliseconds.
+---@param milliseconds integer
+---@param done fun(): boolean
+function M.wait(milliseconds, done)
+  if connection and not done() then
+    connection:wait(milliseconds, done)
+  end
 end
 
 return M

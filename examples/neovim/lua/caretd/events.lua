@@ -1,7 +1,7 @@
 --- From Neovim's autocommands to the session.
 local api = vim.api
 local daemon = require("caretd.daemon")
-local hunks = require("caretd.hunks")
+local File = require("caretd.file")
 local messages = require("caretd.messages")
 local requests = require("caretd.requests")
 local session = require("caretd.session")
@@ -28,7 +28,7 @@ end
 ---@param buf integer
 local function warn_of_conflicts(buf)
   local doc = session.document(buf)
-  local warning = doc and hunks.conflict_warning(doc)
+  local warning = doc and doc.review.warning
   if warning then
     -- After Neovim's own message, which would cover it.
     vim.schedule(function()
@@ -47,14 +47,16 @@ function M.listen()
     api.nvim_create_autocmd(events, { group = group, callback = callback })
   end
 
-  local reading = {} ---@type table<integer, boolean>
+  --- When each reading that is under way began.
+  local reading = {} ---@type table<integer, integer>
   on("BufReadPre", function(event)
-    reading[event.buf] = true
+    reading[event.buf] = File.now()
   end)
   on({ "BufReadPost", "BufNewFile" }, function(event)
-    -- Plugins raise these events too, without reading anything.
-    if reading[event.buf] or not session.file(event.buf) then
-      session.track(event.buf)
+    -- Plugins raise these events too, without reading anything. Text from a swap file may stem from an older file.
+    local doc = session.documents[event.buf]
+    if reading[event.buf] or not (doc and doc.is_open) then
+      session.track(event.buf, not vim.bo[event.buf].modified and reading[event.buf] or nil)
     end
     reading[event.buf] = nil
   end)
@@ -71,7 +73,7 @@ function M.listen()
       if options.fixendofline and not options.endofline and not options.binary then
         options.endofline = true
       end
-      session.track(event.buf, true)
+      session.track(event.buf, File.now(), true)
     end
     warn_of_conflicts(event.buf)
   end)
@@ -79,15 +81,15 @@ function M.listen()
     group = group,
     pattern = "swapfile",
     callback = function()
-      if not vim.bo.swapfile then
-        session.reopen(api.nvim_get_current_buf())
+      local doc = session.document(api.nvim_get_current_buf())
+      if doc and not vim.bo.swapfile then
+        doc:open()
       end
     end,
   })
   on("FileWritePre", function(event)
-    if is_own_file(event) and session.file(event.buf) then
-      session.forget(event.buf)
-      session.refuse(event.buf, "a part of it was written over its file")
+    if is_own_file(event) and session.documents[event.buf] then
+      session.documents[event.buf]:close("a part of it was written over its file")
     end
   end)
   on("BufFilePost", function(event)
@@ -114,7 +116,7 @@ function M.listen()
       warn_of_conflicts(event.buf)
     end
     -- :edit! unloads too, and reads again at once.
-    reading[event.buf] = true
+    reading[event.buf] = File.now()
     vim.schedule(function()
       reading[event.buf] = nil
       if not api.nvim_buf_is_loaded(event.buf) then
@@ -123,7 +125,7 @@ function M.listen()
     end)
   end)
   on({ "CursorMoved", "CursorMovedI", "ModeChanged", "WinScrolled", "WinClosed", "BufWinEnter" }, function()
-    for _, doc in pairs(session.documents()) do
+    for _, doc in pairs(session.documents) do
       doc:report_soon()
     end
   end)

@@ -1,7 +1,6 @@
 --- A file's entries in the journal, and unsaved text that a crash left there.
 local api = vim.api
 local messages = require("caretd.messages")
-local recovery = require("caretd.recovery")
 local scratch = require("caretd.scratch")
 local requests = require("caretd.requests")
 local session = require("caretd.session")
@@ -32,8 +31,7 @@ function M.show()
   end
   local lines = { KEYS }
   for _, entry in ipairs(answer.entries) do
-    local who = vim.fn.strtrans(entry.source .. (entry.author and (" (%s)"):format(entry.author) or ""))
-    table.insert(lines, ("%s  %-28s +%d -%d"):format(messages.time(entry.time), who, entry.added, entry.removed))
+    table.insert(lines, entry.row)
   end
   local list = scratch.open("below", "history of " .. messages.name(buf), table.concat(lines, "\n"))
   api.nvim_win_set_cursor(0, { 2, 0 })
@@ -82,7 +80,7 @@ function M.recover(argument)
   end
   local doc = session.document(buf)
   if doc and #answer.texts > 1 then
-    recovery.offer(doc)
+    doc:offer_recovery()
   end
 end
 

@@ -19,9 +19,8 @@ function M.status(buf)
   buf = (buf or 0) == 0 and vim.api.nvim_get_current_buf() or assert(buf)
   local reason = require("caretd.session").why_detached(buf)
   local doc = require("caretd.session").document(buf)
-  local list = doc and doc.hunks or {}
-  local conflicts = require("caretd.hunks").count(list, "conflict")
-  return { attached = reason == nil, conflicts = conflicts, hunks = #list, reason = reason }
+  local review = doc and doc.review or { hunks = {} }
+  return { attached = reason == nil, conflicts = review.conflicts or 0, hunks = #review.hunks, reason = reason }
 end
 
 return M

@@ -36,10 +36,4 @@ function M.name(buf)
   return vim.fs.basename(vim.api.nvim_buf_get_name(buf))
 end
 
----@param milliseconds integer since 1970
----@return string
-function M.time(milliseconds)
-  return vim.fn.strftime("%Y-%m-%d %H:%M:%S", math.floor(milliseconds / 1000))
-end
-
 return M

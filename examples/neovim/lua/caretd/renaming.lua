@@ -15,7 +15,7 @@ function M.rename(doc, path, reopen)
   if is_taken then
     return messages.warn(("%s was renamed to %s, which another buffer has"):format(unpack(names)))
   end
-  doc:flush(true)
+  doc:flush()
   api.nvim_buf_call(doc.buf, function()
     vim.cmd("silent keepalt file " .. vim.fn.fnameescape(path))
   end)

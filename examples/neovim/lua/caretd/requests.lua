@@ -1,7 +1,6 @@
 --- Requests that the user has made. Most hold the keys until they are answered.
 local api = vim.api
 local daemon = require("caretd.daemon")
-local hunks = require("caretd.hunks")
 local messages = require("caretd.messages")
 local session = require("caretd.session")
 local M = {}
@@ -25,12 +24,9 @@ function M.await(send, milliseconds)
     fault = error and error.message
     reason = error and error.data and error.data.reason
   end)
-  local connection = daemon.connection()
-  if connection then
-    connection:wait(milliseconds or ANSWER_MS, function()
-      return is_done and session.is_settled()
-    end)
-  end
+  daemon.wait(milliseconds or ANSWER_MS, function()
+    return is_done and session.is_settled()
+  end)
   return result, fault, reason
 end
 
@@ -40,29 +36,26 @@ end
 ---@param params table
 ---@return any
 function M.ask(buf, method, params)
-  local connection = daemon.connection()
   local doc = buf and session.document(buf)
   if buf and not doc then
     return messages.warn("this buffer is not attached: " .. session.why_detached(buf))
-  elseif not connection then
-    return messages.warn("not connected; see :Caretd reconnect")
   end
-  local result, fault = M.await(function(answer)
+  local result, fault, reason = M.await(function(answer)
     if doc then
       doc:report()
       doc:request(method, params, answer)
-    else
-      connection:request(method, next(params) and params or vim.empty_dict(), answer)
+    elseif daemon.start() then
+      daemon.request(method, params, answer)
     end
   end)
-  return fault and messages.warn(fault) or result
+  return fault and (reason == "unknownHunk" and messages.tell or messages.warn)(fault) or result
 end
 
 --- Takes back what was typed here and not saved, in every editor that shares it.
 ---@param buf integer
 function M.discard(buf)
-  local doc = session.documents()[buf]
-  if not doc or not vim.bo[buf].modified then
+  local doc = session.documents[buf]
+  if not doc or not doc.is_open or not vim.bo[buf].modified then
     return
   end
   doc:flush()
@@ -75,18 +68,14 @@ end
 
 --- Closes every document before Neovim exits, so that none counts as crashed, and tells of open conflicts.
 function M.finish()
-  local connection = daemon.connection()
-  if not connection then
-    return
-  end
   ---@param answer caretd.Answer
   local function ping(answer)
-    connection:request("caret/status", vim.empty_dict(), answer)
+    daemon.request("caret/status", {}, answer)
   end
   M.await(ping, EXIT_MS)
   local warnings = {}
-  for buf, doc in pairs(session.documents()) do
-    warnings[#warnings + 1] = hunks.conflict_warning(doc)
+  for buf, doc in pairs(session.documents) do
+    warnings[#warnings + 1] = doc.review.warning
     session.forget(buf)
   end
   M.await(ping, EXIT_MS)

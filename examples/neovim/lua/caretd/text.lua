@@ -45,14 +45,6 @@ function M.clamp(buf, position)
   return M.position(line, line < position.line and length or math.min(position.character, length))
 end
 
---- The byte offset of a position in the text.
----@param buf integer
----@param position lsp.Position
----@return integer
-function M.offset(buf, position)
-  return api.nvim_buf_get_offset(buf, position.line) + position.character
-end
-
 --- An empty file and a single blank line show alike, and differ only in what they would write.
 ---@param buf integer
 ---@return boolean
@@ -64,17 +56,21 @@ function M.ends_with_newline(buf)
     or api.nvim_buf_call(buf, vim.fn.wordcount).bytes > 0
 end
 
----@param lines string[]
----@param ends_with_newline boolean
----@return string
-function M.join(lines, ends_with_newline)
-  return table.concat(lines, "\n") .. (ends_with_newline and "\n" or "")
-end
-
 ---@param buf integer
 ---@return string
 function M.of(buf)
-  return M.join(api.nvim_buf_get_lines(buf, 0, -1, true), M.ends_with_newline(buf))
+  return table.concat(api.nvim_buf_get_lines(buf, 0, -1, true), "\n") .. (M.ends_with_newline(buf) and "\n" or "")
+end
+
+--- By this the daemon sees whether it has the buffer's text.
+---@param buf integer
+---@param is_thorough? boolean
+---@return table
+function M.check(buf, is_thorough)
+  local last = api.nvim_buf_line_count(buf) - 1
+  local length = api.nvim_buf_get_offset(buf, last) + #M.line(buf, last) + (M.ends_with_newline(buf) and 1 or 0)
+  local whole = is_thorough and M.of(buf)
+  return { lines = last + 1, length = length, sha256 = whole and not whole:find("%z") and vim.fn.sha256(whole) or nil }
 end
 
 ---@param byte integer?
@@ -102,74 +98,6 @@ function M.is_utf8(text)
   return true
 end
 
---- Why the daemon would read this text otherwise than Neovim does, if it would.
----@param text string
----@return string?
-function M.fault(text)
-  if text:find("\r", 1, true) then
-    return "it has mixed line ends"
-  end
-  return not M.is_utf8(text) and "it is not valid UTF-8" or nil
-end
-
---- The smallest change from `old` to `new`, which both begin at the start of line `first`.
----@param first integer
----@param old string
----@param new string
----@param hint? integer a byte offset at which the change is taken to start, if it could (an "a" typed into "aa")
----@return lsp.TextDocumentContentChangePartial
-function M.difference(first, old, new, hint)
-  local shortest, head, tail = math.min(#old, #new), 0, 0
-  while head < shortest and old:byte(head + 1) == new:byte(head + 1) do
-    head = head + 1
-  end
-  while tail < shortest and old:byte(#old - tail) == new:byte(#new - tail) do
-    tail = tail + 1
-  end
-  if hint and hint < head and hint + tail >= shortest then
-    head = hint
-  end
-  while head > 0 and (continues(old:byte(head + 1)) or continues(new:byte(head + 1))) do
-    head = head - 1
-  end
-  tail = math.min(tail, shortest - head)
-  while tail > 0 and continues(old:byte(#old - tail + 1)) do
-    tail = tail - 1
-  end
-  local start = M.after(M.position(first, 0), old:sub(1, head))
-  local range = { start = start, ["end"] = M.after(start, old:sub(head + 1, #old - tail)) }
-  return { range = range, text = new:sub(head + 1, #new - tail) }
-end
-
----@param text string
----@return string[]
-local function split(text)
-  return vim.split(text, "\n", { plain = true })
-end
-
---- An edit that reaches the end of the text also decides whether that is a line end, which Neovim keeps as an option.
----@param buf integer
----@param start lsp.Position
----@param text string
-local function replace_tail(buf, start, text)
-  local count = api.nvim_buf_line_count(buf)
-  local ends_with_newline = text:sub(-1) == "\n"
-  local lines = split(ends_with_newline and text:sub(1, -2) or text)
-  if text == "" and start.character == 0 then
-    api.nvim_buf_set_lines(buf, start.line, -1, true, {})
-    ends_with_newline = true
-  elseif start.line == count then
-    api.nvim_buf_set_lines(buf, count, count, true, lines)
-  else
-    local length = #M.line(buf, count - 1)
-    local is_blank = start.line == count - 1 and start.character == length and text == "\n"
-    if not is_blank or vim.bo[buf].endofline then
-      api.nvim_buf_set_text(buf, start.line, start.character, count - 1, length, lines)
-    end
-  end
-  vim.bo[buf].endofline = ends_with_newline
-end
-
 ---@param buf integer
 function M.close_undo_step(buf)
   api.nvim_buf_call(buf, function()
@@ -177,21 +105,20 @@ function M.close_undo_step(buf)
   end)
 end
 
---- Applies ascending edits as one undo step.
+--- Applies a `caret/didChange` as one undo step.
 ---@param buf integer
----@param edits lsp.TextEdit[]
-function M.apply(buf, edits)
+---@param change {edits: lsp.TextEdit[], finalEol: boolean}
+function M.apply(buf, change)
   M.close_undo_step(buf)
-  for index = #edits, 1, -1 do
-    local start, stop, text = edits[index].range.start, edits[index].range["end"], edits[index].newText
-    local last = api.nvim_buf_line_count(buf) - 1
-    local is_tail = stop.line > last
-      or (stop.line == last and stop.character == #M.line(buf, last) and not M.ends_with_newline(buf))
-    if is_tail then
-      replace_tail(buf, start, text)
-    else
-      api.nvim_buf_set_text(buf, start.line, start.character, stop.line, stop.character, split(text))
-    end
+  for index = #change.edits, 1, -1 do
+    local edit = change.edits[index]
+    local start, stop, lines = edit.range.start, edit.range["end"], vim.split(edit.newText, "\n", { plain = true })
+    api.nvim_buf_set_text(buf, start.line, start.character, stop.line, stop.character, lines)
+  end
+  local is_blank = api.nvim_buf_line_count(buf) == 1 and M.line(buf, 0) == ""
+  vim.bo[buf].endofline = change.finalEol or is_blank
+  if is_blank and M.ends_with_newline(buf) ~= change.finalEol then
+    api.nvim_buf_set_lines(buf, 0, -1, true, change.finalEol and { "" } or {})
   end
   M.close_undo_step(buf)
 end

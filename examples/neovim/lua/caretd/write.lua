@@ -10,8 +10,8 @@ local session = require("caretd.session")
 local text = require("caretd.text")
 local M = {}
 
---- How long a save may take, once the daemon has shown that it is there.
-local SAVE_MS = 60000
+--- The daemon begins no write later than this after the command, and Neovim waits a little longer.
+local SAVE_MS, GRACE_MS = 5000, 2000
 
 ---@param path string
 ---@param ignored string events that are not to be raised
@@ -25,53 +25,43 @@ local function write_in_neovim(path, ignored)
   local ok, fault =
     pcall(api.nvim_command, ("write%s %s %s"):format(vim.v.cmdbang == 1 and "!" or "", vim.v.cmdarg, target))
   vim.o.eventignore = before
-  local is_written = (was_modified and not vim.bo.modified) or File.stamp_of(path) ~= stamp
+  local is_written = (was_modified and not vim.bo.modified) or not vim.deep_equal(File.stamp_of(path), stamp)
   return is_written, not ok and (tostring(fault):gsub("^.-Vim%(write%):", "")) or nil
 end
 
---- Merges any change on disk that has yet to arrive, so that Neovim need not ask when it writes.
----@param buf integer
-function M.catch_up(buf)
-  local file, doc = session.file(buf), session.document(buf)
-  if doc then
-    doc:flush(true)
+--- Sends a request with a check of the buffer's text. If that fails, the buffer is opened again, and so is the request.
+---@param doc caretd.Document
+---@param method string
+---@param params table
+---@param milliseconds? integer
+---@return any result, string? fault, string? reason
+function M.ask_checked(doc, method, params, milliseconds)
+  local function ask()
+    doc:flush()
+    params.check = text.check(doc.buf, true)
+    return requests.await(function(answer)
+      doc:request(method, params, answer)
+    end, milliseconds)
   end
-  if file and file:has_changed() then
-    if doc and doc.is_open and not file:holds_base() then
-      requests.await(function(answer)
-        doc:refresh(answer, { saving = true })
-      end)
-    end
-    file:catch_up()
-    local stamp = file:present_stamp()
-    if file:has_changed() and file:holds_base() and stamp == file:present_stamp() then
-      file:acknowledge()
-    end
+  local result, fault, reason = ask()
+  if reason == "outOfSync" and doc.is_open then
+    return ask()
   end
+  return result, fault, reason
 end
 
---- Before Neovim writes.
+--- Before Neovim writes: merges any change on disk that has yet to arrive, so that it need not ask.
 ---@param buf integer
 function M.prepare(buf)
-  M.catch_up(buf)
-  local file = session.file(buf)
-  -- The daemon would read the converted file in the encoding that it had.
-  if file and file:is_converted() then
-    session.reopen(buf)
+  local doc = session.document(buf)
+  if doc then
+    M.ask_checked(doc, "caret/refresh", { saving = true })
   end
-end
-
----@param doc caretd.Document
----@return boolean
-local function suits_daemon(doc)
-  local stat = vim.uv.fs_stat(doc.file.path)
-  return vim.v.cmdarg == ""
-    and not vim.o.backup
-    and vim.o.patchmode == ""
-    and not doc.file:is_converted()
-    and (stat ~= nil and vim.fn.filewritable(doc.file.path) == 1)
-    -- The daemon has only the file to tell it the kind of line end.
-    and (vim.bo.fileformat == "unix" or doc.file.base:find("\n") ~= nil)
+  -- The daemon would read the converted file in the encoding that it had.
+  if doc and (next(doc.file:conversion()) or vim.v.cmdarg ~= "") then
+    doc:close("it is being converted")
+    session.open_soon(doc)
+  end
 end
 
 --- All that Neovim does once it has written a file.
@@ -87,7 +77,6 @@ local function finish(doc, is_quiet)
   if not is_quiet and not vim.o.shortmess:find("W") and vim.fn.strdisplaywidth(line) <= vim.v.echospace then
     vim.cmd.echomsg(vim.fn.string(line))
   end
-  doc:saved_by_daemon()
   api.nvim_exec_autocmds("BufWritePost", { buffer = doc.buf, modeline = false, data = { caretd = true } })
 end
 
@@ -101,29 +90,23 @@ local function write(buf, path)
   -- Inside the inner :write, one failing hook would stop the save.
   api.nvim_exec_autocmds("BufWritePre", { buffer = buf, modeline = false, data = { caretd = true } })
   local doc = session.document(buf)
-  if not doc or not suits_daemon(doc) then
+  if not doc or vim.v.cmdarg ~= "" or vim.o.backup or vim.o.patchmode ~= "" or vim.fn.filewritable(path) ~= 1 then
     M.prepare(buf)
     return write_in_neovim(path, "BufWriteCmd,BufWritePre")
   end
-  if vim.bo.fixendofline and text.of(buf) ~= "" then
-    vim.bo.endofline = true
-  end
-  doc:flush(true)
-  local told = messages.count
-  -- A save that is sent to a daemon that hangs could be carried out at any later time.
-  local is_there = doc.is_open and requests.await(function(answer)
-    doc:request("caret/status", {}, answer)
-  end)
-  if is_there then
-    local is_saved, fault, reason = requests.await(function(answer)
-      doc:request("caret/save", {}, answer)
-    end, SAVE_MS)
-    if is_saved then
-      finish(doc, messages.count > told)
-      return true
-    elseif reason ~= "notText" and vim.v.cmdbang == 0 then
-      return false, ("caretd: %s (add ! to let Neovim write)"):format(fault)
-    end
+  vim.bo.endofline = vim.bo.endofline or vim.bo.fixendofline
+  local told, params = messages.count, doc.file:conversion()
+  local is_converted = next(params) ~= nil
+  params.deadline = File.now() + SAVE_MS
+  local is_saved, fault, reason = M.ask_checked(doc, "caret/save", params, SAVE_MS + GRACE_MS)
+  if is_saved then
+    doc.file.form = doc.file:options()
+    finish(doc, messages.count > told)
+    return true
+  elseif reason == "io" and vim.v.cmdbang == 0 then
+    return false, ("caretd: %s (add ! to let Neovim write)"):format(fault)
+  elseif is_converted then
+    M.prepare(buf)
   end
   return write_in_neovim(path, "BufWriteCmd,BufWritePre")
 end

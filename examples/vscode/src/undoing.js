@@ -1,0 +1,67 @@
+"use strict";
+const vscode = require("vscode");
+const { applyEdits, landings } = require("./edits");
+
+/**
+ * Keeps undo honest. It may take back another program's change far from the cursor, so that is shown. And it may reach the
+ * text that VS Code last saved, and call that clean, though the file has moved on.
+ *
+ * Only an edit makes a buffer dirty, so an empty one is made then. That ends VS Code's own redo, for which this stands in.
+ */
+class Undoing {
+  /** @type {Promise<string | undefined>[]} The texts before each undo in a row. */
+  #undone = [];
+  #buffer;
+  /** Whether `redo` must stand in for VS Code's. */
+  hasOwnRedo = false;
+
+  /** @param {import("./buffer").Buffer} buffer */
+  constructor(buffer) {
+    this.#buffer = buffer;
+  }
+
+  /**
+   * Takes one of the user's changes, before it is reported.
+   * @param {import("./inbox").TextEvent} event
+   */
+  note({ changes, reason }) {
+    const buffer = this.#buffer;
+    const isUndo = reason === vscode.TextDocumentChangeReason.Undo;
+    if (reason === undefined) this.#undone = [];
+    else if (!isUndo) this.#undone.pop();
+    else this.#undone.push(buffer.request("caret/text", {}).then(({ result }) => result?.text));
+    this.#setOwnRedo(this.hasOwnRedo && reason !== undefined);
+    if (reason === undefined) return;
+    const edits = changes.map(({ range, text }) => ({ range, newText: text }));
+    buffer.front?.point(landings(edits.sort((a, b) => a.range.start.compareTo(b.range.start))));
+  }
+
+  /** Makes the buffer dirty by putting a character in its own place. */
+  async markDirty() {
+    const { document, front } = this.#buffer;
+    const length = [...document.getText().slice(0, 2)].at(0)?.length ?? 0;
+    const range = new vscode.Range(document.positionAt(0), document.positionAt(length));
+    const selections = front?.editor?.selections;
+    const isApplied = await applyEdits(document, front?.editor, [{ range, newText: document.getText(range) }]);
+    if (isApplied && selections && front?.editor && selections.some((each) => each.start.compareTo(range.end) <= 0)) {
+      front.editor.selections = selections;
+    }
+    this.#setOwnRedo(isApplied);
+    return isApplied;
+  }
+
+  async redo() {
+    const text = await this.#undone.pop();
+    this.#setOwnRedo(true);
+    if (text !== undefined) await this.#buffer.ask("caret/replace", { text, source: "redo" });
+  }
+
+  /** @param {boolean} isWanted */
+  #setOwnRedo(isWanted) {
+    const was = this.hasOwnRedo;
+    this.hasOwnRedo = isWanted && this.#undone.length > 0;
+    if (was !== this.hasOwnRedo) this.#buffer.host.changed();
+  }
+}
+
+module.exports = { Undoing };

@@ -24,7 +24,8 @@ _caretd() {
 
   case ${COMP_WORDS[1]} in
     serve) options="--socket --idle-timeout --no-journal --trace" ;;
-    connect | stop | hook) options="--socket" ;;
+    connect) options="--reconnect --socket" ;;
+    stop | hook) options="--socket" ;;
     mcp) options="--root --socket" ;;
     run) options="--show --trace" ;;
     rebase) options="--encoding --json" ;;

@@ -46,7 +46,8 @@ fi
 
 case $words[1] in
   serve) _arguments $help $socket $trace '--no-journal[record nothing]' '--idle-timeout=[exit after this long without a client]:seconds' ;;
-  connect | stop | hook) _arguments $help $socket ;;
+  connect) _arguments $help $socket '--reconnect[outlast the daemon]' ;;
+  stop | hook) _arguments $help $socket ;;
   mcp) _arguments $help $socket '*--root=[folder that the agent may touch]:folder:_files -/' ;;
   run) _arguments $help $trace '--show[draw each step]' ':script:_files' ;;
   rebase) _arguments $help $encoding $json ':old file:_files' ':new file:_files' '*:LINE\:COL: ' ;;

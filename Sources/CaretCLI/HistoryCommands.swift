@@ -70,7 +70,9 @@ enum HistoryCommands {
   }
 
   /// Says what has changed, since neither an editor's buffer nor the lack of a change shows in the file.
-  private static func write(_ text: Rope, madeFrom base: Rope?, encoding: FileEncoding? = nil, to file: JournalFile) throws -> Int32 {
+  private static func write(_ text: Rope, madeFrom base: Rope?, encoding: FileEncoding? = nil, to file: JournalFile)
+    throws -> Int32
+  {
     let (outcome, hasChanged) = try file.write(text, madeFrom: base, encoding: encoding)
     let status = try FileCommands.report(outcome, of: file.live(), file.invocation)
     guard !file.invocation.has(.json) else { return status }

@@ -10,7 +10,9 @@ import CaretText
 extension JournalFile {
   /// Merges `text` into the present text, or makes the file again if it is gone. With no `base`, `text` takes the
   /// present one's place. A change of a file that nobody has open is recorded first, so that it can be taken back.
-  func write(_ text: Rope, madeFrom base: Rope?, encoding: FileEncoding? = nil) throws -> (outcome: LiveFile.Outcome, hasChanged: Bool) {
+  func write(_ text: Rope, madeFrom base: Rope?, encoding: FileEncoding? = nil) throws -> (
+    outcome: LiveFile.Outcome, hasChanged: Bool
+  ) {
     var file = try live()
     guard let present = try readIfPresent(&file) else {
       guard base == nil else { throw Failure("\(name) does not exist; caretd restore brings it back") }
@@ -28,7 +30,8 @@ extension JournalFile {
       saving: invocation.has(.save), encoding: encoding)
     guard outcome.revision == nil else { return (outcome, hasChanged: outcome.revision != present.revision) }
     if records && outcome.isSaved {
-      let after = try TextFile(reading: path, as: Decoding(named: encoding.map(\.neededName) ?? file.charset, like: text))
+      let after = try TextFile(
+        reading: path, as: Decoding(named: encoding.map(\.neededName) ?? file.charset, like: text))
       origin.encoding = after.encoding
       try store?.record(before, becoming: Rope(after.text), of: path, origin: origin)
     }

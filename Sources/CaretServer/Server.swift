@@ -47,7 +47,8 @@ package final class Server {
   private(set) lazy var rowCounting = RowCounting(server: self)
   /// In the order that they hear of events.
   private(set) lazy var listeners: [any Listener] = [
-    Notifier(server: self), states, offers, hunkShelf, journaling, files, spelling, otherViews, HunkNotices(server: self),
+    Notifier(server: self), states, offers, hunkShelf, journaling, files, spelling, otherViews,
+    HunkNotices(server: self),
     rowCounting, secrets, sweeper,
   ]
 

@@ -57,7 +57,8 @@ import Testing
   func anEditorOfLinesAndItsDocumentNeverDrift(seed: Int) throws {
     var random = SeededRandom(seed: seed)
     let isDOS = seed % 3 == 0
-    let pieces = ["a", "bb ", "é", "\r", isDOS ? "\r\n" : "\n", isDOS ? "\r\n" : "\n"] + (seed % 2 == 0 ? ["\n", "\r\n"] : [])
+    let pieces =
+      ["a", "bb ", "é", "\r", isDOS ? "\r\n" : "\n", isDOS ? "\r\n" : "\n"] + (seed % 2 == 0 ? ["\n", "\r\n"] : [])
     func some(_ pieces: [String]) -> String {
       (0..<Int.random(in: 0..<7, using: &random)).compactMap { _ in pieces.randomElement(using: &random) }.joined()
     }
@@ -67,12 +68,15 @@ import Testing
     #expect(editor.bytes == Array(shown.utf8) && !editor.isModified, "opening changed \(first.debugDescription)")
     let tool = TestClient(site.daemon)
     for _ in 0..<25 {
-      if Bool.random(using: &random) { try tool.request("caret/replace", ["uri": editor.uri, "text": .string(some(pieces))]) }
+      if Bool.random(using: &random) {
+        try tool.request("caret/replace", ["uri": editor.uri, "text": .string(some(pieces))])
+      }
       if Bool.random(using: &random) {
         let start = Int.random(in: 0...editor.lines.count, using: &random)
         let new = (0..<Int.random(in: 0..<3, using: &random)).map { _ in some(["x", "é", "y\r"]) }
         let finalEol = Int.random(in: 0..<5, using: &random) == 0 ? !editor.hasFinalEol : nil
-        editor.replace(start..<Int.random(in: start...editor.lines.count, using: &random), with: new, finalEol: finalEol)
+        editor.replace(
+          start..<Int.random(in: start...editor.lines.count, using: &random), with: new, finalEol: finalEol)
       }
       try exchange(with: &editor)
       let (live, saved) = try (tool.text(editor.uri), site.text("f"))
@@ -135,17 +139,21 @@ import Testing
     #expect(try save(&editor, ["encoding": "latin1", "eol": "crlf"]) == "io" && site.text("f") == "да\nb\n")
     #expect(try save(&editor, ["encoding": "koi8-r", "eol": "crlf"]) == nil)
     #expect(try site.bytes("f") == [0xC4, 0xC1] + Array("\r\nc\rd\r\n".utf8))
-    #expect(try save(&editor, ["encoding": "utf-16", "bom": true]) == nil && site.bytes("f").starts(with: [0xFE, 0xFF, 4]))
+    #expect(
+      try save(&editor, ["encoding": "utf-16", "bom": true]) == nil && site.bytes("f").starts(with: [0xFE, 0xFF, 4]))
     #expect(editor.text == "да\nc\rd\n" && !editor.isModified)
   }
 
-  @Test(arguments: [
-    ("shift_jis", [0x81, 0x60, 0x5C], ["〜\\", "～\\", "〜¥"]), ("euc-jp", [0xA1, 0xC1], ["〜", "～"]), ("cp437", [0xE6], ["µ", "μ"]),
-  ] as [(String, [UInt8], [String])])
+  @Test(
+    arguments: [
+      ("shift_jis", [0x81, 0x60, 0x5C], ["〜\\", "～\\", "〜¥"]), ("euc-jp", [0xA1, 0xC1], ["〜", "～"]),
+      ("cp437", [0xE6], ["µ", "μ"]),
+    ] as [(String, [UInt8], [String])])
   func eachEditorKeepsItsReadingOfAnOldEncoding(name: String, bytes: [UInt8], readings: [String]) throws {
     for (index, reading) in readings.enumerated() {
       try site.write(bytes + [.lf], to: "f\(index)")
-      let file = try site.open("f\(index)", ["text": .string(reading + "\n"), "modified": false, "encoding": .string(name)])
+      let file = try site.open(
+        "f\(index)", ["text": .string(reading + "\n"), "modified": false, "encoding": .string(name)])
       try file.disk(bytes: bytes + [.lf] + bytes)
       #expect(try Array(file.text.utf8) == Array("\(reading)\n\(reading)".utf8))
       try file.type("x", after: "\n")
@@ -159,14 +167,20 @@ import Testing
     try disk("a = 10\n\nb = 2\n\nc = 30\n\n")
     try exchange(with: &editor)
     func find(_ direction: JSON, from line: Int) throws -> JSON? {
-      try client.request("caret/findHunk", ["uri": editor.uri, "position": at(line, 0), "direction": direction])["firstLine"]
+      try client.request("caret/findHunk", ["uri": editor.uri, "position": at(line, 0), "direction": direction])[
+        "firstLine"]
     }
     #expect(try [0, 4, 5].map { try find("next", from: $0) } == [4, 5, 0])
-    #expect(try [0, 4].map { try find("previous", from: $0) } == [5, 0] && [4, 2].map { try find("here", from: $0) } == [4, 4])
+    #expect(
+      try [0, 4].map { try find("previous", from: $0) } == [5, 0]
+        && [4, 2].map { try find("here", from: $0) } == [4, 4])
     let keep: JSON = ["uri": editor.uri, "use": "current"]
     #expect(client.failure("caret/resolveHunk", keep.adding(["position": at(2, 0)]))?.message == "no hunk on this line")
     try client.request("caret/resolveHunk", keep.adding(["position": at(0, 3)]))
     #expect(try client.request("caret/otherText", ["uri": editor.uri])["text"] == "a = 10\n\nb = 2\n\nc = 3\n\nlast\n")
-    #expect(try client.request("caret/resolveAllHunks", ["use": "current", "kinds": ["change"], "everywhere": true]) == ["resolved": 2])
+    #expect(
+      try client.request("caret/resolveAllHunks", ["use": "current", "kinds": ["change"], "everywhere": true]) == [
+        "resolved": 2
+      ])
   }
 }

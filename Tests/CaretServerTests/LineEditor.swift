@@ -82,7 +82,8 @@ struct LineEditor {
       let (start, end) = try (place("start"), place("end"))
       try #require(end.line < byEdits.count && end.at <= byEdits[end.line].count)
       let joined = try byEdits[start.line][..<start.at] + edit["newText"].text() + byEdits[end.line][end.at...]
-      byEdits[start.line...end.line] = joined.split(separator: .lf, omittingEmptySubsequences: false).map(Array.init)[...]
+      byEdits[start.line...end.line] =
+        joined.split(separator: .lf, omittingEmptySubsequences: false).map(Array.init)[...]
     }
     for swap in try change["lines"].elements().reversed() {
       let new = try swap["lines"].elements().map { try Array($0.text()) }

@@ -37,7 +37,9 @@ import Testing
         daemon?.waitForAnswer()
       }
       daemon?.daemon.wait(milliseconds: 100)
-      for message in daemon.map({ exchange(&$0.inbox, with: []) }) ?? [] { try relay.take(fromDaemon: message.encoded, at: 0) }
+      for message in daemon.map({ exchange(&$0.inbox, with: []) }) ?? [] {
+        try relay.take(fromDaemon: message.encoded, at: 0)
+      }
     }
 
     func editorReads(atMost count: Int = .max) throws {

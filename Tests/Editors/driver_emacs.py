@@ -117,7 +117,9 @@ class Driver(Editor):
 
     def review(self, action: Review) -> None:
         self.press("\x15" if action == "keep everywhere" else "")
-        self.command("caretd-keep-all-hunks" if action.startswith("keep ") else f"caretd-{action.replace(' ', '-')}-hunk")
+        self.command(
+            "caretd-keep-all-hunks" if action.startswith("keep ") else f"caretd-{action.replace(' ', '-')}-hunk"
+        )
 
     def shown_other(self) -> str:
         shown = "(and caretd--preview (overlay-buffer caretd--preview) (overlay-get caretd--preview 'before-string))"

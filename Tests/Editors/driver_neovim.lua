@@ -6,7 +6,9 @@ local warnings = {}
 local notify = vim.notify
 ---@diagnostic disable-next-line: duplicate-set-field
 vim.notify = function(message, level, options)
-  local is_about_hunks = message:find(":Caretd show") or message:find(":Caretd conflict") or message:find(":Caretd recover")
+  local is_about_hunks = message:find(":Caretd show")
+    or message:find(":Caretd conflict")
+    or message:find(":Caretd recover")
   if (level or 0) >= vim.log.levels.WARN and not is_about_hunks then
     table.insert(warnings, message)
   end

@@ -50,7 +50,9 @@ class Day:
         self.stage.rewrite(self.file, self.read)
 
     def git(self) -> None:
-        command = self.chance.choice(["commit -qam more --allow-empty", "checkout -f main", "checkout -f other", "stash"])
+        command = self.chance.choice(
+            ["commit -qam more --allow-empty", "checkout -f main", "checkout -f other", "stash"]
+        )
         self.stage.git(*command.split())
 
     def rest(self) -> None:

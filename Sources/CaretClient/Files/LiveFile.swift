@@ -102,7 +102,9 @@ package struct LiveFile {
     let opening = document.adding(["encoding": charset.map { .string($0.name) } ?? .null])
     let opened = try daemon.request("caret/open", opening)
     let merged = try daemon.request("caret/replace", document.adding(replacement))
-    let converts = ["encoding", "bom"].contains { replacement[$0] != nil && replacement[$0] != opened["file"][$0].value }
+    let converts = ["encoding", "bom"].contains {
+      replacement[$0] != nil && replacement[$0] != opened["file"][$0].value
+    }
     let hasChanged = converts || merged["revision"].value != opened["revision"].value
     if hasChanged { try daemon.request("caret/save", document) }
     return Outcome(conflicts: try merged.conflicts, isSaved: hasChanged)

@@ -97,9 +97,12 @@ package struct Relay {
   /// Throws if that daemon will not do.
   package mutating func take(fromDaemon body: [UInt8], at now: Int) throws {
     switch try Message(JSON(parsing: body)) {
-    case .response(Self.greetingID, let result) where phase == .greeting: return try greeted(with: result.get(), at: now)
+    case .response(Self.greetingID, let result) where phase == .greeting:
+      return try greeted(with: result.get(), at: now)
     case .response(let id, let result):
-      if let key = unanswered.removeValue(forKey: id.encoded)?.opens, case .success = result { buffers[key]?.outlived = nil }
+      if let key = unanswered.removeValue(forKey: id.encoded)?.opens, case .success = result {
+        buffers[key]?.outlived = nil
+      }
     case .notification("caret/didChangeBase", let params):
       guard let key = Field(params).key else { return }
       try buffers[key]?.changeBase(Field(params))
@@ -126,17 +129,22 @@ package struct Relay {
 
   private mutating func open(_ given: JSON, id: JSON, at now: Int) {
     let field = Field(given)
-    guard let key = field.key, let text = try? field["text"].text(), let isModified = try? field["modified"].bool() else {
-      return tell(.response(id: id, .failure(.invalidParams("caret/open needs a uri, a text, and true or false as modified"))))
+    guard let key = field.key, let text = try? field["text"].text(), let isModified = try? field["modified"].bool()
+    else {
+      return tell(
+        .response(id: id, .failure(.invalidParams("caret/open needs a uri, a text, and true or false as modified"))))
     }
     let renamed = renames.removeValue(forKey: key).flatMap { $0.last ?? buffers[$0.from] }?.renamed
     var buffer = (buffers[key]?.isLive == true ? nil : renamed) ?? buffers[key] ?? RelayedBuffer()
     if let applied = try? field["applied"].integer() { buffer.note(applied: applied) }
-    buffer.open(text: Rope(text), version: (try? field["version"].integer(in: Int.min...Int.max)) ?? 0, isModified: isModified)
+    buffer.open(
+      text: Rope(text), version: (try? field["version"].integer(in: Int.min...Int.max)) ?? 0, isModified: isModified)
     defer { buffers[key] = buffer }
     guard phase == .up else { return refuse(id) }
     var params = given
-    if isModified, !buffer.isLive, let base = buffer.base { params = params.setting("baseText", to: .text(base.bytes[...])) }
+    if isModified, !buffer.isLive, let base = buffer.base {
+      params = params.setting("baseText", to: .text(base.bytes[...]))
+    }
     if let times = buffer.outlived {
       params = params.setting("resumes", to: ["from": .int(times.lowerBound), "to": .int(times.upperBound)])
     }
@@ -170,7 +178,9 @@ package struct Relay {
   }
 
   private mutating func show(_ message: String, type: JSON, reason: JSON) {
-    tell(.notification(method: "window/showMessage", params: ["type": type, "message": .string(message), "reason": reason]))
+    tell(
+      .notification(
+        method: "window/showMessage", params: ["type": type, "message": .string(message), "reason": reason]))
   }
 
   private mutating func tell(_ message: Message) { toEditor.append(message.json.encoded, framing: framing) }
@@ -180,5 +190,7 @@ package struct Relay {
 
 extension Field {
   /// The bytes of the URI that these params are about.
-  fileprivate var key: [UInt8]? { (try? (self["textDocument"].isPresent ? self["textDocument"] : self)["uri"].text()).map(Array.init) }
+  fileprivate var key: [UInt8]? {
+    (try? (self["textDocument"].isPresent ? self["textDocument"] : self)["uri"].text()).map(Array.init)
+  }
 }

@@ -4,7 +4,9 @@ import CaretSystem
 /// `caretd connect --reconnect`: moves a `Relay`'s bytes, and finds it a daemon for as long as the editor is there.
 package struct RelayLoop {
   /// The waits before each further try. The last is repeated.
-  private static let pauses: [Duration] = [.milliseconds(100), .milliseconds(500), .seconds(2), .seconds(5), .seconds(15)]
+  private static let pauses: [Duration] = [
+    .milliseconds(100), .milliseconds(500), .seconds(2), .seconds(5), .seconds(15),
+  ]
   /// A connection that ends sooner than this continues the outage before it.
   private static let steady = Duration.seconds(10)
   /// A daemon that owes an answer and says nothing for this long is given up.

@@ -40,7 +40,9 @@ struct RelayedBuffer {
 
   /// Takes a `caret/didChangeBase`.
   mutating func changeBase(_ params: Field) throws {
-    guard try params["opening"].integer(in: Int.min...Int.max) == opening, let old = exchange(&latest, with: nil) else { return }
+    guard try params["opening"].integer(in: Int.min...Int.max) == opening, let old = exchange(&latest, with: nil) else {
+      return
+    }
     let (change, applied) = (params["change"], try params["applied"].integer())
     let start = try change["start"].integer(in: 0...old.count)
     let end = try change["end"].integer(in: start...old.count)

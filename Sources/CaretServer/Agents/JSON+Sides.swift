@@ -9,7 +9,9 @@ extension JSON {
   static func sides(of conflicts: [Merge.Conflict], in text: Rope, _ encoding: PositionEncoding) -> JSON {
     // The offer of a new name is for the typist: the writer's change did apply.
     let conflicts = conflicts.filter { !$0.isRename }
-    guard case .array(let plain) = JSON.conflicts(conflicts, in: text, encoding, as: BufferForm(lineEnd: .lf)) else { return [] }
+    guard case .array(let plain) = JSON.conflicts(conflicts, in: text, encoding, as: BufferForm(lineEnd: .lf)) else {
+      return []
+    }
     let part = { (range: Range<Int>) in JSON.text(LineEnding.lf.applied(to: text.bytes(in: range)[...])) }
     return .array(
       zip(plain, conflicts).map { json, conflict in

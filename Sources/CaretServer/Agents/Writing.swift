@@ -52,7 +52,9 @@ struct Writing {
         guard ending != .cr, [text, original].contains(where: { $0.hidingDataCRs != $0 }) else {
           return try BufferForm(lineEnd: .lf).converted(text, usual: ending, madeFrom: Rope(original))
         }
-        return try BufferForm(lineEnd: .lf).converted(text.hidingDataCRs, usual: ending, madeFrom: Rope(original.hidingDataCRs)).showingCRs
+        return try BufferForm(lineEnd: .lf).converted(
+          text.hidingDataCRs, usual: ending, madeFrom: Rope(original.hidingDataCRs)
+        ).showingCRs
       }
       let base = try convert(base, live.bytes[...])
       return (base: base, text: try convert(text, base))

@@ -61,16 +61,20 @@ final class StateNotices: Listener {
       told[ObjectIdentifier(buffer)]?.state = state
       let stamp = state.stamp.map { stamp -> JSON in
         let (seconds, attoseconds) = stamp.writeTime.components
-        return ["size": .int(stamp.size), "seconds": .int(Int(seconds)), "nanoseconds": .int(Int(attoseconds / 1_000_000_000))]
+        return [
+          "size": .int(stamp.size), "seconds": .int(Int(seconds)),
+          "nanoseconds": .int(Int(attoseconds / 1_000_000_000)),
+        ]
       }
       server.notify(
-        buffer, .didChangeState, ["saved": .bool(state.isSaved), "file": state.form?.json ?? .null, "stamp": stamp ?? .null])
+        buffer, .didChangeState,
+        ["saved": .bool(state.isSaved), "file": state.form?.json ?? .null, "stamp": stamp ?? .null])
     }
   }
 
   private func tellBase(to buffer: Buffer) {
     guard let connection = server.connection(of: buffer), connection.options.keepsBases,
-      let last = told[ObjectIdentifier(buffer)], case let (old, sent) = (last.base.text, buffer.progress.sent),
+      let last = told[ObjectIdentifier(buffer)], case (let old, let sent) = (last.base.text, buffer.progress.sent),
       case let new = buffer.document.saved?.text ?? Rope(), !new.isIdentical(to: old) || sent < last.base.applied
     else { return }
     told[ObjectIdentifier(buffer)]?.base = (new, sent)
@@ -78,12 +82,14 @@ final class StateNotices: Listener {
       let (gone, put) = new.difference(from: old)
       let offset = { JSON.int(form.length(of: old, upTo: $0, in: .utf8)) }
       writer.write([
-        "start": offset(gone.lowerBound), "end": offset(gone.upperBound), "text": .text(form.shown(new.bytes(in: put)[...])),
+        "start": offset(gone.lowerBound), "end": offset(gone.upperBound),
+        "text": .text(form.shown(new.bytes(in: put)[...])),
         "length": .int(form.length(of: new, upTo: new.count, in: .utf8)),
       ])
     }
     connection.notify(
-      .didChangeBase, ["uri": .string(buffer.uri), "opening": .int(last.opening), "applied": .int(sent), "change": change])
+      .didChangeBase,
+      ["uri": .string(buffer.uri), "opening": .int(last.opening), "applied": .int(sent), "change": change])
   }
 }
 

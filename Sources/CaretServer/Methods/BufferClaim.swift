@@ -51,6 +51,7 @@ struct BufferClaim: Sendable {
     let (theirs, ours) = (Rope(form.shown(text)), Rope(form.shown(saved.bytes[...])))
     guard theirs != ours && !ours.equals(text) else { return }
     let line = theirs.line(at: ours.difference(from: theirs).old.lowerBound) + 1
-    throw RPCError.requestFailed("caretd reads line \(line) of \(path) otherwise than the editor does", reason: "notText")
+    throw RPCError.requestFailed(
+      "caretd reads line \(line) of \(path) otherwise than the editor does", reason: "notText")
   }
 }

@@ -45,12 +45,17 @@ extension Opening {
     return try file.name(charset, isShared: document.buffers.contains { $0 !== existing }, then: next)
   }
 
-  private func merge(_ text: ArraySlice<UInt8>, into document: Document, answer: @escaping (Buffer) -> JSON) throws -> Reply {
+  private func merge(_ text: ArraySlice<UInt8>, into document: Document, answer: @escaping (Buffer) -> JSON) throws
+    -> Reply
+  {
     let file = server.files[document]
-    if claim?.isModified == false, let fault = file?.form.fault { throw RPCError.requestFailed(fault, reason: "notText") }
+    if claim?.isModified == false, let fault = file?.form.fault {
+      throw RPCError.requestFailed(fault, reason: "notText")
+    }
     let (earlier, path) = (document.text, file?.file.place.path)
     let isMerged = claim != nil && file?.mergedStamp == path.flatMap(Disk.Stamp.init)
-    return server.study(document, cost: earlier.count + 2 * text.count) { [base, form, claim] document -> (own: Rope, finding: Finding) in
+    return server.study(document, cost: earlier.count + 2 * text.count) {
+      [base, form, claim] document -> (own: Rope, finding: Finding) in
       if isMerged { try claim?.requireSameReading(text, as: document.saved?.text, of: path, form) }
       let adopted = { try form.converted($0, usual: document.lineEnding, madeFrom: document.text) }
       let own = try adopted(text)

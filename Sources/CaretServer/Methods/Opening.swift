@@ -90,7 +90,9 @@ struct Opening {
   }
 
   /// Where the base was in doubt, what the merge may have cost of `earlier` becomes conflicts.
-  func settleDoubts(in document: Document, against earlier: Rope?, then next: @escaping () throws -> Reply) throws -> Reply {
+  func settleDoubts(in document: Document, against earlier: Rope?, then next: @escaping () throws -> Reply) throws
+    -> Reply
+  {
     let onlyWhereItHasMore: Bool
     switch base {
     case .doubtful?: onlyWhereItHasMore = true
@@ -99,7 +101,8 @@ struct Opening {
     }
     guard let earlier else { return try next() }
     return server.update(
-      document, cost: earlier.count + document.text.count, { $0.offer(earlier, onlyWhereItHasMore: onlyWhereItHasMore) },
+      document, cost: earlier.count + document.text.count,
+      { $0.offer(earlier, onlyWhereItHasMore: onlyWhereItHasMore) },
       then: next)
   }
 
@@ -116,7 +119,8 @@ struct Opening {
     let journal = path == nil ? nil : server.journaling.link.journalToRead()
     let since = server.scheduler.date() - Ledger.memory
     let load: @Sendable () throws -> (FirstText, RecentChanges?) = { [uri, charset, text, base, form, claim] in
-      let first = try FirstText(uri: uri, path: path, charset: charset, text: text, base: base, form: form, claim: claim)
+      let first = try FirstText(
+        uri: uri, path: path, charset: charset, text: text, base: base, form: form, claim: claim)
       return (
         first, path.flatMap { path in try? journal?.read { try $0.recentChanges(of: path.canonical, after: since) } }
       )

@@ -75,7 +75,8 @@ final class HunkNotices: Listener {
     server.notify(
       buffer, .didChangeHunks,
       [
-        "revision": .int(document.revision), "hunks": .array(list), "conflicts": .int(hunks.count { $0.kind == .conflict }),
+        "revision": .int(document.revision), "hunks": .array(list),
+        "conflicts": .int(hunks.count { $0.kind == .conflict }),
         "notice": notice.map(JSON.string) ?? .null, "warning": buffer.conflictWarning.map(JSON.string) ?? .null,
       ])
   }

@@ -34,11 +34,15 @@ struct HunkSearch {
     // An editor that holds lines has no place after the last, and goes to its start.
     let starts = hunks.map { found in
       let isPastEnd = text.position(at: found.range.lowerBound, encoding).line > found.lines.lowerBound
-      return isPastEnd ? text.offset(at: Position(line: found.lines.lowerBound, character: 0), encoding) : found.range.lowerBound
+      return isPastEnd
+        ? text.offset(at: Position(line: found.lines.lowerBound, character: 0), encoding) : found.range.lowerBound
     }
-    guard !hunks.isEmpty else { throw RPCError.requestFailed("no \(noun) in \(buffer.fileName)", reason: "unknownHunk") }
+    guard !hunks.isEmpty else {
+      throw RPCError.requestFailed("no \(noun) in \(buffer.fileName)", reason: "unknownHunk")
+    }
     let index =
-      direction == .previous ? starts.lastIndex { $0 < cursor } ?? hunks.count - 1 : starts.firstIndex { $0 > cursor } ?? 0
+      direction == .previous
+      ? starts.lastIndex { $0 < cursor } ?? hunks.count - 1 : starts.firstIndex { $0 > cursor } ?? 0
     return hunks[index].hunk
   }
 
@@ -48,7 +52,10 @@ struct HunkSearch {
     let rank = { (hunk: Hunk, range: Range<Int>) in
       (hunk.kind == .conflict ? 0 : 1, max(0, range.lowerBound - cursor, cursor - range.upperBound))
     }
-    guard let found = hunks.filter({ $0.lines.contains(line) }).min(by: { rank($0.hunk, $0.range) < rank($1.hunk, $1.range) })
+    guard
+      let found = hunks.filter({ $0.lines.contains(line) }).min(by: {
+        rank($0.hunk, $0.range) < rank($1.hunk, $1.range)
+      })
     else { throw RPCError.requestFailed("no \(noun) on this line", reason: "unknownHunk") }
     return found.hunk
   }

@@ -13,15 +13,19 @@ extension JSON {
     self = [
       "id": hunk.id == 0 ? .null : .int(hunk.id), "kind": .string(hunk.kind.rawValue),
       "source": .string(hunk.source ?? ""), "range": .range(range, in: text, holding.encoding),
-      "firstLine": line { $0.lowerBound }, "lastLine": line { $0.upperBound }, "label": hunk.label.map(JSON.string) ?? .null,
+      "firstLine": line { $0.lowerBound }, "lastLine": line { $0.upperBound },
+      "label": hunk.label.map(JSON.string) ?? .null,
     ]
   }
 
   /// A hunk with its other text.
   init(whole hunk: Hunk, in text: Rope, _ holding: Holding) {
-    let written = { (make: @escaping @Sendable () -> JSON) in JSON.written(size: 8 * hunk.swappingCost) { $0.write(make()) } }
+    let written = { (make: @escaping @Sendable () -> JSON) in
+      JSON.written(size: 8 * hunk.swappingCost) { $0.write(make()) }
+    }
     self = JSON(hunk, in: text, holding).adding([
-      "other": written { .text(hunk.other(in: text), as: holding.form) }, "title": written { .string(hunk.title(in: text)) },
+      "other": written { .text(hunk.other(in: text), as: holding.form) },
+      "title": written { .string(hunk.title(in: text)) },
     ])
   }
 
@@ -34,7 +38,8 @@ extension JSON {
       return JSON(hunk, in: text, holding).adding(["preview": .string(preview), "row": .string(row)])
     }
     self = [
-      "uri": .string(uri), "path": FileURI.path(of: uri).map { .string($0.description) } ?? .null, "open": .bool(isOpen),
+      "uri": .string(uri), "path": FileURI.path(of: uri).map { .string($0.description) } ?? .null,
+      "open": .bool(isOpen),
       "hunks": .array(listed),
     ]
   }

@@ -11,7 +11,9 @@ extension Method {
     .request("caret/findHunk", findHunk),
     .cancellable("caret/otherText") { call in
       let (document, form) = (try call.acknowledgedDocument(), call.ownForm)
-      return call.server.study(document, cost: document.text.count, \.otherText) { .now(["text": .document($0, as: form)]) }
+      return call.server.study(document, cost: document.text.count, \.otherText) {
+        .now(["text": .document($0, as: form)])
+      }
     },
     .cancellable("caret/resolveHunk", resolveHunk),
     .cancellable("caret/resolveAllHunks", resolveAllHunks),
@@ -50,7 +52,9 @@ extension Method {
   private static func resolveAllHunks(_ call: Call) throws -> Reply {
     let kinds = try call.hunkKinds()
     let choice = try call.params["use"].choice(of: Document.Choice.self)
-    guard try call.params["everywhere"].given?.bool() != true else { return try keepEverywhere(kinds, choice, by: call) }
+    guard try call.params["everywhere"].given?.bool() != true else {
+      return try keepEverywhere(kinds, choice, by: call)
+    }
     let document = try call.acknowledgedDocument()
     let count = document.review.hunks.count { kinds.contains($0.kind) }
     return call.resolve(in: document, using: choice, adding: ["resolved": .int(count)]) { kinds.contains($0.kind) }
@@ -63,7 +67,10 @@ extension Method {
     var count = 0
     for document in call.server.workspace.documents.values {
       let own = document.review.hunks.count { $0.kind == .change }
-      if own > 0 { call.server.publish(try document.resolve(using: .current, by: Author(call.connection.client)) { $0.kind == .change }) }
+      if own > 0 {
+        call.server.publish(
+          try document.resolve(using: .current, by: Author(call.connection.client)) { $0.kind == .change })
+      }
       count += own
     }
     return .now(["resolved": .int(count)])
@@ -78,7 +85,10 @@ extension Method {
     let documents = server.workspace.documents.values.map { document in
       let own = document.buffers.first { $0.client.id == call.connection.id }
       let path = server.journaling.path(of: document)
-      return (location: document.location, uri: own?.uri ?? document.location.uri, path: path, hunks: document.review.hunks, text: document.text, holding: own?.holding ?? plain)
+      return (
+        location: document.location, uri: own?.uri ?? document.location.uri, path: path, hunks: document.review.hunks,
+        text: document.text, holding: own?.holding ?? plain
+      )
     }
     return .after(cost: nil) { [shelf = server.hunkShelf.files] () -> [JSON] in
       let open = documents.sorted { $0.location.uri < $1.location.uri }.compactMap {

@@ -29,11 +29,15 @@ extension Field {
 
   func contentChange() throws -> ContentChange {
     let text = try object()["text"].documentText()
-    if let (start, end) = try self["range"].given?.range() { return ContentChange(.range(start: start, end: end), text: text) }
+    if let (start, end) = try self["range"].given?.range() {
+      return ContentChange(.range(start: start, end: end), text: text)
+    }
     guard self["keepFirst"].isPresent else { return ContentChange(.whole, text: text) }
     guard text.last ?? .lf == .lf else { throw self["text"].error("must be whole lines, each with its LF") }
     return try ContentChange(
-      .lines(keepFirst: self["keepFirst"].integer(), keepLast: self["keepLast"].integer(), hasFinalLineEnd: self["finalEol"].bool()),
+      .lines(
+        keepFirst: self["keepFirst"].integer(), keepLast: self["keepLast"].integer(),
+        hasFinalLineEnd: self["finalEol"].bool()),
       text: text)
   }
 

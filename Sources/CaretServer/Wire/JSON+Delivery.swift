@@ -13,7 +13,9 @@ extension JSON {
     let size = delivery.edits.footprint + delivery.edits.count * Self.rangeSize
     let confined = lines.confining(delivery.edits, from: before, to: after, encoding)
     self = [
-      "edits": .written(size: size) { $0.write(.edits(holding.form.shown(confined, of: before), in: before, encoding)) },
+      "edits": .written(size: size) {
+        $0.write(.edits(holding.form.shown(confined, of: before), in: before, encoding))
+      },
       "lines": .written(size: 4 * size) { writer in
         let swaps = HeldLines.swaps(for: confined, from: before, to: after, holding).map { swap -> JSON in
           let text = swap.new.map { holding.form.shown(after.bytes(in: $0)[...]) }

@@ -19,7 +19,8 @@ struct TextCheck: Sendable {
   func cost(for text: Rope) -> Int { sha256 == nil ? 0 : text.count }
 
   func verify(_ text: Rope, _ holding: Holding) throws(WorkspaceError) {
-    guard lines.map({ $0 == holding.lineCount(of: text) }) != false, length.map({ $0 == holding.length(of: text) }) != false,
+    guard lines.map({ $0 == holding.lineCount(of: text) }) != false,
+      length.map({ $0 == holding.length(of: text) }) != false,
       sha256.map({ $0 == holding.form.shown(text.bytes[...]).sha256 }) != false
     else { throw .drift }
   }

@@ -19,7 +19,8 @@ extension Charset {
     let known = known.map { $0.bytes[...] }
     let used = twins.filter { pair in known.contains { $0.firstRange(of: pair.foreign) != nil } }
     guard !used.isEmpty else { return text }
-    return known.first { respelled($0) == text } ?? used.reduce(text) { ArraySlice($0.replacing($1.own, with: $1.foreign)) }
+    return known.first { respelled($0) == text }
+      ?? used.reduce(text) { ArraySlice($0.replacing($1.own, with: $1.foreign)) }
   }
 
   /// The pairs of which it holds only one.

@@ -56,7 +56,8 @@ package struct FileEncoding: Equatable, Sendable {
   package func bytes(of text: Rope) throws(SystemError) -> [UInt8] {
     guard charset == .utf8 else {
       do {
-        return try byteOrderMark + ((try? charset.encode(text.bytes[...])) ?? charset.encode(charset.respelled(text.bytes[...])))
+        return try byteOrderMark
+          + ((try? charset.encode(text.bytes[...])) ?? charset.encode(charset.respelled(text.bytes[...])))
       } catch { throw refusal(of: text, for: error as? Charset.Fault) }
     }
     var bytes = byteOrderMark

@@ -101,9 +101,12 @@ package final class TrackedFile {
   package func beginMerging(_ check: FileCheck) { note(.mergingBegan(check)) }
 
   /// Call it right after `check` was merged. Perform the write, and then call `finishSaving`.
-  package func beginSaving(_ text: Rope, revision: Int, in chosen: FileEncoding? = nil, after check: FileCheck) -> FileWrite {
+  package func beginSaving(_ text: Rope, revision: Int, in chosen: FileEncoding? = nil, after check: FileCheck)
+    -> FileWrite
+  {
     let write = FileWrite(
-      text, revision: revision, to: place.path, in: chosen ?? wanted ?? encoding, replacing: try? check.perform().get().bytes,
+      text, revision: revision, to: place.path, in: chosen ?? wanted ?? encoding,
+      replacing: try? check.perform().get().bytes,
       former: place.lastRights)
     note(.saveBegan(write))
     return write

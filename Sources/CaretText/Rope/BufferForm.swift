@@ -63,7 +63,8 @@ package struct BufferForm: Equatable, Sendable {
     let counting = PositionEncoding(.utf8, lineEnds: .lf)
     let offset = { original.offset(at: shown.position(at: $0, counting), plain.encoding(in: .utf8)) }
     let edits = diff(shown, crIsText ? text : plain.shown(text)).map {
-      adopted(Edit(offset($0.range.lowerBound)..<offset($0.range.upperBound), text: $0.text), usual: usual, in: original)
+      adopted(
+        Edit(offset($0.range.lowerBound)..<offset($0.range.upperBound), text: $0.text), usual: usual, in: original)
     }
     return original.applying(EditList(edits)).bytes[...]
   }

@@ -47,7 +47,8 @@ extension Buffer {
   /// Offers all that the client lacks. A change on disk alone is not offered: the client reloads that by itself, and
   /// would get it twice.
   func makeOffer(adding events: inout [Event]) {
-    guard state == .inStep, !client.appliesNothing, !backlog.lacksOnlyDiskChanges, let edits = missingEdits()?.delivery.shown
+    guard state == .inStep, !client.appliesNothing, !backlog.lacksOnlyDiskChanges,
+      let edits = missingEdits()?.delivery.shown
     else { return }
     own.offerCount += 1
     advance(.offerMade(Offer(number: own.offerCount, target: document.text, changeCount: backlog.sent)))

@@ -122,7 +122,8 @@ package final class Buffer {
 
   /// A client's text with the document's line ends, if the client sees others.
   package func adopting(_ text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
-    text.isEmpty || document.lineEnding == nil ? text : form.adopted(text, usual: document.lineEnding, madeFrom: document.text)
+    text.isEmpty || document.lineEnding == nil
+      ? text : form.adopted(text, usual: document.lineEnding, madeFrom: document.text)
   }
 
   func advance(_ input: SyncState.Input) { own.sync = state.after(input) }

@@ -60,7 +60,8 @@ package struct HeldLines: Equatable, Sendable {
         spans.append((old, new))
       }
     }
-    let shown = { (text: Rope, lines: Range<Int>) in holding.form.shown(text.bytes(in: text.span(lines, encoding))[...]) }
+    let shown = { (text: Rope, lines: Range<Int>) in holding.form.shown(text.bytes(in: text.span(lines, encoding))[...])
+    }
     let isSame = { shown(before, $0) == shown(after, $1) }
     return spans.filter { !isSame($0.old, $0.new) }.map { span in
       // A line that is only pushed along keeps its marks and signs.

@@ -89,7 +89,11 @@ function registerCommands(session) {
     reconnect: () => session.reconnect(false),
     redo: attached(({ buffer }) => buffer.undoing.redo()),
     keepAllHunksEverywhere: async () => {
-      await session.connection?.request("caret/resolveAllHunks", { use: "current", kinds: ["change"], everywhere: true });
+      await session.connection?.request("caret/resolveAllHunks", {
+        use: "current",
+        kinds: ["change"],
+        everywhere: true,
+      });
       session.changed();
     },
     format: attached(format),

@@ -56,7 +56,15 @@ class Inbox {
     const text = this.isBusy ? document.getText() : undefined;
     const end = document.lineAt(document.lineCount - 1).range.end;
     const check = { lines: document.lineCount, length: document.offsetAt(end) };
-    this.#items.push({ changes, isDirty, reason, check, text, version: document.version, author: mayBeReload ? "unchecked" : "user" });
+    this.#items.push({
+      changes,
+      isDirty,
+      reason,
+      check,
+      text,
+      version: document.version,
+      author: mayBeReload ? "unchecked" : "user",
+    });
   }
 
   /**

@@ -61,7 +61,11 @@ class Link {
    * @param {import("./connection").Connection | undefined} connection
    */
   notify(method, params, connection = this.connection) {
-    connection?.notify(method, { textDocument: { uri: this.uri, version: this.version }, applied: this.#applied, ...params });
+    connection?.notify(method, {
+      textDocument: { uri: this.uri, version: this.version },
+      applied: this.#applied,
+      ...params,
+    });
   }
 
   /**

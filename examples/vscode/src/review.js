@@ -35,11 +35,13 @@ const show = ({ editor: { document } }, { kind, range, other }) =>
 const resolve = (use) => (target, hunk) => target.buffer.ask("caret/resolveHunk", { id: hunk.id, use });
 
 /** @type {(use: "current" | "other") => (target: Target, id: unknown) => Promise<unknown>} */
-const resolveOnLine = (use) => async ({ buffer, editor }, id) => {
-  await buffer.settled();
-  const which = typeof id === "number" ? { id } : { position: fromPosition(editor.selection.active) };
-  return buffer.ask("caret/resolveHunk", { ...which, use });
-};
+const resolveOnLine =
+  (use) =>
+  async ({ buffer, editor }, id) => {
+    await buffer.settled();
+    const which = typeof id === "number" ? { id } : { position: fromPosition(editor.selection.active) };
+    return buffer.ask("caret/resolveHunk", { ...which, use });
+  };
 
 /** @type {(target: Target, hunk: Caret.Hunk) => unknown} */
 const visit = ({ editor }, { range }) => {

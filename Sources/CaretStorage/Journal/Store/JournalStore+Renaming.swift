@@ -18,7 +18,9 @@ extension JournalStore {
     let copy = try database.insert(
       "INSERT INTO chains (path, time, snapshot) SELECT ?, time, snapshot FROM chains WHERE id = ?",
       [.path(path), .integer(chain)])
-    for entry in try database.rows("SELECT id FROM entries WHERE chain = ? ORDER BY id", [.integer(chain)], read: { $0.integer(0) }) {
+    for entry in try database.rows(
+      "SELECT id FROM entries WHERE chain = ? ORDER BY id", [.integer(chain)], read: { $0.integer(0) })
+    {
       let new = try database.insert(
         "INSERT INTO entries SELECT NULL, ?, time, kind, source, author, added, removed, edits FROM entries WHERE id = ?",
         [.integer(copy), .integer(entry)])

@@ -80,7 +80,8 @@ final class Recording {
     try storeUnsaved()
     guard let id = unsaved?.id else { return }
     try store.database.run(
-      "INSERT INTO unsaved SELECT NULL, chain, entry, 2, base_entry, base_edits FROM unsaved WHERE id = ?", .integer(id))
+      "INSERT INTO unsaved SELECT NULL, chain, entry, 2, base_entry, base_edits FROM unsaved WHERE id = ?", .integer(id)
+    )
   }
 
   /// Takes the file's history along, to join any that the new name has.
@@ -191,7 +192,9 @@ extension JournalStore {
       let recording = try Recording(of: path, text: text, origin: opening, in: self)
       try recording.storeOpening()
       if let after { try recording.change(by: EditList(from: text, to: after), to: after, origin: origin) }
-      if format >= 2, let encoding = origin.encoding, let rights = Rights(of: path) { try storeForm(encoding, rights, of: path) }
+      if format >= 2, let encoding = origin.encoding, let rights = Rights(of: path) {
+        try storeForm(encoding, rights, of: path)
+      }
     }
   }
 }

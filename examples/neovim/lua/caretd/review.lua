@@ -18,7 +18,8 @@ end
 ---@param kind? caretd.Kind
 function M.show(direction, kind)
   local buf = api.nvim_get_current_buf()
-  local hunk = requests.ask(buf, "caret/findHunk", { position = cursor(), direction = direction, kinds = kind and { kind } })
+  local hunk =
+    requests.ask(buf, "caret/findHunk", { position = cursor(), direction = direction, kinds = kind and { kind } })
   if not hunk then
     return
   elseif direction ~= "here" or cursor().line < hunk.firstLine or cursor().line > hunk.lastLine then

@@ -23,7 +23,9 @@ end
 ---@return string? nil if it is attached
 function M.why_detached(buf)
   local doc = M.documents[buf]
-  return not doc and "it was not read from a file" or not doc.is_confirmed and (doc.reason or "it is being opened") or nil
+  return not doc and "it was not read from a file"
+    or not doc.is_confirmed and (doc.reason or "it is being opened")
+    or nil
 end
 
 ---@return boolean

@@ -135,6 +135,7 @@ import Testing
   @Test func aSaveConvertsAndKeepsItsDeadline() throws {
     var editor = try open("да\nb\n")
     editor.replace(1..<2, with: ["c\rd"])
+    site.daemon.wait(milliseconds: 10)
     #expect(try save(&editor, ["deadline": 1, "eol": "crlf"]) == "late" && site.text("f") == "да\nb\n")
     #expect(try save(&editor, ["encoding": "latin1", "eol": "crlf"]) == "io" && site.text("f") == "да\nb\n")
     #expect(try save(&editor, ["encoding": "koi8-r", "eol": "crlf"]) == nil)
@@ -163,21 +164,21 @@ import Testing
   }
 
   @Test func hunksAreFoundFromTheCursor() throws {
-    var editor = try open("a = 1\n\nb = 2\n\nc = 3\n\nlast\n")
-    try disk("a = 10\n\nb = 2\n\nc = 30\n\n")
+    var editor = try open("a = 1\n\nb = 2\n\nc = 3\nd = 4\ne = 5\nlast\n")
+    try disk("a = 10\n\nb = 2\n\nc = 30\nd = 4\ne = 5\n")
     try exchange(with: &editor)
     func find(_ direction: JSON, from line: Int) throws -> JSON? {
       try client.request("caret/findHunk", ["uri": editor.uri, "position": at(line, 0), "direction": direction])[
         "firstLine"]
     }
-    #expect(try [0, 4, 5].map { try find("next", from: $0) } == [4, 5, 0])
+    #expect(try [0, 4, 6].map { try find("next", from: $0) } == [4, 6, 0])
     #expect(
-      try [0, 4].map { try find("previous", from: $0) } == [5, 0]
+      try [0, 4].map { try find("previous", from: $0) } == [6, 0]
         && [4, 2].map { try find("here", from: $0) } == [4, 4])
     let keep: JSON = ["uri": editor.uri, "use": "current"]
     #expect(client.failure("caret/resolveHunk", keep.adding(["position": at(2, 0)]))?.message == "no hunk on this line")
     try client.request("caret/resolveHunk", keep.adding(["position": at(0, 3)]))
-    #expect(try client.request("caret/otherText", ["uri": editor.uri])["text"] == "a = 10\n\nb = 2\n\nc = 3\n\nlast\n")
+    #expect(try client.request("caret/otherText", ["uri": editor.uri])["text"] == "a = 10\n\nb = 2\n\nc = 3\nd = 4\ne = 5\nlast\n")
     #expect(
       try client.request("caret/resolveAllHunks", ["use": "current", "kinds": ["change"], "everywhere": true]) == [
         "resolved": 2

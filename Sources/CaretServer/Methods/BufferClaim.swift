@@ -36,7 +36,9 @@ struct BufferClaim: Sendable {
     guard crIsText || hasFinalLineEnd != nil else { return BufferForm(lineEnd: eol) }
     guard crIsText && fileEol != .cr else { return BufferForm(lineEnd: .lf) }
     let showsCRLFs = fileEol != .crlf && text.contains(.cr) && text.firstRange(of: LineEnding.crlf.bytes) != nil
-    return BufferForm(lineEnd: showsCRLFs ? nil : .lf, crIsText: true)
+    var form = BufferForm(lineEnd: showsCRLFs ? nil : .lf, crIsText: true)
+    form.endsLinesInCR = fileEol == .crlf
+    return form
   }
 
   /// Whether the file is still what the buffer was read from.

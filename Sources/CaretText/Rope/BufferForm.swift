@@ -8,6 +8,9 @@ package struct BufferForm: Equatable, Sendable {
   package var lineEnd: LineEnding?
   /// Whether a CR by itself ends no line. `lineEnd` is then LF, or nil for a client that shows the CRs of CRLFs too.
   package var crIsText: Bool
+  /// Set for such a client whose file has CRLFs. A CR that it has at the end of a line is text too, and is stored before
+  /// a CRLF.
+  package var endsLinesInCR = false
 
   package init(lineEnd: LineEnding? = nil, crIsText: Bool = false) {
     self.lineEnd = lineEnd
@@ -76,7 +79,8 @@ package struct BufferForm: Equatable, Sendable {
     var text = stored(edit.text, usual: usual ?? lineEnd)
     let (previous, next) = (document.byte(at: edit.range.lowerBound - 1), document.byte(at: edit.range.upperBound))
     if crIsText {
-      if usual == .crlf && (text.last ?? previous) == .cr && next == .lf { text.append(.cr) }
+      if endsLinesInCR && previous == .cr && text.first == .lf { text = [.cr] + text }
+      if (usual == .crlf || endsLinesInCR) && (text.last ?? previous) == .cr && next == .lf { text.append(.cr) }
     } else {
       if previous == .cr && (text.first ?? next) == .lf { text = [.lf] + text }
       if text.last == .cr && next == .lf { text.append(.lf) }
@@ -87,7 +91,7 @@ package struct BufferForm: Equatable, Sendable {
   /// A client's text with each of its line ends as that one.
   package func stored(_ text: ArraySlice<UInt8>, usual: LineEnding) -> ArraySlice<UInt8> {
     guard crIsText else { return usual.applied(to: text) }
-    guard usual == .crlf else { return text }
+    guard usual == .crlf else { return endsLinesInCR ? text.replacing([.cr, .lf], with: [.cr, .cr, .lf]) : text }
     return ArraySlice(text.split(separator: .lf, omittingEmptySubsequences: false).joined(separator: usual.bytes))
   }
 }

@@ -82,7 +82,9 @@ package struct EditorReport: Sendable {
       if !hasFinalLineEnd { new.removeLast() }
     }
     let before = Rope(text.bytes(in: range)[...])
-    let after = Rope(holding.form.adopted(new, usual: usual, madeFrom: before))
+    let adopted = holding.form.adopted(new, usual: usual, madeFrom: before)
+    let followsCR = holding.form.endsLinesInCR && text.byte(at: range.lowerBound - 1) == .cr && adopted.first == .lf
+    let after = Rope(followsCR ? [.cr] + adopted : adopted)
     let (old, put) = after.difference(from: before)
     let edit = Edit(old.shifted(by: range.lowerBound), text: after.bytes(in: put)[...])
     var change = try change(of: text, by: edit)

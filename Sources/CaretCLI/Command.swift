@@ -6,6 +6,7 @@ package enum Command: String, CaseIterable, Sendable {
   case stdio = ""
   case serve, connect, run, rebase, text, replace, filter, status, stop
   case log, diff, revert, restore, recover, forget
+  case turns, show, undo, blame, turn, watch
   case mcp, hook
 
   /// Besides `--help`, which every command takes.
@@ -23,7 +24,8 @@ package enum Command: String, CaseIterable, Sendable {
     case .replace: [.base, .save, .force, .encoding, .json, .socket]
     case .filter: [.save, .encoding, .json, .socket]
     case .log: [.since, .json, .socket]
-    case .diff, .forget: [.json, .socket]
+    case .diff, .forget, .show, .undo, .blame, .turn, .watch: [.json, .socket]
+    case .turns: [.limit, .json, .socket]
     case .revert, .restore: [.save, .json, .socket]
     case .recover: [.save, .discard, .json, .socket]
     }
@@ -31,14 +33,18 @@ package enum Command: String, CaseIterable, Sendable {
 
   var operands: (names: String, count: ClosedRange<Int>) {
     switch self {
-    case .stdio, .serve, .connect, .status, .stop, .mcp, .hook: ("", 0...0)
+    case .stdio, .serve, .connect, .status, .stop, .mcp, .hook, .turns: ("", 0...0)
     case .run: ("SCRIPT", 1...1)
     case .rebase: ("OLD NEW LINE:COL...", 3...Int.max)
-    case .text, .replace, .forget: ("FILE", 1...1)
+    case .text, .replace, .forget, .blame: ("FILE", 1...1)
     case .filter: ("FILE -- COMMAND...", 2...Int.max)
     case .log: ("[FILE]", 0...1)
     case .diff, .revert, .restore: ("FILE ID", 2...2)
     case .recover: ("[FILE [ID]]", 0...2)
+    case .show: ("TURN", 1...1)
+    case .undo: ("TURN [FILE...]", 1...Int.max)
+    case .turn: ("-- COMMAND...", 1...Int.max)
+    case .watch: ("[FOLDER]", 0...1)
     }
   }
 
@@ -60,8 +66,14 @@ package enum Command: String, CaseIterable, Sendable {
     case .restore: "Make an entry's text the present one, even if the file was deleted"
     case .recover: "List the unsaved texts that crashes left, or print one"
     case .forget: "Erase all that the journal stores of a file"
+    case .turns: "List what each agent and command did to this project, newest first"
+    case .show: "Print a turn as one patch"
+    case .undo: "Take back a turn in every file or in some, and keep what others did"
+    case .blame: "Say which turn wrote each line of a file"
+    case .turn: "Run a command as one turn"
+    case .watch: "Record every file of a folder, which need not be a git work tree"
     case .mcp: "Serve a coding agent the live text, over the Model Context Protocol"
-    case .hook: "Take one event of a coding agent's file tools on standard input"
+    case .hook: "Take one event of a coding agent's hooks on standard input"
     }
   }
 
@@ -97,6 +109,7 @@ package enum Option: String, CaseIterable, Sendable {
   case noJournal = "--no-journal"
   case at = "--at"
   case since = "--since"
+  case limit = "--limit"
   case discard = "--discard"
   case show = "--show"
   case json = "--json"
@@ -115,6 +128,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .idleTimeout: "SECONDS"
     case .at: "ID"
     case .since: "AGE"
+    case .limit: "COUNT"
     case .journal, .noJournal, .discard, .reconnect: nil
     case .base: "OLD"
     case .encoding: "NAME"
@@ -137,6 +151,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .noJournal: "Record nothing in the journal"
     case .at: "Print the text after that entry of the journal"
     case .since: "Only entries at most this old, such as 90s, 10m, 2h or 7d"
+    case .limit: "List no more turns than this, in place of 200"
     case .discard: "Stop offering the unsaved text"
     case .show: "Draw each step for a person"
     case .json: "Print JSON, for programs"

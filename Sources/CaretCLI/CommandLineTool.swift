@@ -30,7 +30,7 @@ package enum CommandLineTool {
     case .stdio: try Daemon.serveStdio(trace: invocation[.trace], keepsJournal: invocation.has(.journal))
     case .serve:
       try Daemon.serve(
-        socket: invocation[.socket], idleSeconds: invocation.seconds(.idleTimeout), trace: invocation[.trace],
+        socket: invocation[.socket], idleSeconds: invocation.number(.idleTimeout), trace: invocation[.trace],
         keepsJournal: !invocation.has(.noJournal))
     case .log: try LogCommand.perform(invocation)
     case .diff: try HistoryCommands.diff(invocation)
@@ -38,6 +38,12 @@ package enum CommandLineTool {
     case .restore: try HistoryCommands.restore(invocation)
     case .recover: try RecoverCommand.perform(invocation)
     case .forget: try HistoryCommands.forget(invocation)
+    case .turns: try TurnCommands(invocation).list()
+    case .show: try TurnCommands(invocation).show()
+    case .undo: try TurnCommands(invocation).undo()
+    case .blame: try TurnCommands(invocation).blame()
+    case .turn: try TurnCommands(invocation).run()
+    case .watch: try TurnCommands(invocation).watch()
     case .connect: try (invocation.has(.reconnect) ? RelayLoop.run : Bridge.run)(invocation[.socket])
     case .run: try RunCommand.perform(invocation)
     case .rebase: try RebaseCommand.perform(invocation)

@@ -7,7 +7,7 @@ import CaretText
 /// The standard streams, and the files that a command line names as input.
 enum Console {
   private static let output = Descriptor.standardOutput
-  private static let isTerminal = output.isTerminal
+  static let isTerminal = output.isTerminal
 
   static var style: Style {
     let refusesColour = Process.variable("NO_COLOR") != nil || Process.variable("TERM") == "dumb"
@@ -23,6 +23,24 @@ enum Console {
     guard isTerminal else { return try output.writeAll(text) }
     let lines = String(utf8: LineEnding.lf.applied(to: text[...]))
     try output.writeAll(Array(Style.harmless(lines, keeping: ["\n", "\t"]).utf8))
+  }
+
+  /// In colour on a terminal.
+  static func print(patch: [UInt8]) throws {
+    guard style.isColoured && !patch.isEmpty else { return try print(text: patch) }
+    var isInHunk = false
+    let lines = patch.split(separator: .lf).map { line in
+      let text = Style.harmless(String(utf8: line.last == .cr ? line.dropLast() : line), keeping: ["\t"])
+      isInHunk = line.first == UInt8(ascii: "@") || (isInHunk && line.first.map(" +-\\".utf8.contains) == true)
+      guard isInHunk else { return style.bold(text) }
+      switch line.first {
+      case UInt8(ascii: "+"): return style.added(text)
+      case UInt8(ascii: "-"): return style.removed(text)
+      case UInt8(ascii: "@"): return style.dim(text)
+      default: return text
+      }
+    }
+    try print(lines.joined(separator: "\n"))
   }
 
   static func complain(_ message: String) {

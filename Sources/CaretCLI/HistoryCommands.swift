@@ -27,16 +27,15 @@ enum HistoryCommands {
         "added": .int(lines.addedCount), "removed": .int(lines.removedCount), "diff": .text(diff[...]),
       ]
       try Console.print(json: JournalFile.identity(of: file.path).adding(details))
-    } else if Console.style.isColoured && !diff.isEmpty {
-      try Console.print(diff.split(separator: .lf).enumerated().map(coloured).joined(separator: "\n"))
     } else {
-      try Console.print(text: diff)
+      try Console.print(patch: diff)
     }
     return ExitStatus.success
   }
 
   static func revert(_ invocation: Invocation) throws -> Int32 {
     let file = try JournalFile(invocation.operands[0], invocation)
+    if let status = try revertAsStep(file) { return status }
     let change = try file.change(invocation.operands[1])
     return try write(change.before, madeFrom: change.after, to: file)
   }
@@ -69,6 +68,18 @@ enum HistoryCommands {
     return ExitStatus.success
   }
 
+  /// A creation, a deletion and a change of what is no text are taken back as a turn is. Nil for any other entry.
+  private static func revertAsStep(_ file: JournalFile) throws -> Int32? {
+    guard let id = Int(file.invocation.operands[1].description), let store = file.store,
+      let turn = try store.wholeFileStep(id, of: file.path)?.turns.first
+    else { return nil }
+    let options: [Argument] =
+      (file.invocation.has(.json) ? ["--json"] : []) + (file.invocation[.socket].map { ["--socket", $0] } ?? [])
+    return try TurnCommands(
+      Invocation(["undo"] + options + ["--", Argument("\(turn)"), file.path]), in: file.path.parent
+    ).undo()
+  }
+
   /// Says what has changed, since neither an editor's buffer nor the lack of a change shows in the file.
   private static func write(_ text: Rope, madeFrom base: Rope?, encoding: FileEncoding? = nil, to file: JournalFile)
     throws -> Int32
@@ -85,16 +96,5 @@ enum HistoryCommands {
       }
     try Console.print(Style.harmless(news))
     return status
-  }
-
-  private static func coloured(index: Int, line: ArraySlice<UInt8>) -> String {
-    let text = Style.harmless(String(utf8: line.last == .cr ? line.dropLast() : line), keeping: ["\t"])
-    guard index >= 2 else { return Console.style.bold(text) }
-    switch line.first {
-    case UInt8(ascii: "+"): return Console.style.added(text)
-    case UInt8(ascii: "-"): return Console.style.removed(text)
-    case UInt8(ascii: "@"): return Console.style.dim(text)
-    default: return text
-    }
   }
 }

@@ -4,8 +4,8 @@ import CaretSystem
 
 /// A command line that has been checked against its command's options and operands.
 package struct Invocation {
-  /// A longer timeout is refused: a year.
-  private static let secondsLimit = 365 * 24 * 3600
+  /// A larger number is refused: the seconds of a year.
+  private static let numberLimit = 365 * 24 * 3600
 
   package let command: Command
   package private(set) var operands: [Argument] = []
@@ -34,6 +34,7 @@ package struct Invocation {
     }
     if has(.help) { return }
     if command == .filter && operands.count != 1 { throw misuse("name one file, then --, then the command") }
+    if command == .turn && !operands.isEmpty { throw misuse("put -- before the command") }
     operands += rest
     let allowed = command.operands.count
     if operands.count < allowed.lowerBound { throw misuse("an operand is missing") }
@@ -49,10 +50,10 @@ package struct Invocation {
 
   package func has(_ option: Option) -> Bool { values[option] != nil }
 
-  func seconds(_ option: Option) throws(Failure) -> Int? {
+  func number(_ option: Option) throws(Failure) -> Int? {
     guard let value = self[option] else { return nil }
-    guard let seconds = Int(value.description), (0...Self.secondsLimit).contains(seconds) else {
-      throw misuse("\(option.rawValue) takes a whole number from 0 to \(Self.secondsLimit)")
+    guard let seconds = Int(value.description), (0...Self.numberLimit).contains(seconds) else {
+      throw misuse("\(option.rawValue) takes a whole number from 0 to \(Self.numberLimit)")
     }
     return seconds
   }

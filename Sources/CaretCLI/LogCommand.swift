@@ -32,7 +32,10 @@ enum LogCommand {
         (origin.kind == .typing ? "typing" : origin.source) + (origin.author.map { " (\($0))" } ?? "")
         + (origin.kind == .typing ? "" : origin.sessionLabel.map { " #\($0)" } ?? "")
       let name = JournalFile.name(of: entry.path).description
-      return ["\(entry.id)", Dates.localTime(origin.time), Style.harmless(who), Style.harmless(name), stat(of: entry)]
+      return [
+        "\(entry.id)", Dates.localTime(origin.time), Style.harmless(who), Style.harmless(name),
+        stat(added: entry.added, removed: entry.removed),
+      ]
     }
     let total = [
       counted(Set(entries.map(\.path)).count, "file"), counted(entries.reduce(0) { $0 + $1.added }, "line") + " added",
@@ -41,13 +44,13 @@ enum LogCommand {
     return Table.lines(rows) + [total.joined(separator: ", ")]
   }
 
-  private static func stat(of entry: JournalEntry) -> String {
-    let total = entry.added + entry.removed
+  static func stat(added: Int, removed: Int) -> String {
+    let total = added + removed
     guard total > 0 else { return "| 0" }
     let bar = { (mark: String, count: Int) in
       String(repeating: mark, count: total <= barWidth || count == 0 ? count : max(1, count * barWidth / total))
     }
-    return "| \(total) " + Console.style.added(bar("+", entry.added)) + Console.style.removed(bar("-", entry.removed))
+    return "| \(total) " + Console.style.added(bar("+", added)) + Console.style.removed(bar("-", removed))
   }
 
   private static func milliseconds(in age: String) throws -> Int {

@@ -67,7 +67,9 @@ enum StatusCommand {
       Field(["uri": uri, "hunks": .int(kinds.count), "conflicts": .int(kinds.count { $0 == "conflict" })])
     }
     guard let daemon else {
-      let stored = try? JournalStore(in: JournalSettings.usersFolder()).map { try ClosedFile.listings(in: $0) }
+      let stored = try? JournalStore(in: JournalSettings.usersFolder()).map {
+        try ClosedFile.all(in: $0).compactMap { $0.listing(of: [.conflict, .undone]) }
+      }
       return (stored ?? []).map { row(.string($0.location.uri), $0.hunks.map { .string($0.kind.rawValue) }) }
     }
     let listed = try? daemon.request("caret/allHunks", ["kinds": ["conflict", "undone"]])["documents"].elements()

@@ -10,7 +10,7 @@ package struct ClosedFile: Sendable {
 
   package let location: Location
   /// What its last opener said that it is in.
-  let charset: Charset?
+  package let charset: Charset?
   /// Roughly the bytes that it keeps alive.
   package let size: Int
   /// For `KeptHunks(joining:)`. They may take several diffs, and so wait until they are needed.
@@ -31,16 +31,15 @@ package struct ClosedFile: Sendable {
     return hunks.isEmpty ? nil : (location, text, hunks)
   }
 
-  /// The same for each file that the journal has hunks of. One that cannot be read there is left out.
-  package static func listings(
-    in store: JournalStore, except skipped: Set<Location> = [], of kinds: [Hunk.Kind] = Hunk.Kind.allCases
-  ) throws -> [Listing] {
-    try store.pathsWithHunks().compactMap { path in
+  /// Each file that the journal has hunks of. One that cannot be read there is left out.
+  package static func all(in store: JournalStore, except skipped: Set<Location> = []) throws -> [ClosedFile] {
+    try Set(store.pathsWithHunks() + store.pathsWithUnseenSteps(limit: mostChanged)).sorted().compactMap { path in
       let location = Location(FileURI.uri(forPath: path))
-      guard !skipped.contains(location), let stored = try? store.hunks(of: path) else { return nil }
-      let charset = try store.namedCharset(of: path)
-      return ClosedFile(location: location, charset: charset, size: stored.text.count) { [KeptHunks(stored)] }.listing(
-        of: kinds)
+      guard !skipped.contains(location), let review = try? ClosedReview(of: path, in: store) else { return nil }
+      return ClosedFile(location: location, charset: try store.namedCharset(of: path), size: 0) { [review.hunks()] }
     }
   }
+
+  /// Of the files that changed while they were closed, only so many are listed.
+  private static let mostChanged = 200
 }

@@ -17,6 +17,10 @@ package final class Server {
       Method.review,
       Method.agents,
       Method.hooks,
+      Method.claims,
+      Method.turns,
+      Method.undoing,
+      Method.moves,
       Method.views.map(\.waitingForRows),
       Method.viewport.map(\.waitingForRows),
       Method.forms,
@@ -44,12 +48,14 @@ package final class Server {
   private(set) lazy var otherViews = OtherViews(server: self)
   private(set) lazy var journaling = Journaling(server: self)
   private(set) lazy var hunkShelf = HunkShelf(server: self)
+  private(set) lazy var projects = Projects(server: self)
+  private(set) lazy var textMoves = TextMoves(server: self)
   private(set) lazy var rowCounting = RowCounting(server: self)
   /// In the order that they hear of events.
   private(set) lazy var listeners: [any Listener] = [
     Notifier(server: self), states, offers, hunkShelf, journaling, files, spelling, otherViews,
     HunkNotices(server: self),
-    rowCounting, secrets, sweeper,
+    rowCounting, projects, textMoves, secrets, sweeper,
   ]
 
   private let trace: Trace?
@@ -83,6 +89,7 @@ package final class Server {
       return
     }
     workspace.forget(connection.id)
+    projects.disconnect(connection)
     connections[connection.id] = nil
   }
 

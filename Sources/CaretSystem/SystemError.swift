@@ -35,6 +35,9 @@ package struct SystemError: Error, CustomStringConvertible, Sendable {
   /// The user may not do that here, or nobody may.
   package var isRefusal: Bool { code == EACCES || code == EPERM || code == EROFS }
 
+  /// The disk is full, or the user may have no more watches.
+  package var isOutOfRoom: Bool { code == ENOSPC }
+
   /// Nobody is at the other end of the pipe or socket any more.
   package var isPeerGone: Bool { code == EPIPE || code == ECONNRESET }
 

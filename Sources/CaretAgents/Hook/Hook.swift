@@ -1,5 +1,6 @@
 import CaretClient
 import CaretRPC
+import CaretStorage
 import CaretSystem
 
 /// `caretd hook`, for an agent that reads and writes files with its own tools.
@@ -15,12 +16,14 @@ package enum Hook {
   package static func run(socket: FilePath?) -> Int32 {
     do {
       let input = try readInput()
-      guard let event = try HookEvent(parsing: input), let daemon = try DaemonClient.shared(at: socket) else {
+      guard let event = try HookEvent(parsing: input), let daemon = try connect(to: socket, for: event) else {
         return ExitStatus.success
       }
       daemon.patience = greetingPatience
       try daemon.initialize(name: event.agent, positionEncodings: ["utf-8"])
       daemon.patience = patience
+      try tell(daemon, event.claims.first)
+      defer { try? tell(daemon, event.claims.last) }
       let notes = try event.requests.compactMap { try note(on: daemon.request($0.method, $0.params), $0) }
       if case let note = clipped(ArraySlice(notes.joined(separator: "\n").utf8), to: longestNote, advice: ""),
         !note.isEmpty
@@ -34,6 +37,25 @@ package enum Hook {
       log("hook: \(Style.harmless(Failure(error).message))")
     }
     return ExitStatus.success
+  }
+
+  /// A prompt in a project starts the daemon, so that turns are recorded with no editor at all.
+  private static func connect(to socket: FilePath?, for event: HookEvent) throws -> DaemonClient? {
+    if let running = try DaemonClient.shared(at: socket) { return running }
+    guard event.isPrompt, let settings = try? JournalSettings.ofUser(), settings.isEnabled, settings.recordsProjects,
+      case let known = (try? JournalStore(in: settings.folder)?.projectRoots()) ?? [],
+      ProjectRoot.of(event.folder.canonical, known: Set(known)) != nil
+    else { return nil }
+    return try DaemonClient.startingShared(at: socket, tries: 1)
+  }
+
+  /// A daemon that records no turns still has its documents to tell of.
+  private static func tell(_ daemon: DaemonClient, _ claims: [HookEvent.Request]) throws {
+    for claim in claims {
+      if case .failure(let error) = try daemon.exchange(claim.method, claim.params), error.reason != "noProject" {
+        log("hook: \(Style.harmless(error.message))")
+      }
+    }
   }
 
   private static func readInput() throws -> [UInt8] {

@@ -28,3 +28,13 @@ struct PatchedFile {
     }
   }
 }
+
+extension PatchedFile {
+  /// Every file that a patch adds, changes, deletes or moves.
+  static func names(in patch: ArraySlice<UInt8>) -> [FilePath] {
+    let marks = ["Add File", "Update File", "Delete File", "Move to"].map { "*** \($0): ".utf8 }
+    return patch.split(whereSeparator: \.isLineBreak).compactMap { line in
+      marks.first { line.starts(with: $0) && line.count > $0.count }.map { FilePath(bytes: line.dropFirst($0.count)) }
+    }
+  }
+}

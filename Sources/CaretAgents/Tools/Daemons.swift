@@ -14,7 +14,7 @@ final class Daemons {
 
   /// Whether the agent has cancelled the present call.
   fileprivate let isCancelled: () -> Bool
-  private let session = "mcp \(UInt64.random(in: 0...(.max)))"
+  fileprivate let session = "mcp \(UInt64.random(in: 0...(.max)))"
 
   init(socket: FilePath?, isCancelled: @escaping () -> Bool) {
     self.socket = socket
@@ -96,6 +96,12 @@ struct Visit {
     -> Field
   {
     guard !daemons.isCancelled() else { throw RPCError.cancelled }
+    let claim = Self.document(path).adding(["session": .string(daemons.session), "source": .string(agent)])
+    let details: JSON = [
+      "files": [.string(FileURI.uri(forPath: path))], "throughDocument": true, "label": "Edits by MCP",
+    ]
+    _ = try shared?.exchange("caret/willRun", claim.adding(details))
+    defer { _ = try? shared?.exchange("caret/didRun", claim) }
     if creating { try FileSystem.makeFolders(path.folder, permissions: 0o777) }
     let params: JSON = [
       "text": .text(text.showingCRs), "baseText": .text(base.bytes[...].showingCRs), "create": .bool(creating),
@@ -110,7 +116,8 @@ struct Visit {
     try daemon.request("caret/open", document.adding(isNew ? ["text": "", "baseText": ""] : [:]))
     defer {
       try? daemon.send(.notification(method: "textDocument/didClose", params: ["textDocument": document]))
-      _ = try? daemon.request("shutdown", [:])
+      // The answer shows that the closing has been taken.
+      _ = try? daemon.request(daemon === shared ? "caret/flushJournal" : "shutdown", [:])
     }
     guard !daemons.isCancelled() else { throw RPCError.cancelled }
     let result = try daemon.request("caret/write", document.adding(params))

@@ -34,6 +34,12 @@ package final class DaemonClient {
     try SharedSocket.connect(to: path).map { DaemonClient(socket: $0, child: nil) }
   }
 
+  /// The same, but one is started if need be.
+  package static func startingShared(at path: FilePath?, tries: Int = 3) throws -> DaemonClient {
+    try shared(at: path)
+      ?? DaemonClient(socket: Bridge.startDaemon(at: SharedSocket.path(path), tries: tries), child: nil)
+  }
+
   /// Starts a daemon that ends with the connection.
   package static func startingPrivateDaemon(arguments: [Argument] = []) throws -> DaemonClient {
     let (ours, theirs) = try Descriptor.makeSocketPair()

@@ -37,7 +37,10 @@ struct Anchored {
   init(_ set: SelectionSet) { self.set = set }
 
   /// The text that a `Recall` should start from, while something is lost.
-  var remembered: Rope? { memory.flatMap { $0.lost > 0 ? $0.text : nil } }
+  var remembered: Rope? { lostPlace?.text }
+  var lostPlace: (text: Rope, selections: SelectionSet)? {
+    memory.flatMap { $0.lost > 0 ? ($0.text, $0.selections) : nil }
+  }
 
   /// `recall` is nil for a change whose edits were known. With `pushing`, a caret ends after text inserted at it.
   mutating func carry(

@@ -30,6 +30,9 @@ extension Editor {
     return ([anchored] + lostMarks.map(\.value)).compactMap(\.remembered)
   }
 
+  /// Where the selections were before their text vanished; nil if it has not.
+  package var lostPlace: (text: Rope, selections: SelectionSet)? { anchored.lostPlace }
+
   /// Moves on to the text after `change`, in which the selections are `next`.
   mutating func advance(through change: TextChange, to next: Anchored, recall: Recall?, isOwn: Bool) -> Update {
     let old = selections

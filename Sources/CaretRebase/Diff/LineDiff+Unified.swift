@@ -5,9 +5,13 @@ extension LineDiff {
   /// The diff of a file of that name, with `context` unchanged lines around each block. Equal texts give no bytes.
   package func unified(name: [UInt8], context: Int = 3) -> [UInt8] {
     guard !blocks.isEmpty else { return [] }
-    let name = name.drop { $0 == UInt8(ascii: "/") }
-    var output = Self.header("--- ", name: Array("a/".utf8) + name)
-    output += Self.header("+++ ", name: Array("b/".utf8) + name)
+    let name = Array(name.drop { $0 == UInt8(ascii: "/") })
+    return "--- \(Self.quoted("a/".utf8 + name))\n+++ \(Self.quoted("b/".utf8 + name))\n".utf8 + hunks(context: context)
+  }
+
+  /// The same without the two lines that name the file.
+  package func hunks(context: Int = 3) -> [UInt8] {
+    var output: [UInt8] = []
     var oldLine = 0
     var newLine = 0
     var done = 0
@@ -72,10 +76,10 @@ extension LineDiff {
   }
 
   /// The name is quoted as in C if it has a blank, a quote, a backslash or any byte but plain ASCII.
-  private static func header(_ mark: String, name: [UInt8]) -> [UInt8] {
+  package static func quoted(_ name: [UInt8]) -> String {
     let isPlain = { (byte: UInt8) in (0x20..<0x7F).contains(byte) && !#""\"#.utf8.contains(byte) }
     let escaped = name.map { isPlain($0) ? String(Unicode.Scalar($0)) : "\\\($0 >> 6)\($0 >> 3 & 7)\($0 & 7)" }
     let quote = name.contains(.space) || !name.allSatisfy(isPlain) ? "\"" : ""
-    return Array("\(mark)\(quote)\(escaped.joined())\(quote)\n".utf8)
+    return quote + escaped.joined() + quote
   }
 }

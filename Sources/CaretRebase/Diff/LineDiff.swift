@@ -86,7 +86,7 @@ extension Rope {
     return count
   }
 
-  func lfLines(in range: Range<Int>) -> [ArraySlice<UInt8>] {
+  package func lfLines(in range: Range<Int>) -> [ArraySlice<UInt8>] {
     var rest = bytes(in: range)[...]
     var lines: [ArraySlice<UInt8>] = []
     while !rest.isEmpty {

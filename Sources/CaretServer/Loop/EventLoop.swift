@@ -33,7 +33,10 @@ final class EventLoop {
     Signals.ignoreFailedWrites()
     stopSignal = try Signals.catchStopRequests()
     server = Server(scheduler: try Scheduler(), trace: try trace.map(Trace.init))
-    if keepsJournal { server.journaling.link.settings = JournalSettings.ofUser }
+    Process.unset(variables: Git.localVariables)
+    guard keepsJournal else { return }
+    server.journaling.link.settings = JournalSettings.ofUser
+    server.projects.settings = { try JournalSettings.ofUser() }
   }
 
   /// Serves one client until it leaves, and gives the exit status.
@@ -135,7 +138,7 @@ final class EventLoop {
     guard links.isEmpty && idleSeconds > 0 else { return }
     idleTimer = server.scheduler.after(milliseconds: min(idleSeconds, Int(Int32.max)) * 1000) { [unowned self] in
       accept()
-      if links.isEmpty { status = 0 }
+      if server.projects.keepDaemonAlive { restartIdleTimer() } else if links.isEmpty { status = 0 }
     }
   }
 

@@ -3,7 +3,7 @@ import CaretStorage
 import CaretSystem
 import CaretWorkspace
 
-/// Keeps in memory the lasting hunks of closed files that the journal does not record.
+/// Keeps in memory the hunks of closed files that the journal does not record.
 final class HunkShelf: Listener {
   /// Beyond this many files, or bytes of their texts, those that were closed first are forgotten.
   private static let fileLimit = 1000
@@ -38,6 +38,15 @@ final class HunkShelf: Listener {
     files.firstIndex { $0.location == location }.map { files.remove(at: $0) }
   }
 
+  /// Ends the change hunks of all.
+  func keepChanges() {
+    files = files.map { file in
+      ClosedFile(location: file.location, charset: file.charset, size: file.size) {
+        file.parts().map { $0.keepingChanges { _ in true } }
+      }
+    }
+  }
+
   private func shelve(_ document: Document, at location: Location, isClosing: Bool) {
     files.removeAll { $0.location == location }
     guard let parts = document.hunksToKeep(isClosing: isClosing) else { return }
@@ -55,9 +64,15 @@ extension Server {
     guard shelved != nil || path != nil else { return try next() }
     let (then, saved) = (document.snapshot, document.saved?.text)
     return .after(cost: nil) { () -> KeptHunks.Carried? in
-      let stored = { path.flatMap { path in try? journal?.read { try $0.hunks(of: path) } ?? nil } }
-      return (shelved.map { KeptHunks(joining: $0.parts()) } ?? stored().map(KeptHunks.init))?.carried(
-        onto: then.text, saved: saved)
+      let stored = { () -> KeptHunks? in
+        guard let path, let journal else { return nil }
+        let review = try? journal.read { store in
+          defer { try? store.markStepsSeen(of: path) }
+          return try ClosedReview(of: path, in: store)
+        }
+        return (review ?? nil)?.hunks()
+      }
+      return (shelved.map { KeptHunks(joining: $0.parts()) } ?? stored())?.carried(onto: then.text, saved: saved)
     } then: { [self] carried in
       let finish = { [self] in
         journaling.beginStoringHunks(of: document, hadAny: carried != nil)

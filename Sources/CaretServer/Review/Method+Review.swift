@@ -73,7 +73,17 @@ extension Method {
       }
       count += own
     }
-    return .now(["resolved": .int(count)])
+    call.server.hunkShelf.keepChanges()
+    guard let journal = call.server.journaling.link.journalToRead() else { return .now(["resolved": .int(count)]) }
+    let open = Set(call.server.workspace.documents.values.compactMap(call.server.journaling.path))
+    return .after(cost: nil) { [count] in
+      let paths = try journal.read { try $0.pathsWithHunks() + $0.pathsWithUnseenSteps(limit: .max) } ?? []
+      return try Set(paths).subtracting(open).reduce(count) {
+        try $0 + journal.keepChanges(of: $1) { _ in { _ in true } }
+      }
+    } then: {
+      .now(["resolved": .int($0)])
+    }
   }
 
   /// Open documents come first. A journal that cannot be read has no closed files.
@@ -98,8 +108,8 @@ extension Method {
       let inUse = Set(documents.map(\.location) + recorded)
       let shelved = shelf.filter { !inUse.contains($0.location) }
       let skipped = inUse.union(shelved.map(\.location))
-      let stored = try? journal?.read { try ClosedFile.listings(in: $0, except: skipped, of: kinds) }
-      let closed = (shelved.compactMap { $0.listing(of: kinds) } + (stored ?? [])).compactMap {
+      let stored = try? journal?.read { try ClosedFile.all(in: $0, except: skipped) }
+      let closed = (shelved + (stored ?? [])).compactMap { $0.listing(of: kinds) }.compactMap {
         JSON(listing: $0.hunks, in: $0.text, uri: $0.location.uri, isOpen: false, plain)
       }
       return open + closed.sorted { $0["uri"]?.stringValue ?? "" < $1["uri"]?.stringValue ?? "" }

@@ -11,6 +11,7 @@ package enum ServerMessage: String, CaseIterable, Sendable {
   case didChangeState = "caret/didChangeState"
   case didChangeBase = "caret/didChangeBase"
   case didRenameFile = "caret/didRenameFile"
+  case didMoveText = "caret/didMoveText"
   case didChangeHunks = "caret/didChangeHunks"
   case outOfSync = "caret/outOfSync"
   case didChangeSelections = "caret/didChangeSelections"

@@ -5,7 +5,9 @@ extension Disk {
   /// The file keeps its owner, mode, attributes and links. One that is made again gets its `former` rights.
   ///
   /// - Returns: false, with the file as it was, if somebody else has written it or is writing it.
-  static func write(_ bytes: [UInt8], to path: FilePath, replacing expected: [UInt8]?, former: Rights.Level? = nil)
+  package static func write(
+    _ bytes: [UInt8], to path: FilePath, replacing expected: [UInt8]?, former: Rights.Level? = nil
+  )
     throws(SystemError) -> Bool
   {
     guard let target = path.entriesOnTheWay.last else { throw .isFolder("save \(path)") }

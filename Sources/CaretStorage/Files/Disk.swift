@@ -2,6 +2,9 @@ import CaretSystem
 
 /// Reads and writes whole files.
 package enum Disk {
+  /// What the name of a file's new contents starts with, until they take its place.
+  package static let temporaryPrefix = ".caretd-"
+
   /// Differs once a file has been written or replaced.
   package struct Stamp: Equatable, Sendable {
     package let size: Int
@@ -21,7 +24,7 @@ package enum Disk {
 
   /// Refuses a folder, a device or a pipe without opening it, since that could block or have effects.
   /// `limit` gives the most bytes that a file may have, from its first two.
-  static func read(_ path: FilePath, limit: ([UInt8]) -> Int) throws(FileError) -> [UInt8] {
+  package static func read(_ path: FilePath, limit: ([UInt8]) -> Int) throws(FileError) -> [UInt8] {
     let bytes: [UInt8]?
     do throws(SystemError) {
       try requireFile(FileStatus(of: path), at: path)

@@ -8,7 +8,7 @@ struct SyncedCopy {
 
   /// `old` is nil if there is no file. It then gets the `former` rights, if it has had any.
   init(of bytes: [UInt8], for target: FilePath, like old: FileStatus?, or former: Rights.Level?) throws(SystemError) {
-    let name = FilePath(".caretd-" + String(UInt64.random(in: 0...(.max)), radix: 36))
+    let name = FilePath(Disk.temporaryPrefix + String(UInt64.random(in: 0...(.max)), radix: 36))
     let purpose = Descriptor.Purpose.creating(permissions: old == nil && former == nil ? 0o666 : 0o600)
     var place = target.folder.appending(name)
     let file: Descriptor

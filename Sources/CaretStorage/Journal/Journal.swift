@@ -38,6 +38,24 @@ package final class Journal: Sendable {
     }.mapError(JournalError.init).get()
   }
 
+  /// Runs `body` in one transaction, and makes the journal if there is none. Keep it short: records wait meanwhile.
+  ///
+  /// - Parameter pruning: whether to bring the journal within its bounds afterwards, if that is due.
+  package func write<Value>(pruning: Bool = false, _ body: (JournalStore) throws -> Value) throws(JournalError) -> Value
+  {
+    try state.withLock { state in
+      flush(&state)
+      return Result {
+        state.lock = try state.lock ?? RecordingLock(in: settings.folder)
+        let recorder = try state.recorder ?? Recorder(settings, queue: queue, clock: clock)
+        state.recorder = recorder
+        let value = try recorder.store.database.transaction(writing: true) { try body(recorder.store) }
+        if pruning { try recorder.pruneIfDue(now: clock()) }
+        return value
+      }
+    }.mapError(JournalError.init).get()
+  }
+
   /// Flushes, and lets go of the files.
   package func close() {
     state.withLock { state in

@@ -5,6 +5,8 @@ import CaretText
 package struct JournalSettings: Sendable {
   package let folder: FilePath
   package var isEnabled = true
+  /// Whether files that nobody has open are recorded too.
+  package var recordsProjects = true
   package var days = 30
   package var mostBytes = 256 << 20
   package var secrets = SecretPaths()
@@ -42,7 +44,7 @@ package struct JournalSettings: Sendable {
       if parts == [""] || parts[0].hasPrefix("#") { continue }
       guard parts.count == 2, set(parts[0], to: parts[1]) else {
         throw .failed(
-          "line \(index + 1) of \(name) is none of: enabled = true or false, days = 1 to 36500, "
+          "line \(index + 1) of \(name) is none of: enabled = true or false, projects = true or false, days = 1 to 36500, "
             + "mebibytes = 1 to 1000000, exclude = PATTERN, include = PATTERN")
       }
     }
@@ -53,6 +55,7 @@ package struct JournalSettings: Sendable {
     let number = Int(value) ?? 0
     switch name {
     case "enabled" where Bool(value) != nil: isEnabled = value == "true"
+    case "projects" where Bool(value) != nil: recordsProjects = value == "true"
     case "days" where (1...36500).contains(number): days = number
     case "mebibytes" where (1...1_000_000).contains(number): mostBytes = number << 20
     case "exclude" where !value.isEmpty: secrets.add(value, isSecret: true)

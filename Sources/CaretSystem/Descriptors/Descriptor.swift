@@ -24,7 +24,7 @@ package struct Descriptor: Sendable {
   }
 
   /// Two ends that never block, by which a thread or a signal handler wakes the loop.
-  static func makeWakingPipe() throws(SystemError) -> (reading: Descriptor, writing: Descriptor) {
+  package static func makeWakingPipe() throws(SystemError) -> (reading: Descriptor, writing: Descriptor) {
     let ends = try makePipe()
     ends.reading.setBlocking(false)
     ends.writing.setBlocking(false)

@@ -31,6 +31,27 @@ package struct FilePath: Hashable, Sendable {
   /// The folder that holds it, with its final slash.
   package var folder: FilePath { bytes.lastIndex(of: Self.slash).map { FilePath(bytes: bytes[...$0]) } ?? "./" }
 
+  /// The same without that slash, so that it equals the folder's own path.
+  package var parent: FilePath {
+    FilePath(bytes: bytes[..<max(bytes.lastIndex(of: Self.slash) ?? 0, min(1, bytes.count))])
+  }
+
+  /// What follows its last slash.
+  package var name: FilePath { FilePath(bytes: bytes[(bytes.lastIndex(of: Self.slash).map { $0 + 1 } ?? 0)...]) }
+
+  /// The folders above an absolute path, the nearest first.
+  package var ancestors: some Sequence<FilePath> { sequence(first: parent) { $0 == .root ? nil : $0.parent } }
+
+  /// Whether it is that folder, or lies under it.
+  package func isInside(_ folder: FilePath) -> Bool {
+    folder == .root
+      || (bytes.starts(with: folder.bytes)
+        && (bytes.count == folder.bytes.count || bytes[folder.bytes.count] == Self.slash))
+  }
+
+  /// From a folder that it lies under.
+  package func relative(to folder: FilePath) -> FilePath { FilePath(bytes: bytes.dropFirst(folder.bytes.count + 1)) }
+
   /// The path of `name` in this folder. An absolute `name` needs no folder, and stays as it is.
   package func appending(_ name: FilePath) -> FilePath {
     name.isAbsolute ? name : FilePath(bytes: bytes + (bytes.last == Self.slash ? [] : [Self.slash]) + name.bytes)
@@ -45,4 +66,9 @@ extension FilePath: ExpressibleByStringLiteral, CustomStringConvertible {
 
   /// For a person to read. Bytes that are not UTF-8 show as U+FFFD, so it may not name the same file.
   package var description: String { String(decoding: bytes, as: UTF8.self) }
+}
+
+/// By bytes, so that a folder comes before what it holds.
+extension FilePath: Comparable {
+  package static func < (a: FilePath, b: FilePath) -> Bool { a.bytes.lexicographicallyPrecedes(b.bytes) }
 }

@@ -4,7 +4,9 @@ import Glibc
 package struct FileStatus: Sendable {
   package enum Kind: Sendable {
     case file, folder, socket
-    /// A device, a pipe, or a symbolic link that was not followed.
+    /// A symbolic link that was not followed.
+    case link
+    /// A device or a pipe.
     case other
   }
 
@@ -40,6 +42,7 @@ package struct FileStatus: Sendable {
     switch status.st_mode & S_IFMT {
     case S_IFREG: kind = .file
     case S_IFDIR: kind = .folder
+    case S_IFLNK: kind = .link
     case S_IFSOCK: kind = .socket
     default: kind = .other
     }

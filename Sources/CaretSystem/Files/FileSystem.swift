@@ -24,7 +24,7 @@ package enum FileSystem {
     while let entry = readdir(stream), let offset = MemoryLayout<dirent>.offset(of: \.d_name) {
       names.append(FilePath(cString: (UnsafeRawPointer(entry) + offset).assumingMemoryBound(to: CChar.self)))
     }
-    return names.filter { $0 != "." && $0 != ".." }.sorted { $0.bytes.lexicographicallyPrecedes($1.bytes) }
+    return names.filter { $0 != "." && $0 != ".." }.sorted()
   }
 
   /// Makes a folder that only the user can enter, or checks that the one that is there is such a folder.

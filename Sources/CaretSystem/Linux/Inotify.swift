@@ -42,6 +42,15 @@ package struct Inotify {
     return watch
   }
 
+  /// Reports every change of an entry, that of its mode too, and never goes through a link.
+  package func watchAll(in folder: FilePath) throws(SystemError) -> Int32 {
+    let entries = IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_ONLYDIR | IN_DONT_FOLLOW | IN_EXCL_UNLINK
+    let watch = inotify_add_watch(
+      descriptor.number, folder.cString, UInt32(entries | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB))
+    guard watch >= 0 else { throw SystemError("watch \(folder)") }
+    return watch
+  }
+
   /// Reports writes to one file, by whichever name or mount they come. Its events have no `name`.
   package func watch(file: FilePath) -> Int32? {
     guard (try? FileStatus(of: file))?.kind == .file else { return nil }

@@ -35,6 +35,9 @@ package enum Process {
   }
 
   /// Whether the user has a process of that id.
+  /// Call it before any thread starts.
+  package static func unset(variables: [String]) { for name in variables { unsetenv(name) } }
+
   package static func isRunning(_ id: Int) -> Bool { pid_t(exactly: id).map { $0 > 0 && kill($0, 0) == 0 } ?? false }
 
   /// Asks another process to end.

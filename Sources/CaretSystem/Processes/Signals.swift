@@ -4,6 +4,8 @@ import Glibc
 package enum Signals {
   /// Raised by a write to a closed pipe, and by one past the limit on a file's size.
   static let ofFailedWrites = [SIGPIPE, SIGXFSZ]
+  /// A terminal sends these to a command and to the program that started it.
+  static let ofKeyboard = [SIGINT, SIGQUIT]
   private static let ofStopping = [SIGTERM, SIGINT, SIGHUP]
 
   /// The end of a pipe that a signal handler writes to. Set once, before any handler is installed.
@@ -11,6 +13,12 @@ package enum Signals {
 
   /// Makes such a write fail, where it would end the process.
   package static func ignoreFailedWrites() { for number in ofFailedWrites { signal(number, SIG_IGN) } }
+
+  /// For a process that is about to run a command, wait for it, and go on however that ends.
+  package static func leaveToChild() {
+    for number in ofKeyboard { signal(number, SIG_IGN) }
+    signal(SIGCHLD, SIG_DFL)
+  }
 
   /// A descriptor that becomes readable when the process is asked to stop.
   package static func catchStopRequests() throws(SystemError) -> Descriptor {

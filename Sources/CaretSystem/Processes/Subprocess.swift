@@ -7,8 +7,8 @@ package struct Subprocess {
     case shared(input: Descriptor? = nil, output: Descriptor? = nil)
     /// None: the child has a session of its own, with no terminal, and inherits no descriptor.
     case detached
-    /// Only this one, for its output.
-    case only(output: Descriptor)
+    /// Only these.
+    case only(input: Descriptor? = nil, output: Descriptor)
   }
 
   private let id: pid_t
@@ -35,8 +35,9 @@ package struct Subprocess {
     case .shared(let input, let output):
       if let input { posix_spawn_file_actions_adddup2(&actions, input.number, STDIN_FILENO) }
       if let output { posix_spawn_file_actions_adddup2(&actions, output.number, STDOUT_FILENO) }
-    case .only(let output):
+    case .only(let input, let output):
       for number: Int32 in [0, 2] { posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0) }
+      if let input { posix_spawn_file_actions_adddup2(&actions, input.number, STDIN_FILENO) }
       posix_spawn_file_actions_adddup2(&actions, output.number, STDOUT_FILENO)
     case .detached:
       for number: Int32 in 0...2 { posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0) }
@@ -45,7 +46,7 @@ package struct Subprocess {
     }
     // The child should not inherit what this process blocks or ignores.
     var blocked = Signals.set(of: [])
-    var restored = Signals.set(of: Signals.ofFailedWrites)
+    var restored = Signals.set(of: Signals.ofFailedWrites + Signals.ofKeyboard + [SIGCHLD])
     posix_spawnattr_setsigmask(&attributes, &blocked)
     posix_spawnattr_setsigdefault(&attributes, &restored)
     posix_spawnattr_setflags(&attributes, Int16(flags))
@@ -58,13 +59,32 @@ package struct Subprocess {
 
   /// Runs a program to its end, and gives what it printed; nil if it failed.
   package static func output(of program: FilePath, _ arguments: [Argument]) -> [UInt8]? {
-    guard let pipe = try? Descriptor.makePipe() else { return nil }
-    defer { pipe.reading.close() }
-    let child = try? Subprocess(program, arguments: arguments, streams: .only(output: pipe.writing))
-    pipe.writing.close()
-    var printed: [UInt8] = []
-    while let more = try? pipe.reading.readSome(), !more.isEmpty { printed += more }
-    return child.flatMap { $0.wait() == nil ? printed : nil }
+    run(program, arguments).flatMap { $0.status == 0 ? $0.output : nil }
+  }
+
+  /// The same with some input, and with its `exitStatus`; nil if it did not start.
+  package static func run(_ program: FilePath, _ arguments: [Argument], input: [UInt8] = []) -> (
+    status: Int32, output: [UInt8]
+  )? {
+    guard let (ours, theirs) = try? Descriptor.makeSocketPair() else { return nil }
+    defer { ours.close() }
+    let child = try? Subprocess(program, arguments: arguments, streams: .only(input: theirs, output: theirs))
+    theirs.close()
+    guard let child else { return nil }
+    Signals.ignoreFailedWrites()
+    ours.setBlocking(false)
+    var (unsent, printed) = (input[...], [UInt8]())
+    while !unsent.isEmpty, let ready = try? Descriptor.wait(toRead: ours, toWrite: ours) {
+      if ready.canRead {
+        guard let more = try? ours.readSome(), !more.isEmpty else { break }
+        printed += more
+      }
+      if ready.canWrite, (try? ours.writeSome(of: &unsent)) != true { break }
+    }
+    ours.endOutput()
+    ours.setBlocking(true)
+    while let more = try? ours.readSome(), !more.isEmpty { printed += more }
+    return (child.exitStatus(), printed)
   }
 
   /// Starts this very program again, with `stream` as its input and output.
@@ -95,6 +115,15 @@ package struct Subprocess {
     }
     if status == 0 { return nil }
     return status & 0x7F == 0 ? "exited with status \(status >> 8 & 0xFF)" : "was killed by signal \(status & 0x7F)"
+  }
+
+  /// Waits for the end, and gives the status as a shell does: 128 more than the signal, if one ended it.
+  package func exitStatus() -> Int32 {
+    var status: Int32 = 0
+    while waitpid(id, &status, 0) < 0 {
+      if errno != EINTR { return 127 }
+    }
+    return status & 0x7F == 0 ? status >> 8 & 0xFF : 128 + status & 0x7F
   }
 
   /// Asks the child to end, unless it has been waited for.

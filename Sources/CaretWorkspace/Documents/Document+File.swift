@@ -21,11 +21,12 @@ extension Document {
 
   /// Notes that an earlier text of this document was written to the file.
   @discardableResult package func fileHolds(written: Snapshot, by author: Session? = nil) -> [Event] {
+    let earlier = saved?.text
     state.ledger.save(written, by: author, document: snapshot, time: clock())
     state.fileSeenAt = written.revision ?? revision
     // An editor that is behind may reload what another has saved.
     if written.revision == revision { for buffer in buffers { buffer.backlog.noteDiskChange(to: text) } }
-    return [.fileHolds(original)]
+    return [.saved(original, from: earlier, to: written.text), .fileHolds(original)]
   }
 
   /// Takes in what was done to the file before this document began, so that it is guarded as if it had been done here.
@@ -116,12 +117,13 @@ extension Document {
   }
 
   package func fileHolds(owed: Rope) -> [Event] {
+    let earlier = saved?.text
     let holds = state.ledger.layers.filter(\.authors.isEmpty).reduce(into: state.ledger.newest?.holds ?? []) {
       $0.insert($1.id)
     }
     state.ledger.add(
       Ledger.Version(
         file: owed == text ? snapshot : Snapshot(text: owed), time: clock(), holds: holds, document: snapshot))
-    return [.fileHolds(original)]
+    return [.saved(original, from: earlier, to: owed), .fileHolds(original)]
   }
 }

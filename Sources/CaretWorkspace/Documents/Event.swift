@@ -10,6 +10,8 @@ package enum Event {
   case committed(Document, Commit, TextChange)
   /// Its file was saved, or seen to hold another text.
   case fileHolds(Document)
+  /// Before `fileHolds`, if the file has that text by a save: it is no outside writer's. `from` is nil for a new file.
+  case saved(Document, from: Rope?, to: Rope)
   case documentClosed(Document)
   /// Hunks began or ended, other than by a commit.
   case reviewed(Document)

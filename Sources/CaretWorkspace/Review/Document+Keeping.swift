@@ -7,13 +7,16 @@ extension Document {
 
   /// All the hunks that its file may need again, for `KeptHunks(joining:)`. Any thread may work them out.
   ///
-  /// - Parameter isClosing: then saved text that only the document still has is among them.
+  /// - Parameter isClosing: then unreviewed changes are among them, and saved text that only the document still has.
   package func hunksToKeep(isClosing: Bool) -> (@Sendable () -> [KeptHunks])? {
     let (past, hunks) = (past, review.hunks.filter(\.kind.isLasting))
+    // One that was typed in has been seen.
+    let changes = isClosing ? review.hunks.filter { $0.kind == .change && $0.untyped == nil } : []
     let leftOut = isClosing ? past.ledger.unsaved.filter(\.wasSaved) : []
-    guard keepsEndedHunks || !hunks.isEmpty || !leftOut.isEmpty else { return nil }
+    guard keepsEndedHunks || !hunks.isEmpty || !changes.isEmpty || !leftOut.isEmpty else { return nil }
     return {
-      past.ledger.endings.map(\.hunks.asEnded) + past.leftOut(leftOut) + KeptHunks.all(hunks, in: past.live.text)
+      past.ledger.endings.map(\.hunks.asEnded) + past.leftOut(leftOut)
+        + KeptHunks.all(hunks + changes, in: past.live.text)
     }
   }
 
@@ -35,7 +38,7 @@ extension Document {
       reopenHunks { isAllGone || (isUndone && $0.revision == last.revision) }
     }
     guard hasEndedSome else { return }
-    let ended = earlier.hunks.filter { !remaining.contains($0.id) }
+    let ended = earlier.hunks.filter { $0.kind.isLasting && !remaining.contains($0.id) }
     noteEnding(of: KeptHunks(keeping: ended, in: transaction.change.before), by: transaction.author?.session)
   }
 

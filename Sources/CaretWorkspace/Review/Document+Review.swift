@@ -56,9 +56,7 @@ extension Document {
 
   /// Ends the change hunks whose lines are the same in `committed`, the file as the user has just committed it.
   package func endChanges(in committed: ArraySlice<UInt8>) -> [Event] {
-    // Git may store other line ends than the file has.
-    let uncommitted = TextChange(from: text, to: lineEnding?.applied(to: committed, madeFrom: text) ?? committed).edits
-      .map(\.range)
+    let uncommitted = text.ranges(differingFrom: committed)
     let generation = review.generation
     review.remove { [text] hunk in
       guard hunk.kind == .change, case let lines = hunk.lines(in: text) else { return false }

@@ -8,7 +8,7 @@ package struct Hunk: Sendable {
   package enum Kind: String, CaseIterable, Sendable {
     case change, undone, conflict
 
-    /// Whether it outlasts its document.
+    /// Whether it holds text that would else be lost, so that only a person ends it.
     package var isLasting: Bool { self != .change }
   }
 

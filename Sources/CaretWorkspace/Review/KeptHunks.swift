@@ -1,6 +1,6 @@
 import CaretRebase
 
-/// A document's conflicts and `undone` hunks, in a form that outlasts it.
+/// A document's hunks, in a form that outlasts it.
 package struct KeptHunks: Sendable {
   package struct Item: Equatable, Sendable {
     package var kind: Hunk.Kind
@@ -41,10 +41,10 @@ package struct KeptHunks: Sendable {
     self.text = text
   }
 
-  /// Those of `hunks` that last. Taking back one that was typed in would now take the typing too, so it is a conflict.
+  /// Taking back one that was typed in would now take the typing too, so it is a conflict.
   package init(keeping hunks: [Hunk], in text: Rope) {
     self.text = text
-    items = hunks.filter(\.kind.isLasting).map {
+    items = hunks.map {
       Item(
         kind: $0.untyped == nil ? $0.kind : .conflict, source: $0.source ?? "", range: $0.range(in: text),
         other: $0.other(in: text))
@@ -97,6 +97,28 @@ package struct KeptHunks: Sendable {
     for index in review.hunks.indices { review.hunks[index].id = 0 }
     let ended = items.indices.filter { !arrived.contains($0) }.map { items[$0] }
     return Carried(review: review, ended: KeptHunks(ended, in: text))
+  }
+
+  /// The hunks after a change of the closed file, as an open document would have them.
+  ///
+  /// - Parameter source: who made it; nil for one that is nothing to review, as git's is.
+  package func following(_ change: TextChange, source: String?) -> KeptHunks {
+    let (earlier, ended) = (carried(onto: change.before).review, KeptHunks(items.filter(\.isEnded), in: text))
+    var hunks = Reviewing(review: earlier, hunks: source == nil ? .none : .changes).after(change).hunks
+    for index in hunks.indices where hunks[index].source == nil { hunks[index].source = source }
+    let result = KeptHunks(keeping: hunks, in: change.after)
+    return ended.items.isEmpty ? result : result.joined(with: ended, in: change.after)
+  }
+
+  /// Without the changes that are chosen by their ranges in `text`.
+  package func keepingChanges(where isKept: (Range<Int>) -> Bool) -> KeptHunks {
+    KeptHunks(items.filter { $0.kind != .change || !isKept($0.range) }, in: text)
+  }
+
+  /// Without the changes whose lines are the same in `committed`, the file as git's `HEAD` has it.
+  package func endingChanges(in committed: ArraySlice<UInt8>) -> KeptHunks {
+    let uncommitted = text.ranges(differingFrom: committed)
+    return keepingChanges { !uncommitted.touch($0.isEmpty ? $0 : $0.dropLast()) }
   }
 
   /// The same hunks, as ones that an unsaved change has ended.
@@ -153,5 +175,12 @@ extension Hunk {
     return [span.lowerBound, span.upperBound - other.count].contains { start in
       start >= 0 && start + other.count <= text.count && text.bytes(in: start..<start + other.count)[...] == other
     }
+  }
+}
+
+extension Rope {
+  /// Git may store other line ends than the file has.
+  func ranges(differingFrom committed: ArraySlice<UInt8>) -> [Range<Int>] {
+    TextChange(from: self, to: usualLineEnding?.applied(to: committed, madeFrom: self) ?? committed).edits.map(\.range)
   }
 }

@@ -130,5 +130,6 @@ final class Database {
 
 extension Database.Value {
   static func path(_ path: FilePath) -> Self { .blob(path.bytes) }
+  static func flag(_ isSet: Bool) -> Self { .integer(isSet ? 1 : 0) }
   static func optional(_ text: String?) -> Self { text.map(Self.text) ?? .null }
 }

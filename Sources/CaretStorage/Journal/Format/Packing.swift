@@ -57,7 +57,7 @@ package enum Packing {
     return try output(upTo: ZSTD_compressBound(bytes.count)) { ZSTD_compress2(context, $0, $1, bytes, bytes.count) }
   }
 
-  private static func decompress(_ packed: [UInt8]) throws(JournalError) -> [UInt8] {
+  static func decompress(_ packed: [UInt8]) throws(JournalError) -> [UInt8] {
     // What stands for an unknown size is larger still.
     let size = ZSTD_getFrameContentSize(packed, packed.count)
     guard size <= mostUnpacked else { throw .corrupt("a stored text has no zstd header") }

@@ -53,5 +53,40 @@ enum Schema {
     CREATE TABLE encodings (
       entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, charset TEXT NOT NULL, byte_order_mark BLOB NOT NULL);
 
+    CREATE TABLE projects (id INTEGER PRIMARY KEY AUTOINCREMENT, root BLOB NOT NULL UNIQUE, time INTEGER NOT NULL);
+
+    -- Whole files, by git's name for their bytes. One that is not here may be in the project's repository.
+    CREATE TABLE contents (id BLOB NOT NULL UNIQUE, bytes BLOB NOT NULL);
+
+    -- Each file and folder as it was last seen, from the project's root. A version takes three columns: the mode as in
+    -- `stat`, or NULL for nothing; the content's id; and why the content was left out. Here NULL is an ignored entry.
+    CREATE TABLE files (
+      project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE, path BLOB NOT NULL,
+      mode INTEGER, content BLOB, omission TEXT, size INTEGER NOT NULL, identity INTEGER NOT NULL, changed INTEGER NOT NULL,
+      PRIMARY KEY (project, path)) WITHOUT ROWID;
+
+    -- A turn takes its session's steps until the time that it `ends`.
+    CREATE TABLE turns (
+      id INTEGER PRIMARY KEY AUTOINCREMENT, project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+      session TEXT NOT NULL, source TEXT NOT NULL, label TEXT NOT NULL, time INTEGER NOT NULL,
+      patience INTEGER NOT NULL, ends INTEGER NOT NULL, undoes INTEGER);
+    CREATE INDEX turns_by_session ON turns (project, session, ends);
+
+    -- One change of one file. Steps and entries share their ids. A step `has_entry` if an open document recorded it too.
+    CREATE TABLE steps (
+      id INTEGER PRIMARY KEY, project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE, path BLOB NOT NULL,
+      time INTEGER NOT NULL, added INTEGER NOT NULL, removed INTEGER NOT NULL,
+      has_entry INTEGER NOT NULL, is_seen INTEGER NOT NULL,
+      before_mode INTEGER, before_content BLOB, before_omission TEXT,
+      after_mode INTEGER, after_content BLOB, after_omission TEXT);
+    CREATE INDEX steps_by_path ON steps (path, id);
+    CREATE INDEX unseen_steps ON steps (path) WHERE NOT is_seen;
+
+    -- An editor's save has no turn. A step with several has an uncertain writer.
+    CREATE TABLE writers (
+      step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE, turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+      PRIMARY KEY (step, turn)) WITHOUT ROWID;
+    CREATE INDEX writers_by_turn ON writers (turn);
+
     """
 }

@@ -27,6 +27,9 @@ extension JournalStore {
   /// What the file was in at the time of that entry; nil for an entry of format 1.
   package func encoding(at entry: Int) throws -> FileEncoding? {
     guard format >= 2 else { return nil }
+    if let step = try steps(where: "id = ?", [.integer(entry)]).first {
+      return try text(of: step.after, at: step.path)?.encoding
+    }
     return try database.rows("SELECT charset, byte_order_mark FROM encodings WHERE entry = ?", [.integer(entry)]) {
       FileEncoding(Charset($0.text(0) ?? ""), byteOrderMark: $0.blob(1))
     }.first

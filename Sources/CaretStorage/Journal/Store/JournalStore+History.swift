@@ -7,9 +7,14 @@ extension JournalStore {
   package func entries(under path: FilePath, since time: Int = .min, limit: Int = .max) throws -> [JournalEntry] {
     // What starts with "a/" sorts from there to before "a0".
     let inside = path.appending("").bytes
-    return try entries(
-      where: "(path = ? OR (path >= ? AND path < ?)) AND entries.time >= ? ORDER BY entries.id DESC LIMIT ?",
-      [.path(path), .blob(inside), .blob(inside.dropLast() + "0".utf8), .integer(time), .integer(limit)])
+    let condition = { (table: String) in
+      "(path = ? OR (path >= ? AND path < ?)) AND \(table).time >= ? ORDER BY \(table).id DESC LIMIT ?"
+    }
+    let values: [Database.Value] = [
+      .path(path), .blob(inside), .blob(inside.dropLast() + "0".utf8), .integer(time), .integer(limit),
+    ]
+    let all = try entries(where: condition("entries"), values) + entries(ofStepsWhere: condition("steps"), values)
+    return Array(all.sorted { $0.id > $1.id }.prefix(limit))
   }
 
   /// What an entry of that file did.
@@ -19,7 +24,11 @@ extension JournalStore {
         "SELECT chain, edits FROM entries JOIN chains ON chains.id = chain WHERE entries.id = ? AND path = ?",
         [.integer(id), .path(path)]
       ) { (chain: $0.integer(0), edits: $0.blob(1)) }
-      guard let entry = found.first else { throw JournalError.unknownEntry(id) }
+      guard let entry = found.first else {
+        guard let step = try step(id, of: path) else { throw JournalError.unknownEntry(id) }
+        guard let change = try change(by: step) else { throw FileError.notText(path.description) }
+        return change
+      }
       let before = try text(in: entry.chain, after: id - 1)
       return TextChange(try Packing.edits(from: entry.edits, of: before), in: before)
     }

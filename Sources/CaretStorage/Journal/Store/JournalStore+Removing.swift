@@ -15,7 +15,8 @@ extension JournalStore {
   ///
   /// 1. those that are too old;
   /// 2. the oldest of a file that has more than its share, down to its last;
-  /// 3. while the journal is too large: those of such files that have been still for an hour, and then the oldest.
+  /// 3. while the journal is too large: those of such files that have been still for an hour, and then the oldest,
+  ///    together with the turns of their time.
   package func prune(to settings: JournalSettings, now: Int) throws {
     let oldest = now - settings.days * Dates.day
     let share = settings.mostBytes / 8
@@ -33,13 +34,27 @@ extension JournalStore {
       }
       try database.run("DELETE FROM reviews WHERE time < ?", .integer(oldest))
 
-      let isIdleGiant = { (chain: Candidate) in chain.bytes > share && chain.time < now - Dates.hour }
+      try pruneProjects(before: oldest)
+
       // The margin is room for all that is written before the next pruning.
+      let isTooLarge = { try self.usedBytes() > settings.mostBytes / 16 * 15 }
+      var stepTimes = try isTooLarge() ? timesOfSteps(parts: 32)[...] : []
+      let makeRoomInSteps = { (limit: Int) in
+        while let time = stepTimes.first, time <= limit, try isTooLarge() {
+          try self.removeSteps(before: stepTimes.removeFirst())
+        }
+      }
+      let isIdleGiant = { (chain: Candidate) in chain.bytes > share && chain.time < now - Dates.hour }
       for chain in kept.filter(isIdleGiant) + kept.reversed().filter({ !isIdleGiant($0) }) {
-        guard try usedBytes() > settings.mostBytes / 16 * 15 else { break }
+        if !isIdleGiant(chain) { try makeRoomInSteps(chain.time) }
+        guard try isTooLarge() else { break }
         try remove(chain)
         try database.run("DELETE FROM reviews WHERE time < ?", .integer(isIdleGiant(chain) ? oldest : chain.time))
       }
+      // Other projects give way before the last hour's turns do.
+      try makeRoomInSteps(now - Dates.hour)
+      while try isTooLarge() && projectRoots().count > 1 && removeLeastUsedProject() {}
+      try makeRoomInSteps(.max)
       try database.execute("DELETE FROM forms WHERE path NOT IN (SELECT path FROM chains); PRAGMA incremental_vacuum")
     }
   }
@@ -52,6 +67,7 @@ extension JournalStore {
       for table in ["chains", "forms", "reviews"] {
         try database.run("DELETE FROM \(table) WHERE path = ?", .path(path))
       }
+      try forgetSteps(of: path)
       return count
     }
     try database.wipeUnusedSpace { try meanwhile?() }

@@ -14,7 +14,7 @@ package final class JournalStore {
   /// As it was opened.
   let format: Int
   /// Roughly, by `insert`.
-  private(set) var bytesWritten = 0
+  var bytesWritten = 0
   /// Called again and again during long work, to store what other files have waiting.
   var meanwhile: (() throws -> Void)?
 

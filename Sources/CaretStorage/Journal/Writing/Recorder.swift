@@ -52,6 +52,10 @@ final class Recorder {
     var rest = records
     try put(takeQuick(from: &rest), now: now)
     try put(rest, now: now)
+    try pruneIfDue(now: now)
+  }
+
+  func pruneIfDue(now: Int) throws {
     guard now >= nextPruning.time || store.bytesWritten >= nextPruning.bytesWritten else { return }
     try store.prune(to: settings, now: now)
     nextPruning = (now + Dates.hour, store.bytesWritten + settings.mostBytes / 32)

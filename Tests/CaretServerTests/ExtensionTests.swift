@@ -86,6 +86,32 @@ import Testing
     }
   }
 
+  @Test(arguments: [
+    ("limit = 20", "limit = 99\n", "limit = 20\n", 1), ("limit = 20", "", "limit = 20\n", 1),
+    ("#limit = 10", "y = 2\nlimit = 10\n", "y = 2\n#limit = 10\n", 0),
+  ])
+  func anEditThatCrossesARewriteIsMergedWithIt(typed: String, written: String, merged: String, conflicts: Int) throws {
+    let file = { (middle: String) in "import os\n\n\(middle)print(x)\n" }
+    var editor = try open(file("limit = 10\n"))
+    try site.write(file(written).utf8, to: "f")
+    try site.untilNobodyWrites("f")
+    try TestClient(site.daemon).request("caret/refresh", ["uri": editor.uri, "saving": true])
+    editor.replace(2..<3, with: [typed])
+    try exchange(with: &editor)
+    #expect(try editor.text == file(merged) && client.text(editor.uri) == file(merged))
+    let hunks = try Field(client.request("caret/hunks", ["uri": editor.uri]))["hunks"].elements()
+    #expect(hunks.count { $0["kind"].value == "conflict" } == conflicts)
+  }
+
+  @Test func aFormatterThatTidiesWhatWasJustSavedHasItsWay() throws {
+    var editor = try open("one\ntwo\n")
+    editor.replace(0..<1, with: ["one   x"])
+    #expect(try save(&editor) == nil)
+    try disk("one x\ntwo\n")
+    try exchange(with: &editor)
+    #expect(editor.text == "one x\ntwo\n" && !editor.isModified)
+  }
+
   @Test func aLineOpenedAtTheEndOfAFileWithNoFinalLineEndStays() throws {
     var editor = try open("a\nb")
     editor.replace(2..<2, with: [""])
@@ -178,7 +204,9 @@ import Testing
     let keep: JSON = ["uri": editor.uri, "use": "current"]
     #expect(client.failure("caret/resolveHunk", keep.adding(["position": at(2, 0)]))?.message == "no hunk on this line")
     try client.request("caret/resolveHunk", keep.adding(["position": at(0, 3)]))
-    #expect(try client.request("caret/otherText", ["uri": editor.uri])["text"] == "a = 10\n\nb = 2\n\nc = 3\nd = 4\ne = 5\nlast\n")
+    #expect(
+      try client.request("caret/otherText", ["uri": editor.uri])["text"]
+        == "a = 10\n\nb = 2\n\nc = 3\nd = 4\ne = 5\nlast\n")
     #expect(
       try client.request("caret/resolveAllHunks", ["use": "current", "kinds": ["change"], "everywhere": true]) == [
         "resolved": 2

@@ -13,12 +13,20 @@ extension Past {
     let all = ledger.versions
     guard let last = all.indices.last else { return nil }
     let first = all.lastIndex { $0.isByGit || $0.time < now - Ledger.memory } ?? 0
-    var distances: [Int: Int] = [:]
+    // Formatters change blanks, so those only settle a tie.
+    var distances: [Int: (printed: Int, all: Int)] = [:]
     func nearest(_ candidates: some Sequence<Int>) -> Int {
       for index in candidates where (first...last).contains(index) && distances[index] == nil {
-        distances[index] = TextChange(from: all[index].file.text, to: text).edits.size
+        let change = TextChange(from: all[index].file.text, to: text)
+        var printed = 0
+        change.edits.forEachEdit { range, inserted in
+          printed += inserted.count { !$0.isWhitespace }
+          change.before.forEachChunk(in: range) { printed += $0.count { !$0.isWhitespace } }
+        }
+        distances[index] = (printed, change.edits.size)
       }
-      return distances.min { ($0.value, $0.key) < ($1.value, $1.key) }?.key ?? last
+      return distances.min { ($0.value.printed, $0.value.all, $0.key) < ($1.value.printed, $1.value.all, $1.key) }?.key
+        ?? last
     }
     var best = first == last ? last : nearest([first] + all.indices.suffix(Self.latestCompared))
     var step = last - first + 1

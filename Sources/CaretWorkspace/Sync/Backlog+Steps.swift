@@ -21,6 +21,9 @@ extension [Backlog.Step] {
 
   var edits: EditList { .composing(map(\.edits)[...]) }
 
+  /// Whether all came as whole texts, and none from a person's keys.
+  var areRewrites: Bool { allSatisfy { if case .replacement = $0.cause { true } else { $0.cause == .disk } } }
+
   /// One step that does what these do, but for their moves. It is from disk only if all of them are.
   var joined: Element? {
     (last { $0.cause != .disk } ?? last).map {
@@ -43,5 +46,17 @@ extension [Backlog.Step] {
       plain = []
     }
     return plain.isEmpty ? change : change.composed(with: TextChange(.composing(plain[...]), in: change.after))
+  }
+}
+
+extension EditList {
+  /// Whether they touch a line that `change`, of the same text, touches.
+  func meetsLines(of change: TextChange) -> Bool {
+    change.edits.contains { edit in
+      let lines = change.before.lineRange(at: edit.range.lowerBound).hull(
+        change.before.lineRange(at: edit.range.upperBound))
+      let next = partitionPoint { $0.range.upperBound >= lines.lowerBound }
+      return next < count && self[next].range.lowerBound <= lines.upperBound
+    }
   }
 }

@@ -41,6 +41,7 @@ struct Backlog: Sendable {
   var isCaughtUp: Bool { steps.isEmpty }
   /// Past this, `send` takes it that the editor has applied the older half.
   var isFull: Bool { steps.count >= Self.stepLimit || (footprint > Self.byteLimit && steps.count > 8) }
+  var lastCause: Cause? { steps.last?.cause }
   var lacksOnlyDiskChanges: Bool { steps.allSatisfy { $0.cause == .disk } }
 
   /// A change went to the editor.
@@ -94,13 +95,17 @@ struct Backlog: Sendable {
 
   /// Takes the editor's change of `seen`. Afterwards `seen` is its new text, and what it still lacks is one unsent step.
   ///
+  /// - Parameter merging: whether a change that meets a rewrite in the same lines is merged with it, as if it had come
+  ///   first. Transforming "10 → 20" over "10 → 99" would give 299.
   /// - Returns: the change to commit to the document, and whether the editor has now reloaded the file by itself.
-  mutating func receive(_ change: TextChange, version: Int) -> (change: TextChange, isReload: Bool) {
+  mutating func receive(_ change: TextChange, version: Int, merging: Bool = false) -> (
+    change: TextChange, isReload: Bool, conflicts: [Merge.Conflict]
+  ) {
     self.version = version
     guard var again = steps.joined else {
       seen = change.after
       latest = change.after
-      return (change, false)
+      return (change, false, [])
     }
     // Another editor's reload can come before the file is read.
     let files = again.diskTexts.isEmpty && !change.edits.isOneKey && change.after == latest ? [latest] : again.diskTexts
@@ -109,6 +114,7 @@ struct Backlog: Sendable {
     }
     let reload = open.reload(endingWith: change, latest: latest, lacksTyping: again.cause != .disk)
     let transformed: TextChange
+    var conflicts: [Merge.Conflict] = []
     if let reload {
       transformed = reload.change(of: latest)
       again.edits = TextChange(from: change.after, to: transformed.after.bytes[...]).edits
@@ -117,6 +123,11 @@ struct Backlog: Sendable {
       }
       // What is left is typing that the file lacks, which no reload will bring.
       if again.diskTexts.isEmpty && again.cause == .disk { again.cause = .typing }
+    } else if merging && steps.areRewrites && again.edits.meetsLines(of: change) {
+      let rewrite = steps.movingChange(of: seen) ?? TextChange(again.edits, in: seen, after: latest)
+      let merge = Merge(rewrite, into: change.after, editedJustNowBy: change.edits)
+      transformed = TextChange(merge.adjustments, in: latest)
+      (again.edits, again.map, conflicts) = (merge.change.edits, merge.change.map, merge.conflicts)
     } else if let moving = steps.movingChange(of: seen) {
       let merge = Merge(transforming: change.edits, over: moving, live: change.after)
       transformed = TextChange(merge.adjustments, in: latest)
@@ -134,7 +145,7 @@ struct Backlog: Sendable {
     latest = transformed.after
     steps = [again]
     footprint = again.footprint
-    return (transformed, reload?.isWhole == true)
+    return (transformed, reload?.isWhole == true, conflicts)
   }
 
   /// Puts another step in the place of the one that `receive` left.

@@ -45,7 +45,7 @@ extension Buffer {
     try document.checkRoom(forGrowth: change.edits.growth)
     var recall = backlog.isCaughtUp ? recall : nil
     var next = backlog
-    var (transformed, isReload) = next.receive(change, version: version)
+    var (transformed, isReload, conflicts) = next.receive(change, version: version, merging: holding.mayLag)
     // An editor without the extension has no other way to say that it gave up its unsaved typing.
     let discards = client.takesOffers && (isReload || mayErase(with: change)) && next.seen == document.saved?.text
     let discarding = discards ? try? Discarding(client.session, in: document.past) : nil
@@ -60,6 +60,7 @@ extension Buffer {
     own.recentConflicts.removeAll { $0.after <= next.acknowledged }
     var events = try document.commit(Transaction(change: transformed, author: author, cause: .typing, recall: recall))
     resendDropped(adding: &events)
+    if !conflicts.isEmpty { events += document.report(conflicts, cause: next.lastCause ?? .disk) }
     if let discarding { events += document.finish(discarding, by: author) }
     return events
   }

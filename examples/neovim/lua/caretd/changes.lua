@@ -13,8 +13,9 @@ Changes.__index = Changes
 
 ---@param buf integer
 ---@param on_change fun() called where the buffer must not be changed
+---@param on_reread fun() called later, if the file was read again with no event, as inside an autocommand
 ---@return caretd.Changes
-function Changes.track(buf, on_change)
+function Changes.track(buf, on_change, on_reread)
   local self = setmetatable({ buf = buf }, Changes)
   self:forget()
   api.nvim_buf_attach(buf, false, {
@@ -29,6 +30,13 @@ function Changes.track(buf, on_change)
         or { first = 0, last = 0 }
       self.count = count
       on_change()
+    end,
+    on_detach = function()
+      vim.schedule(function()
+        if not self.is_stopped and api.nvim_buf_is_loaded(buf) then
+          on_reread()
+        end
+      end)
     end,
   })
   return self

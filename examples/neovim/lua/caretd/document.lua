@@ -106,6 +106,9 @@ function Document:track()
   end
   self.changes = Changes.track(self.buf, function()
     self:report_soon()
+  end, function()
+    self.file.read_at = os.time() * 1000
+    self:open()
   end)
 end
 

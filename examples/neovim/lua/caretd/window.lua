@@ -67,9 +67,10 @@ end
 ---@param position lsp.Position
 local function place(win, position)
   position = text.clamp(api.nvim_win_get_buf(win), position)
-  -- Setting the cursor forgets the column that `j` and `k` aim for, so that is kept if only the line changes.
+  -- Setting the cursor forgets the column that `j` and `k` aim for, so that is kept if only the line changes, or if
+  -- it is the line's end.
   local view = { lnum = position.line + 1, col = position.character }
-  if position.character == cursor(win).character then
+  if position.character == cursor(win).character or vim.fn.getcurpos(win)[5] >= vim.v.maxcol then
     api.nvim_win_call(win, function()
       vim.fn.winrestview(view)
     end)
@@ -103,8 +104,12 @@ function M.select(win, selection, may_start_visual)
     end
   end
   -- The other end can only be set by going there. In Select mode an "o" would be typed, so CTRL-G steps out and back.
+  local aim = vim.fn.winsaveview().curswant
   place(win, anchor)
   vim.cmd("noautocmd normal! " .. (mode == "select" and "\7o\7" or "o"))
+  if aim >= vim.v.maxcol then
+    vim.fn.winrestview({ curswant = aim })
+  end
   place(win, active)
 end
 
@@ -122,6 +127,7 @@ end
 ---@class caretd.Picture
 ---@field row integer the screen row on which the cursor's line starts, from 1
 ---@field is_whole boolean whether the whole text is in sight
+---@field character integer the cursor's
 
 ---@param win integer
 ---@param top integer a line number, from 1
@@ -135,7 +141,8 @@ end
 ---@return caretd.Picture
 function M.picture(win)
   local top, count = vim.fn.line("w0", win), api.nvim_buf_line_count(api.nvim_win_get_buf(win))
-  return { row = row_from(win, top), is_whole = top == 1 and vim.fn.line("w$", win) == count }
+  local is_whole = top == 1 and vim.fn.line("w$", win) == count
+  return { row = row_from(win, top), is_whole = is_whole, character = cursor(win).character }
 end
 
 --- Scrolls so that the cursor is on the same row as before, unless that would push a short text out of its window.
@@ -143,6 +150,10 @@ end
 ---@param win integer
 ---@param picture caretd.Picture
 function M.hold(win, picture)
+  -- An edit that pushes the cursor along its line leaves the column that `j` and `k` aim for behind.
+  if cursor(win).character ~= picture.character and vim.fn.getcurpos(win)[5] < vim.v.maxcol then
+    api.nvim_win_set_cursor(win, api.nvim_win_get_cursor(win))
+  end
   api.nvim_win_call(win, function()
     local function first_of(number)
       local fold = vim.fn.foldclosed(number)

@@ -141,9 +141,9 @@ def Drain(until: dict<any> = {})
   endwhile
 enddef
 
-# In some states Vim holds positions of its own, which an edit would leave behind.
+# In some states Vim holds positions of its own, which an edit would leave behind, or waits for the rest of a command.
 def HandleWhenIdle()
-  if is_handling || state('moax') != '' || mode() =~ '[cr]' || is_block_insert
+  if is_handling || state('moax') != '' || state('S') != '' && !pumvisible() || mode() =~ '[cr]' || is_block_insert
     timer_start(30, (_) => HandleWhenIdle())
   elseif !inbox->empty()
     is_handling = true

@@ -117,7 +117,7 @@ enddef
 
 def Forget(doc: dict<any>)
   listener_flush()
-  doc->extend({first: v:numbermax, last: v:numbermax, count: line('$'), final_eol: text.HasFinalEol()})
+  doc->extend({first: v:numbermax, last: v:numbermax, count: line('$'), tick: b:changedtick, final_eol: text.HasFinalEol()})
 enddef
 
 # Sends the changes made here. Whatever else is sent or received comes after this.
@@ -126,6 +126,10 @@ export def Flush(doc: dict<any>)
     listener_flush(doc.buf)
     if doc.first < v:numbermax || doc.buf == bufnr() && doc.final_eol != text.HasFinalEol()
       text.Within(doc.buf, () => FlushHere(doc))
+    elseif doc.tick != getbufvar(doc.buf, 'changedtick') && !getbufvar(doc.buf, '&modified')
+      # An autocommand has read the file again, which raises no event.
+      doc.read_at = localtime() * 1000
+      Open(doc)
     endif
   endif
 enddef

@@ -25,7 +25,8 @@ enddef
 def Marks(buf: number): dict<any>
   var marks = {}
   for mark in getmarklist(buf) + getmarklist()
-    if mark.pos[0] == buf && mark.mark =~ "^'\\a$"
+    # A selection of whole lines has no columns, and Vim carries its lines along.
+    if mark.pos[0] == buf && mark.pos[2] < v:maxcol && mark.mark =~ "^'[[:alpha:]<>]$"
       marks[mark.mark] = {start: Position(mark.pos), end: Position(mark.pos)}
     endif
   endfor
@@ -57,9 +58,10 @@ export def Hold(doc: dict<any>)
   if !marks->empty() && doc.views->get('marks', []) != [doc.version, marks]
     daemon.Request('caret/setMarks', Params(doc, 'marks', {marks: marks}))
   endif
-  doc.held = {marks: keys(marks), rows: {}}
+  doc.held = {marks: keys(marks), rows: {}, cursors: {}}
   for win in keys(doc.views)->filter((_, name) => name != 'marks')->mapnew((_, name) => str2nr(name))
     var is_whole = line('w0', win) == 1 && line('w$', win) == line('$', win)
+    doc.held.cursors[win] = getcurpos(win)
     doc.held.rows[win] = is_whole ? -1 : line('.', win) - line('w0', win)
   endfor
 enddef
@@ -82,14 +84,14 @@ export def Place(doc: dict<any>)
       endfor
       doc.views.marks = [doc.version, Marks(doc.buf)]
     else
-      Select(str2nr(view), answer.selections[0], doc.held.rows[view])
+      Select(str2nr(view), answer.selections[0], doc.held.rows[view], doc.held.cursors[view])
       doc.views[view] = [doc.version, Selection(str2nr(view))]
     endif
   endfor
   doc.held = null
 enddef
 
-def Select(win: number, selection: dict<any>, row: number)
+def Select(win: number, selection: dict<any>, row: number, was: list<number>)
   if win == win_getid() && mode() =~ "[vV\<C-V>]"
     cursor(selection.anchor.line + 1, selection.anchor.character + 1)
     normal! o
@@ -97,6 +99,12 @@ def Select(win: number, selection: dict<any>, row: number)
   var line = min([selection.active.line + 1, line('$', win)])
   var top = row >= 0 ? line - row : line - winheight(win) + 1
   var place = {lnum: line, col: selection.active.character, topline: max([top, 1])}
+  # The column that `j` and `k` aim for stays if it is the line's end, or if the cursor has only changed its line.
+  if was[2] == place.col + 1 || was[4] >= v:maxcol - 1
+    place.curswant = was[4] >= v:maxcol - 1 ? v:maxcol : was[4] - 1
+  else
+    place.curswant = strdisplaywidth(getbufline(winbufnr(win), line)[0]->strpart(0, place.col))
+  endif
   if win == win_getid()
     winrestview(place)
   else

@@ -40,7 +40,10 @@ def SaveInDaemon(doc: dict<any>): bool
   if &undofile
     execute 'silent! wundo!' fnameescape(undofile(expand('%')))
   endif
-  # A second message would raise a prompt.
+  # A second message would raise a prompt, and so would one under the command.
+  if said == daemon.said
+    redraw
+  endif
   if said == daemon.said && doc.review->get('warning', null) != null
     daemon.Say(doc.review.warning .. '; see :Caretd conflict')
   elseif said == daemon.said && &shortmess !~ 'W'

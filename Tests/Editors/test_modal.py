@@ -1,0 +1,53 @@
+"""Merges that come in the middle of a command, in Vim and Neovim."""
+
+import time
+
+import pytest
+from stage import Stage
+
+TEXT = "import os\n\nlimit = 10\nprint(limit)\n"
+ESCAPE = "\x1b"
+
+
+@pytest.mark.parametrize(
+    ("first", "written", "rest", "expected"),
+    [
+        (":3s/10/20/", TEXT.replace("10", "99"), "\r", TEXT.replace("10", "20")),
+        (":3s/^/#/", TEXT.replace("limit =", "y = 2\nlimit ="), "\r", TEXT.replace("limit =", "y = 2\n#limit =")),
+        ("r", TEXT + "end\n", "D", TEXT.replace("import", "Dmport") + "end\n"),
+        ("yiwA \x12", TEXT + "end\n", "0" + ESCAPE, TEXT.replace("os", "os import") + "end\n"),
+        ("jj\x16j$", TEXT + "end\n", "A;" + ESCAPE, "import os\n\nlimit = 10;\nprint(limit);\nend\n"),
+        (
+            "jjl",
+            TEXT.replace("\nl", "\n    l").replace("\np", "\n    p"),
+            "jx",
+            "import os\n\n    limit = 10\n    pint(limit)\n",
+        ),
+        ("wve" + ESCAPE, "from a " + TEXT, "gvd", "from a " + TEXT.replace("os", "")),
+    ],
+    ids=["same word", "line above", "replace", "register", "block to the ends", "column after an indent", "reselect"],
+)
+def test_command_ends_as_it_was_meant(
+    stage: Stage, name: str, first: str, written: str, rest: str, expected: str
+) -> None:
+    if name not in ("vim", "neovim"):
+        pytest.skip("needs Vim's commands")
+    editor = stage.open(name, stage.file(TEXT))
+    editor.press(first)
+    time.sleep(0.3)  # An editor that waits for a key answers no question.
+    editor.setup.file.write_text(written)
+    stage.until_live(editor.setup.file, written)
+    time.sleep(0.5)
+    editor.press(rest)
+    editor.until_text(expected)
+    stage.until_live(editor.setup.file, expected)
+
+
+def test_reading_again_inside_an_autocommand_is_noticed(stage: Stage, name: str) -> None:
+    if name not in ("vim", "neovim"):
+        pytest.skip("needs Vim's commands")
+    editor = stage.open(name, stage.file("one\n"))
+    hooks = ":au BufWritePost * call system('sed -i \"s/ *$//\" ' .. shellescape(expand('%')))\r:au BufWritePost * silent edit\r"
+    editor.press(f"{hooks}A x  {ESCAPE}:w\r")
+    editor.until("the tidy text", lambda state: state.text == "one x\n" and not state.modified)
+    stage.until_live(editor.setup.file, "one x\n")

@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from driver import wait_for
 from stage import Stage
 
 TEXT = "import os\n\nlimit = 10\nprint(limit)\n"
@@ -36,7 +37,7 @@ def test_command_ends_as_it_was_meant(
     editor.press(first)
     time.sleep(0.3)  # An editor that waits for a key answers no question.
     editor.setup.file.write_text(written)
-    stage.until_live(editor.setup.file, written)
+    wait_for(lambda: stage.run(stage.caretd, "log", editor.setup.file), lambda log: "disk" in log, "the merge")
     time.sleep(0.5)
     editor.press(rest)
     editor.until_text(expected)

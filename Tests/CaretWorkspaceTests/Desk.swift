@@ -65,7 +65,7 @@ extension [Event] {
       switch event {
       case .committed(_, let commit, _): "committed \(commit.revision)"
       case .reviewed: "reviewed"
-      case .fileHolds: "fileHolds"
+      case .saved, .fileHolds: "fileHolds"
       case .documentClosed: "documentClosed"
       case .moved(_, let old): "moved from \(old.uri)"
       case .fileRenamed(_, let new): "fileRenamed to \(new.uri)"

@@ -140,7 +140,8 @@ FAILURE says why the daemon did not save, if it was asked to.  Return nil."
 
 (defun caretd--renamed ()
   "Follow the buffer to the file that it now visits."
-  (setq caretd--merged nil)
+  ;; The buffer has all of a file that was renamed, and is meant to replace any other that has its new name.
+  (setq caretd--merged (and caretd--doc (caretd--modtime)))
   (caretd--leave)
   ;; `set-visited-file-name' has just emptied this.
   (add-hook 'write-file-functions #'caretd--write -90 t)

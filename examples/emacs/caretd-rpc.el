@@ -133,7 +133,9 @@ CALLBACK gets the result and the error, one of them nil."
   (when caretd--retry-timer (cancel-timer caretd--retry-timer))
   (setq caretd--retry-timer nil)
   (cond ((null caretd--inbox))
-        ((or this-command caretd--busy inhibit-modification-hooks)
+        ((or this-command caretd--busy inhibit-modification-hooks
+             ;; These are commands that wait for a key.
+             isearch-mode (> (minibuffer-depth) 0) (get-buffer-window "*Completions*" 'visible))
          (setq caretd--retry-timer (run-at-time 0.05 nil #'caretd--handle-between-commands)))
         (t (caretd--handle-batch))))
 

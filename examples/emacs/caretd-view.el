@@ -40,7 +40,16 @@
 
 (defun caretd--region-window-p (window)
   "Return non-nil if the region is the selection of WINDOW."
-  (and (not caretd--ignore-region) (eq window (selected-window)) (region-active-p)))
+  (and (not caretd--ignore-region) (eq window (selected-window)) (eq (window-buffer window) (current-buffer))
+       (region-active-p)))
+
+(defun caretd--sharing-buffers ()
+  "Return the current buffer and its indirect ones."
+  (cons (current-buffer) (seq-filter (lambda (other) (eq (buffer-base-buffer other) (current-buffer))) (buffer-list))))
+
+(defun caretd--windows ()
+  "Return the windows that show the text of the current buffer."
+  (mapcan (lambda (buffer) (get-buffer-window-list buffer nil t)) (caretd--sharing-buffers)))
 
 ;;;; Reporting
 
@@ -58,7 +67,7 @@
 (defun caretd--report-selections (doc)
   "Report what has changed of the windows on DOC and their selections."
   (with-current-buffer (caretd--doc-buffer doc)
-    (let ((windows (get-buffer-window-list nil nil t)))
+    (let ((windows (caretd--windows)))
       (pcase-dolist (`(,window . ,view) (caretd--doc-views doc))
         (when (and window (not (memq window windows)))
           (setf (caretd--doc-views doc) (assq-delete-all window (copy-sequence (caretd--doc-views doc))))
@@ -87,10 +96,12 @@
 
 (defun caretd--anchors ()
   "Return the markers and overlays that should stay on their text.
-The symbol `point' stands for the point of a buffer that is not selected."
+The symbol `point' stands for the point of a buffer that is not selected,
+and a buffer for the part that it is narrowed to."
   (let ((selected (eq (window-buffer) (current-buffer))))
     (take caretd--anchor-limit
           (append
+           (seq-filter (lambda (buffer) (with-current-buffer buffer (buffer-narrowed-p))) (caretd--sharing-buffers))
            (and (not selected) '(point))
            (seq-filter
             (lambda (marker) (and (markerp marker) (eq (marker-buffer marker) (current-buffer))))
@@ -108,6 +119,7 @@ The symbol `point' stands for the point of a buffer that is not selected."
         (mapcar (lambda (anchor)
                   (cond ((overlayp anchor) (cons (overlay-start anchor) (overlay-end anchor)))
                         ((markerp anchor) (cons (marker-position anchor) (marker-position anchor)))
+                        ((buffer-live-p anchor) (with-current-buffer anchor (cons (point-min) (point-max))))
                         (t (cons (point) (point)))))
                 anchors)))
 
@@ -186,7 +198,8 @@ The symbol `point' stands for the point of a buffer that is not selected."
       (cond ((caretd--region-window-p window)
              (set-marker (mark-marker) anchor)
              (when (and caretd--commanding (= anchor active)) (deactivate-mark)))
-            ((and (/= anchor active) (not caretd--ignore-region) (eq window (selected-window)))
+            ((and (/= anchor active) (not caretd--ignore-region) (eq window (selected-window))
+                  (eq (window-buffer window) (current-buffer)))
              (push-mark anchor t t)))
       (set-window-point window active))))
 
@@ -198,7 +211,8 @@ The symbol `point' stands for the point of a buffer that is not selected."
            ;; An overlay that evaporated when its text was taken out comes back with it.
            do (cond ((overlayp anchor) (move-overlay anchor start end (current-buffer)))
                     ((markerp anchor) (set-marker anchor start))
-                    (t (goto-char start)))))
+                    ((buffer-live-p anchor) (with-current-buffer anchor (widen) (narrow-to-region start end)))
+                    ((eq anchor 'point) (goto-char start)))))
 
 (defun caretd--settle-views (doc)
   "Put the views of DOC where the batch that has just ended left them."

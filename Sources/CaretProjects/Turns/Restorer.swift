@@ -3,13 +3,13 @@ import CaretSystem
 
 /// Writes what an undo has planned. It goes through no link, and replaces no bytes but those that the plan has seen.
 ///
-///     open folders ──▶ remove files ──▶ remove folders ──▶ move, create, write ──▶ remove folders, set their modes
+///     open folders ──▶ remove and move files ──▶ remove folders ──▶ create, write ──▶ remove folders, set their modes
 struct Restorer {
   let root: FilePath
   private(set) var reversals: [Reversal]
   let contents: Contents
-  /// Where moved files wait while their destination is being cleared.
-  private var parked: [Int: FilePath] = [:]
+  /// Where each renamed file is by now. One waits under a name of its own while its destination is being cleared.
+  private var moved: [Int: FilePath] = [:]
 
   init(root: FilePath, reversals: [Reversal], contents: Contents) {
     (self.root, self.reversals, self.contents) = (root, reversals, contents)
@@ -39,7 +39,7 @@ struct Restorer {
   private mutating func each(of order: [Int], _ work: (inout Restorer, Int, Reversal) throws -> Void) {
     for index in order where !reversals[index].changesNothing {
       do { try work(&self, index, reversals[index]) } catch {
-        let place = parked[index].flatMap {
+        let place = moved[index].flatMap {
           (try? FileSystem.rename($0, toFreeName: reversals[index].path)) == true ? nil : $0
         }
         reversals[index].leave(.failed("\(error)" + (place.map { "; the file is in \($0)" } ?? "")))
@@ -53,14 +53,18 @@ struct Restorer {
       _ = try bytes(at: reversal.path, expecting: present)
       return try FileSystem.remove(reversal.path)
     }
-    let isInTheWay = { (path: FilePath) in (try? FileStatus(of: path, followingLink: false)) != nil }
-    guard reversal.destination != reversal.path,
-      isInTheWay(reversal.destination) || reversal.destination.isInside(reversal.path)
-    else { return }
+    guard reversal.destination != reversal.path else { return }
     try requireWay(to: reversal.path)
+    // An editor that has the file open follows a rename, so it goes straight there if it can.
+    if (try? requireWay(to: reversal.destination, making: true)) != nil,
+      (try? FileSystem.rename(reversal.path, toFreeName: reversal.destination)) == true
+    {
+      moved[index] = reversal.destination
+      return
+    }
     let place = root.appending(FilePath("caretd-undo-" + String(UInt64.random(in: 0...(.max)), radix: 36)))
     try FileSystem.rename(reversal.path, to: place)
-    parked[index] = place
+    moved[index] = place
   }
 
   private func removeFolder(of reversal: Reversal) {
@@ -76,10 +80,9 @@ struct Restorer {
     try requireWay(to: path, making: true)
     guard target.kind != .folder else { return try FileSystem.makeFolders(path, permissions: 0o700) }
     let present = reversal.present?.kind == target.kind ? reversal.present : nil
-    if present != nil && path != reversal.path {
-      try requireWay(to: parked[index] ?? reversal.path)
-      guard try FileSystem.rename(parked[index] ?? reversal.path, toFreeName: path) else { throw Self.overtaken }
-      parked[index] = nil
+    if let place = moved[index], place != path {
+      guard try FileSystem.rename(place, toFreeName: path) else { throw Self.overtaken }
+      moved[index] = path
     }
     guard present != target else { return }
     // A change of its mode or of its bytes in place would reach the file's other names.

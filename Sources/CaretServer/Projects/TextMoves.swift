@@ -38,7 +38,8 @@ final class TextMoves: Listener {
   func hear(_ events: [Event]) {
     for event in events {
       switch event {
-      case .committed(let document, let commit, _) where commit.cause == .disk:
+      // A merge that is one conflict makes no commit.
+      case .fileHolds(let document):
         guard let project = server.projects.project(of: document),
           document.views.contains(where: { $0.displacement != nil })
         else { continue }
@@ -145,14 +146,13 @@ extension Method {
     }
     let other = call.with(Field(["uri": .string(FileURI.uri(forPath: offer.path))]))
     let target = try other.buffer()
-    let conflicts = Set(
-      document.review.hunks.filter {
-        $0.kind == .conflict && $0.range(in: document.text).contains(view.selections.primary.active)
-      }.map(\.id))
+    let caret = view.selections.primary.active
+    let (held, revision) = (document.review.hunks.filter { $0.kind == .conflict }.map { ($0.id, $0.range(in: document.text)) }, document.revision)
     return .after(cost: 4 * (place.text.count + offer.second.after.count)) {
       TextMove(place.selections, in: place.text, first: offer.first, second: offer.second)
     } then: { move in
       guard let move else { throw gone }
+      let conflicts = Set(held.filter { $1.contains(caret) && !move.leftBehind.touch($1) }.map(\.0))
       let answer = { () -> Reply in
         server.textMoves.offers[document.id]?[view.serial] = nil
         let text = target.document.text
@@ -165,7 +165,7 @@ extension Method {
       return other.replace(
         target.document, with: move.target.bytes[...], from: Snapshot(text: offer.second.after), source: "move"
       ) { result in
-        guard !conflicts.isEmpty, result["conflicts"] == [], document.isOpen else { return answer() }
+        guard !conflicts.isEmpty, result["conflicts"] == [], document.isOpen, document.revision == revision else { return answer() }
         return server.update(document, cost: document.text.count) { [author = view.buffer.author] in
           try $0.resolve(using: .other, by: author) { conflicts.contains($0.id) }
         } then: {

@@ -15,7 +15,7 @@ local FOLD_LIMIT = 2000
 function M.of_buffer(buf)
   local marks = {}
   for _, mark in ipairs(vim.list_extend(vim.fn.getmarklist(buf), vim.fn.getmarklist())) do
-    if mark.pos[1] == buf and mark.mark:match("^'[%a<>]$") then
+    if mark.pos[1] == buf and mark.mark:match("^'[%a<>%[%]]$") then
       local position = text.clamp(buf, text.position(mark.pos[2] - 1, math.max(0, mark.pos[3] - 1)))
       marks[mark.mark] = { start = position, ["end"] = position }
     end

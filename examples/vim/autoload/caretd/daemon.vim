@@ -13,8 +13,8 @@ var answers: dict<func(dict<any>)>
 var last_id = 0
 var is_handling = false
 var complaint = ''
-# Set while the text being typed is to be copied to the other lines of a Visual block.
-var is_block_insert = false
+# Set while the text being typed is to be repeated: by a count, or in the other lines of a Visual block.
+var is_repeated_insert = false
 var left_block: list<any>
 
 augroup caretd_modes
@@ -26,7 +26,8 @@ def NoteMode(old: string, new: string)
   if old == "\<C-V>"
     left_block = reltime()
   endif
-  is_block_insert = new[0] == 'i' && (is_block_insert || !left_block->empty() && reltimefloat(reltime(left_block)) < 0.01)
+  is_repeated_insert = new[0] == 'i' && (is_repeated_insert || old[0] == 'n' && old != 'no' && v:count > 1
+    || !left_block->empty() && reltimefloat(reltime(left_block)) < 0.01)
 enddef
 
 # It takes each notification (`Hear`), the end of each batch of messages (`Settle`), and that of the program (`Lose`).
@@ -143,7 +144,7 @@ enddef
 
 # In some states Vim holds positions of its own, which an edit would leave behind, or waits for the rest of a command.
 def HandleWhenIdle()
-  if is_handling || state('moax') != '' || state('S') != '' && !pumvisible() || mode() =~ '[cr]' || is_block_insert
+  if is_handling || state('moax') != '' || state('S') != '' && !pumvisible() || mode() =~ '[cr]' || is_repeated_insert
     timer_start(30, (_) => HandleWhenIdle())
   elseif !inbox->empty()
     is_handling = true

@@ -26,7 +26,7 @@ def Marks(buf: number): dict<any>
   var marks = {}
   for mark in getmarklist(buf) + getmarklist()
     # A selection of whole lines has no columns, and Vim carries its lines along.
-    if mark.pos[0] == buf && mark.pos[2] < v:maxcol && mark.mark =~ "^'[[:alpha:]<>]$"
+    if mark.pos[0] == buf && mark.pos[2] < v:maxcol && mark.mark =~ "^'[][:alpha:]<>[]$"
       marks[mark.mark] = {start: Position(mark.pos), end: Position(mark.pos)}
     endif
   endfor

@@ -10,7 +10,8 @@
 (require 'seq)
 
 (defvar-local caretd--coding nil
-  "The file's coding system.  If the buffer's is another, the user is converting it.")
+  "The file's coding system.
+If the buffer's is another, the user is converting it.")
 
 (defconst caretd--marked-codings
   '((utf-8-with-signature . "UTF-8") (utf-16le-with-signature . "UTF-16LE")
@@ -39,7 +40,7 @@
             (unless (equal (last old 2) (last new 2)) (last new 2)))))
 
 (defun caretd--follow-form (form)
-  "Give the buffer the coding system for the daemon's FORM, unless the user chose one."
+  "Give the buffer the coding system for FORM, unless the user chose one."
   (let* ((name (plist-get form :encoding))
          (own (caretd--form caretd--coding))
          (base (cond ((plist-get form :bom) (car (rassoc name caretd--marked-codings)))

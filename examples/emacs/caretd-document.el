@@ -116,7 +116,7 @@
   (clear-visited-file-modtime))
 
 (defun caretd--merged-p ()
-  "Return non-nil if the buffer is known to have all that its file holds."
+  "Return non-nil if the buffer is known to have all of its file."
   (and caretd--merged (time-equal-p (caretd--modtime) caretd--merged)))
 
 (defun caretd--open (doc)

@@ -12,7 +12,8 @@
 (defvar caretd--preview nil "The overlay that shows a hunk's other text, if any.")
 
 (defun caretd--ask-here (method kind &rest params)
-  "Return the result of METHOD with PARAMS for the hunks near point, of KIND if given."
+  "Return the result of METHOD with PARAMS for the hunks near point.
+With KIND, pass over hunks of other kinds."
   (apply #'caretd--ask method :position (caretd--position (point)) :kinds (if kind (vector kind) :null) params))
 
 (defun caretd--hide-other ()

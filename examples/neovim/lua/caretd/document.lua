@@ -44,7 +44,11 @@ function Document:open()
   local buf, file = self.buf, self.file
   local fault = File.fault(buf)
   local content = fault and "" or text.of(buf)
-  fault = fault or (content:find("%z") and "it is binary") or (not text.is_utf8(content) and "it is not valid UTF-8")
+  if content:find("%z") then
+    fault = "it is binary"
+  elseif not text.is_utf8(content) then
+    fault = "it is not valid UTF-8"
+  end
   if fault or not daemon.start() then
     return self:close(fault or daemon.fault)
   elseif not self.is_open then

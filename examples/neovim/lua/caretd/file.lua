@@ -1,7 +1,7 @@
 --- A buffer's file, and Neovim's own checks on it.
 ---
---- Those checks stay on. They are only told to let a change pass once the daemon says that the buffer contains it, so they
---- are back in force the moment that the daemon stops merging.
+--- Those checks stay on. They are only told to let a change pass once the daemon says that the buffer contains it, so
+--- they are back in force the moment that the daemon stops merging.
 local api = vim.api
 local config = require("caretd.config")
 
@@ -21,7 +21,7 @@ local FORMATS = { ["\r\n"] = "dos", ["\n"] = "unix", ["\r"] = "mac" }
 ---@field read_at? integer when the buffer's text was the file's, in milliseconds since 1970
 ---@field form caretd.Form the buffer's options, as long as the user has not changed them
 ---@field is_merging? boolean the daemon merges this file's changes
----@field private told? caretd.Form
+---@field package told? caretd.Form
 ---@field private known? table the file's size and time as Neovim knows them, if the buffer has all of that file
 ---@field private group integer
 local File = {}

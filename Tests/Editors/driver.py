@@ -18,6 +18,8 @@ PATIENCE = float(os.environ.get("EDITORS_PATIENCE", "40"))
 
 T = TypeVar("T")
 Review = Literal["next", "previous", "keep", "take back", "keep all", "keep everywhere"]
+Verdict = Literal["keep", "take back"]
+Scope = Literal["hunk", "file", "all"]
 
 
 def wait_for(read: Callable[[], T], holds: Callable[[T], object], what: str, patience: float = PATIENCE) -> T:
@@ -186,6 +188,33 @@ class Editor(ABC):
     @abstractmethod
     def restore_oldest(self) -> str:
         """Opens the history, looks at the newest entry and restores the oldest. Gives the diff that it saw."""
+
+    @abstractmethod
+    def list_turns(self) -> str:
+        """Opens the list of turns, and gives its text."""
+
+    @abstractmethod
+    def show_turn(self, index: int) -> str:
+        """Opens the turn in that row of the list, counted from 0, and gives its diff."""
+
+    @abstractmethod
+    def judge_turn(self, verdict: Verdict, scope: Scope, line: int) -> None:
+        """Acts from that line of the diff, counted from 0."""
+
+    @abstractmethod
+    def turn_problems(self) -> str:
+        """Waits to be shown what was not taken back, and gives that."""
+
+    @abstractmethod
+    def blame(self) -> None: ...
+
+    @abstractmethod
+    def follow_text(self) -> None:
+        """Waits for the offer to follow text into another file, and takes it."""
+
+    @abstractmethod
+    def look_at_front(self) -> None:
+        """Makes `state` describe the file that has the keyboard now."""
 
     @abstractmethod
     def recover(self) -> None:

@@ -4,7 +4,7 @@ import json
 import socket
 from typing import Any
 
-from driver import PATIENCE, ROOT, Editor, Review, State, program, wait_for
+from driver import PATIENCE, ROOT, Editor, Review, Scope, State, Verdict, program, wait_for
 from terminal import Terminal
 
 SETTINGS = """\
@@ -143,6 +143,31 @@ class Driver(Editor):
         diff = self.shown("*caretd diff*")
         self.press("\x1b>\x10r")
         return diff
+
+    def list_turns(self) -> str:
+        self.command("caretd-turns")
+        return self.shown("*caretd turns*")
+
+    def show_turn(self, index: int) -> str:
+        self.press("\x0e" * index + "\r")
+        return self.shown("*caretd turn*")
+
+    def judge_turn(self, verdict: Verdict, scope: Scope, line: int) -> None:
+        self.command("goto-line")
+        self.press(f"{line + 1}\r{'d' if verdict == 'keep' else 't'}{scope[0]}")
+
+    def turn_problems(self) -> str:
+        return self.shown("*caretd not taken back*")
+
+    def blame(self) -> None:
+        self.command("caretd-blame")
+
+    def follow_text(self) -> None:
+        self.until_told("caretd-follow-text")
+        self.command("caretd-follow-text")
+
+    def look_at_front(self) -> None:
+        self.evaluate("(progn (setq probe-buffer (window-buffer)) t)")
 
     def recover(self) -> None:
         self.until_told("caretd-recover")

@@ -6,7 +6,7 @@ import socket
 import subprocess
 from typing import Any
 
-from driver import PATIENCE, ROOT, Editor, Review, Setup, State, program, wait_for
+from driver import PATIENCE, ROOT, Editor, Review, Scope, Setup, State, Verdict, program, wait_for
 from terminal import Terminal
 
 # Escape as the kitty keyboard protocol spells it. A bare one would join the next key as Alt.
@@ -167,6 +167,30 @@ class Driver(Editor):
         diff = self.until("a diff", lambda state: "@@" in state.text).text
         self.press("qGR")
         return diff
+
+    def list_turns(self) -> str:
+        self.normal(":Caretd turns\r")
+        return self.until("the list", lambda state: state.text.startswith("<CR> diff")).text
+
+    def show_turn(self, index: int) -> str:
+        self.press(f"{index + 2}G\r")
+        return self.until("a diff", lambda state: "diff --git" in state.text).text.partition("\n")[2]
+
+    def judge_turn(self, verdict: Verdict, scope: Scope, line: int) -> None:
+        self.press(f"{line + 2}G{'K' if verdict == 'keep' else 'U'}{scope[0]}")
+
+    def turn_problems(self) -> str:
+        return self.until("another window", lambda state: "diff --git" not in state.text).text
+
+    def blame(self) -> None:
+        self.normal(":Caretd blame\r")
+
+    def follow_text(self) -> None:
+        self.until_told(":Caretd follow")
+        self.normal(":Caretd follow\r")
+
+    def look_at_front(self) -> None:
+        """`state` always does."""
 
     def recover(self) -> None:
         self.until_told(":Caretd recover")

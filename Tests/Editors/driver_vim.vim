@@ -14,7 +14,7 @@ endif
 
 def g:State(): dict<any>
   const status = $EXTENSION != '' ? call('caretd#commands#Status', []) : {}
-  const is_about_hunks = ':Caretd \(show\|conflict\|rec\a*er\)\|was renamed to\|merging changes again'
+  const is_about_hunks = ':Caretd \(show\|conflict\|rec\a*er\)\|was renamed to\|merging changes again\|your text'
   return {
     text: getline(1, '$')->join("\n") .. (&endofline && wordcount().bytes > 0 ? "\n" : ''),
     file: expand('%:p'), cursor: [line('.') - 1, strchars(getline('.')->strpart(0, col('.') - 1))],

@@ -6,7 +6,7 @@ import signal
 import time
 
 from code_server import Window, server
-from driver import Editor, Review, State, wait_for
+from driver import Editor, Review, Scope, State, Verdict, wait_for
 
 
 class Driver(Editor):
@@ -155,6 +155,36 @@ class Driver(Editor):
         self._open_entry(last=True)
         self._click("Restore")
         return diff
+
+    def list_turns(self) -> str:
+        self.window.call("start", "caretd.turns")
+        rows = self.window.page.locator(".quick-input-list .monaco-list-row:visible")
+        return wait_for(lambda: "\n".join(rows.all_inner_texts()), str.strip, "the rows")
+
+    def show_turn(self, index: int) -> str:
+        self.press(*["ArrowDown"] * index, "Enter")
+        self.window.page.locator(".codelens-decoration").get_by_text("Take Back Turn").wait_for()
+        return str(self.window.call("front")["text"])
+
+    def judge_turn(self, verdict: Verdict, scope: Scope, line: int) -> None:
+        if scope == "all":
+            self.move_to(0, 0)
+            self.window.page.locator(".codelens-decoration").get_by_text(f"{verdict.title()} Turn").click()
+        else:
+            self.move_to(line, 0)
+            self.window.call("run", f"caretd.{'keep' if verdict == 'keep' else 'takeBack'}Turn{scope.title()}")
+
+    def turn_problems(self) -> str:
+        return self.until("a warning", lambda state: state.warnings).warnings[-1]
+
+    def blame(self) -> None:
+        self.window.call("run", "caretd.blame")
+
+    def follow_text(self) -> None:
+        self._click("Follow")
+
+    def look_at_front(self) -> None:
+        self.window.call("adopt", self.window.call("front")["file"])
 
     def recover(self) -> None:
         self._click("Recover")

@@ -8,6 +8,7 @@
 
 (require 'caretd-history)
 (require 'caretd-review)
+(require 'caretd-turns)
 (require 'caretd-view)
 (require 'map)
 
@@ -136,6 +137,8 @@ Return the result once the buffer shows it."
   "a" #'caretd-keep-all-hunks
   "l" #'caretd-list-hunks
   "h" #'caretd-history
+  "u" #'caretd-turns
+  "w" #'caretd-blame
   "<right>" #'caretd-forward-subword
   "<left>" #'caretd-backward-subword)
 

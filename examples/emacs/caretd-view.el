@@ -22,6 +22,7 @@
   (viewport nil :documentation "The viewport last reported.")
   (profile nil :documentation "The profile last configured.")
   (anchors nil :documentation "The markers and overlays that the marks stand for, in order.")
+  (destination nil :documentation "The file that the text around its point has moved to.")
   (moved nil :documentation "Whether this batch has moved it.")
   (row nil :documentation "The row of the window on which point was before this batch.")
   (padding nil :documentation "That of the batch's last reveal, which supersedes the others."))

@@ -29,6 +29,9 @@
 ;; Other commands:
 ;;
 ;;   `caretd-history'           list, compare and restore earlier texts
+;;   `caretd-turns'             list, show and take back a project's turns
+;;   `caretd-blame'             say who wrote this line
+;;   `caretd-follow-text'       go where this text has moved to
 ;;   `caretd-recover'           bring back unsaved text after a crash
 ;;   `caretd-format-buffer'     run any formatter while you type on
 ;;   `caretd-keys-mode'         the daemon's words, and keys for all of these
@@ -46,6 +49,7 @@
 
 (require 'caretd-commands)
 (require 'caretd-file)
+(require 'caretd-follow)
 (require 'caretd-show)
 
 (defvar caretd--outage nil "Why the program is not running; it was said once.")
@@ -144,6 +148,7 @@
       (let ((view (caretd--view-named doc (plist-get params :view))))
         (pcase method
           ("caret/didRenameFile" (caretd--follow-rename (caretd--file (plist-get params :newUri))))
+          ("caret/didMoveText" (caretd--text-moved doc params))
           ("caret/didChangeHunks" (caretd--take-hunks doc params))
           ((guard (not (caretd--current-p doc params))))
           ("caret/didChange"

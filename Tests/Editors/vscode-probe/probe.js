@@ -88,6 +88,10 @@ const calls = {
     };
   },
 
+  front: () => ({
+    file: window.activeTextEditor.document.uri.fsPath,
+    text: window.activeTextEditor.document.getText(),
+  }),
   selected: () =>
     window.visibleTextEditors.map(({ document, selections }) => selections.map((s) => document.getText(s))),
   // A document that an extension has opened outlives its tab by minutes.

@@ -20,7 +20,7 @@ vim.api.nvim_create_user_command("Caretd", function(call)
   require("caretd.commands").run(call.args)
 end, {
   nargs = "*",
-  desc = "Review, history, formatting, editing commands and status of caretd",
+  desc = "Review, history, turns, formatting, editing commands and status of caretd",
   complete = function(lead, line)
     return require("caretd.commands").complete(lead, line)
   end,

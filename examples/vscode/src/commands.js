@@ -2,8 +2,10 @@
 const { execFile } = require("node:child_process");
 const { dirname } = require("node:path");
 const vscode = require("vscode");
+const { followText } = require("./following");
 const { offerRecovery, showHistory } = require("./history");
 const { reviewCommands } = require("./review");
+const { blame, turnCommands } = require("./turns");
 
 /** `caretd filter` ends with this when it merged the result, but with conflicts. */
 const CONFLICT_STATUS = 1;
@@ -102,6 +104,9 @@ function registerCommands(session) {
       perform("caret/command", target, typeof command === "string" ? { command } : command),
     ),
     history: attached(showHistory),
+    ...turnCommands(session),
+    blame: attached((target) => blame(session, target)),
+    followText: attached(({ buffer }) => followText(session, buffer, buffer.front)),
     recover: attached(
       async ({ buffer }) => (await offerRecovery(buffer)) || session.tell("has nothing to recover here"),
     ),

@@ -5,6 +5,7 @@ const { registerTexts } = require("./comparing");
 const { didSave, willSave } = require("./saving");
 const { Session } = require("./session");
 const { HunkTree } = require("./tree");
+const { registerTurns } = require("./turns");
 
 /** @param {vscode.ExtensionContext} context */
 function activate(context) {
@@ -42,6 +43,7 @@ function activate(context) {
     { dispose: () => session.disconnect() },
     ...registerCommands(session),
     ...registerTexts(),
+    ...registerTurns(),
     window.registerTreeDataProvider("caretd.hunks", tree),
     vscode.commands.registerCommand("caretd.listHunks", () => {
       tree.refresh();

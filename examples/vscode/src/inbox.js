@@ -43,6 +43,11 @@ class Inbox {
     return undefined;
   }
 
+  /** Forgets the changes that have yet to be handed on. Together they must have left the text as it was. */
+  dropChanges() {
+    this.#items = this.#items.filter((item) => typeof item === "function");
+  }
+
   /** @param {() => void} action */
   addAction(action) {
     this.#items.push(action);

@@ -3,6 +3,7 @@ const vscode = require("vscode");
 const { Buffer } = require("./buffer");
 const { Connection } = require("./connection");
 const { matchesFile } = require("./encoding");
+const { textMoved } = require("./following");
 const { followRename, tabsOf } = require("./renaming");
 
 /** Warnings that the status keeps. */
@@ -60,6 +61,18 @@ class Session {
    */
   async offer(text, ...choices) {
     return vscode.window.showWarningMessage(notice(text), ...choices);
+  }
+
+  /**
+   * A request that the user has made, and that needs no open file. Any failure is told.
+   * @template {keyof Caret.Results} Method
+   * @param {Method} method
+   * @param {object} params
+   */
+  async ask(method, params) {
+    const { result, error } = await (this.connection ?? this.#connect()).request(method, params);
+    if (result === undefined) this.warn(`could not do that: ${error?.message ?? "there is no daemon"}`);
+    return result;
   }
 
   async allHunks() {
@@ -174,6 +187,7 @@ class Session {
     }
     if (message.method === "window/logMessage" || message.method === "caret/didChangeFile") return;
     const buffer = this.buffers.get(message.params.uri);
+    if (message.method === "caret/didMoveText") return buffer && textMoved(this, buffer, message.params);
     if (message.method !== "caret/didRenameFile") return buffer?.receive(message);
     if (!buffer) return;
     // One at a time, since each moves the focus, and a folder's files come together.

@@ -21,6 +21,8 @@ class View {
   editor;
   /** @type {number | undefined} */
   column;
+  /** @type {vscode.Uri | undefined} The file that the text around its cursor has moved to. */
+  destination;
   /** The daemon may have other selections, or a scroll, for this view. */
   isStale = false;
 

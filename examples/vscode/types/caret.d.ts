@@ -9,6 +9,8 @@ declare namespace Caret {
   type HunkSummary = Omit<HunkHead, "id"> & { preview: string };
   type Review = { hunks: HunkHead[]; conflicts?: number; notice?: string | null; warning?: string | null };
   type Entry = { id: number; row: string };
+  type ShownTurn = { id: number; root: string; patch: string; revision: number };
+  type Move = { uri: string; view: string; newUri: string; typing: boolean };
   type Check = { lines: number; length: number };
   type FileForm = { encoding: string; bom: boolean; eol: string | null; fault: string | null };
   type State = { saved: boolean; file: FileForm };
@@ -34,6 +36,7 @@ declare namespace Caret {
     | BufferNotification
     | { method: "caret/didChangeFile"; params: { uri: string } }
     | { method: "caret/didRenameFile"; params: { uri: string; newUri: string } }
+    | { method: "caret/didMoveText"; params: Move }
     | { method: "window/showMessage"; params: { message: string; reason?: string } }
     | { method: "window/logMessage"; params: { message: string } };
 
@@ -54,6 +57,12 @@ declare namespace Caret {
     "caret/recoverable": { texts: { id: number; notice: string; text: string }[] };
     "caret/recover": object;
     "caret/declineRecovery": null;
+    "caret/turns": { turns: Entry[] };
+    "caret/showTurn": ShownTurn;
+    "caret/keepTurn": { resolved: number };
+    "caret/undoTurn": { summary: string; files: { row: string; problem: string | null }[] };
+    "caret/blame": { lines: { row: string }[] };
+    "caret/followText": { selections: Selection[] };
     "caret/discard": object;
     "caret/replace": object;
     "caret/open": { revision: number };

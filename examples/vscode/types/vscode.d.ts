@@ -58,6 +58,10 @@ declare module "vscode" {
     readonly uri: Uri;
     readonly range: Range;
   }
+  class CodeLens {
+    constructor(range: Range, command: { title: string; command: string; arguments: unknown[] });
+    readonly range: Range;
+  }
   class ThemeColor {
     constructor(id: string);
     readonly id: string;
@@ -146,6 +150,7 @@ declare module "vscode" {
     hoverMessage: MarkdownString[];
     renderOptions?: { after: { contentText: string } };
   };
+  type TextEditorEdit = { replace(range: Range, text: string): void; insert(at: Position, text: string): void };
   interface TextEditor {
     readonly document: TextDocument;
     readonly viewColumn: number | undefined;
@@ -153,7 +158,7 @@ declare module "vscode" {
     readonly options: { tabSize?: number | string };
     readonly selection: Selection;
     selections: readonly Selection[];
-    edit(build: (builder: { replace(range: Range, text: string): void }) => void): PromiseLike<boolean>;
+    edit(build: (builder: TextEditorEdit) => void): PromiseLike<boolean>;
     revealRange(range: Range, how?: TextEditorRevealType): void;
     setDecorations(type: DecorationType, places: readonly Range[] | readonly Decoration[]): void;
   }
@@ -176,6 +181,10 @@ declare module "vscode" {
   }
 
   namespace languages {
+    function registerCodeLensProvider(
+      selector: { scheme: string },
+      provider: { provideCodeLenses(document: TextDocument): CodeLens[] },
+    ): Disposable;
     function match(selector: { pattern: string | RelativePattern }, document: TextDocument): number;
   }
 
@@ -219,6 +228,7 @@ declare module "vscode" {
   }
 
   namespace workspace {
+    const workspaceFolders: readonly { uri: Uri }[] | undefined;
     const onDidChangeConfiguration: Event<{ affectsConfiguration(name: string): boolean }>;
     const onDidChangeTextDocument: Event<TextDocumentChangeEvent>;
     const onDidCloseTextDocument: Event<TextDocument>;

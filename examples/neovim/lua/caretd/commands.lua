@@ -2,11 +2,13 @@
 local api = vim.api
 local config = require("caretd.config")
 local daemon = require("caretd.daemon")
+local following = require("caretd.following")
 local history = require("caretd.history")
 local review = require("caretd.review")
 local requests = require("caretd.requests")
 local session = require("caretd.session")
 local messages = require("caretd.messages")
+local turns = require("caretd.turns")
 local M = {}
 
 ---@return caretd.Document?
@@ -85,6 +87,9 @@ local subcommands = {
   end,
   history = history.show,
   recover = history.recover,
+  turns = turns.list,
+  blame = turns.blame,
+  follow = following.follow,
   format = function(argument)
     local command = argument ~= "" and argument or vim.o.formatprg
     if command == "" then

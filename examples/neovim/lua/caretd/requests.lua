@@ -34,8 +34,9 @@ end
 ---@param buf? integer the buffer that it is about, if any
 ---@param method string
 ---@param params table
+---@param milliseconds? integer
 ---@return any
-function M.ask(buf, method, params)
+function M.ask(buf, method, params, milliseconds)
   local doc = buf and session.document(buf)
   if buf and not doc then
     return messages.warn("this buffer is not attached: " .. session.why_detached(buf))
@@ -47,7 +48,7 @@ function M.ask(buf, method, params)
     elseif daemon.start() then
       daemon.request(method, params, answer)
     end
-  end)
+  end, milliseconds)
   return fault and (reason == "unknownHunk" and messages.tell or messages.warn)(fault) or result
 end
 

@@ -99,6 +99,8 @@ local function hear(method, params)
         M.documents[buf] = Document.new(buf)
         M.documents[buf]:open()
       end)
+    elseif doc.uri == params.uri and method == "caret/didMoveText" then
+      return require("caretd.following").hear(buf, params)
     elseif doc.uri == params.uri then
       return doc:hear(method, params)
     end

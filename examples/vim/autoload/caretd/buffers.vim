@@ -3,6 +3,7 @@ vim9script
 
 import './daemon.vim'
 import './document.vim'
+import autoload './following.vim'
 import './text.vim'
 import './views.vim'
 import './write.vim'
@@ -52,7 +53,7 @@ def Track(read_at: any)
   endif
 enddef
 
-def OpenIfClosed(buf: number)
+export def OpenIfClosed(buf: number)
   if bufloaded(buf) && documents->get(buf, {state: ''}).state == 'closed'
     document.Open(documents[buf])
   endif
@@ -161,6 +162,8 @@ def Hear(method: string, params: dict<any>)
   for doc in values(documents)->filter((_, doc) => doc.uri == params->get('uri', ''))
     if method == 'caret/didRenameFile'
       Rename(doc, text.Path(params.newUri))
+    elseif method == 'caret/didMoveText'
+      following.Hear(doc.buf, params)
     elseif bufloaded(doc.buf)
       document.Hear(doc, method, params)
     elseif method == 'caret/didChangeHunks'

@@ -4,6 +4,8 @@ vim9script
 import autoload './buffers.vim'
 import './daemon.vim'
 import './document.vim'
+import autoload './following.vim'
+import autoload './turns.vim'
 import './views.vim'
 
 # For a status line: {attached, hunks, conflicts, reason}.
@@ -16,7 +18,7 @@ export def Status(buf = bufnr()): dict<any>
 enddef
 
 # The result of a request about that buffer. A failure ends the command.
-def Ask(method: string, params: dict<any> = {}, buf = bufnr()): any
+export def Ask(method: string, params: dict<any> = {}, buf = bufnr()): any
   if !Status(buf).attached
     throw 'caretd: this buffer is not attached: ' .. Status(buf).reason
   endif
@@ -54,7 +56,7 @@ def Resolve(use: string, argument: string, kind = '')
 enddef
 
 # Opens a read-only window that `q` closes.
-def Scratch(split: string, content: string, syntax: string)
+export def Scratch(split: string, content: string, syntax: string)
   execute split 'new'
   setlocal buftype=nofile bufhidden=wipe noswapfile nomodeline
   setline(1, content->substitute('\n$', '', '')->split("\n", true))
@@ -147,6 +149,7 @@ const SUBCOMMANDS: dict<func> = {
   dismiss: (which) => Resolve('current', which, 'conflict'), take: (which) => Resolve('other', which, 'conflict'),
   diff: (_) => Compare(Ask('caret/otherText').text), list: (_) => List(),
   history: (_) => History(), entry: Entry, recover: Recover,
+  turns: (_) => turns.List(), blame: (_) => turns.Blame(), follow: (_) => following.Follow(),
 }
 
 export def Run(line: string)

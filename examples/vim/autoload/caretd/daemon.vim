@@ -142,8 +142,12 @@ def Drain(until: dict<any> = {})
 enddef
 
 # In some states Vim holds positions of its own, which an edit would leave behind, or waits for the rest of a command.
+export def IsBusy(): bool
+  return is_handling || state('moax') != '' || state('S') != '' && !pumvisible() || mode() =~ '[cr]' || is_block_insert
+enddef
+
 def HandleWhenIdle()
-  if is_handling || state('moax') != '' || state('S') != '' && !pumvisible() || mode() =~ '[cr]' || is_block_insert
+  if IsBusy()
     timer_start(30, (_) => HandleWhenIdle())
   elseif !inbox->empty()
     is_handling = true

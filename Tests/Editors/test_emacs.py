@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -288,3 +289,44 @@ def test_installs_as_a_package_with_help(stage: Stage) -> None:
     assert isinstance(emacs, Driver)
     emacs.command("caretd-help")
     assert "caretd-take-conflict" in emacs.shown("*Finder-package*")
+
+
+FUNCTION = "def one():\n    return 1\n\n"
+OTHERS = "def bravo(x):\n    print(x, os.name)\n    return 2\n\ndef charlie(y):\n    return y * 3\n\n"
+
+
+@pytest.mark.parametrize("keys", ["\x1b:(narrow-to-region 1 25)\r", "\x184c\x181"], ids=["narrowed", "indirect"])
+def test_point_follows_moved_text_in_a_buffer_that_is(stage: Stage, keys: str) -> None:
+    emacs = emacs_on(stage, stage.file(FUNCTION + OTHERS))
+    emacs.press("\x0e\x05" + keys)
+    until_value(
+        emacs, "(with-current-buffer (window-buffer) (if (or (buffer-narrowed-p) (buffer-base-buffer)) 1 0))", 1
+    )
+    stage.rewrite(emacs.setup.file, OTHERS + FUNCTION)
+    until_value(emacs, "(window-point)", len(OTHERS + FUNCTION) - 1)
+    emacs.press("00")
+    stage.until_live(emacs.setup.file, OTHERS + FUNCTION.replace("1", "100"))
+
+
+@pytest.mark.parametrize(
+    ("first", "rest", "expected"),
+    [("\x0e\x13six", "\r\x17", "one\n\n"), ("\x0e\x06\x18 \x0e\x06\x18rtZ", "\r", "one\ntZo\nsZx\n")],
+    ids=["search", "rectangle"],
+)
+def test_change_waits_for_a_prompt(stage: Stage, first: str, rest: str, expected: str) -> None:
+    emacs = emacs_on(stage, stage.file("one\ntwo\nsix\n"))
+    emacs.press(first)
+    time.sleep(0.3)
+    stage.rewrite(emacs.setup.file, "a long top line\none\ntwo\nsix\n")
+    time.sleep(0.5)
+    emacs.press(rest)
+    emacs.until_text("a long top line\n" + expected)
+
+
+def test_renaming_with_unsaved_typing_makes_no_conflict(stage: Stage) -> None:
+    emacs = emacs_on(stage, stage.file("one\n"))
+    emacs.type("my ")
+    run(emacs, '(rename-visited-file "other.txt")')
+    wait_for((stage.project / "other.txt").exists, bool, "the renaming")
+    stage.until_live(stage.project / "other.txt", "my one\n")
+    assert "conflict" not in stage.run(stage.caretd, "status")

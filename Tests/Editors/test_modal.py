@@ -25,8 +25,20 @@ ESCAPE = "\x1b"
             "import os\n\n    limit = 10\n    pint(limit)\n",
         ),
         ("wve" + ESCAPE, "from a " + TEXT, "gvd", "from a " + TEXT.replace("os", "")),
+        ("yjGp", "top\n" + TEXT, "'[V']d", "top\n" + TEXT),
+        ("3Aab", TEXT + "end\n", "c" + ESCAPE, TEXT.replace("os", "osabcabcabc") + "end\n"),
     ],
-    ids=["same word", "line above", "replace", "register", "block to the ends", "column after an indent", "reselect"],
+    ids=[
+        "same word",
+        "line above",
+        "replace",
+        "register",
+        "block to the ends",
+        "column after an indent",
+        "reselect",
+        "pasted",
+        "count",
+    ],
 )
 def test_command_ends_as_it_was_meant(
     stage: Stage, name: str, first: str, written: str, rest: str, expected: str
@@ -48,7 +60,8 @@ def test_reading_again_inside_an_autocommand_is_noticed(stage: Stage, name: str)
     if name not in ("vim", "neovim"):
         pytest.skip("needs Vim's commands")
     editor = stage.open(name, stage.file("one\n"))
-    hooks = ":au BufWritePost * call system('sed -i \"s/ *$//\" ' .. shellescape(expand('%')))\r:au BufWritePost * silent edit\r"
+    tidy = "call system('sed -i \"s/ *$//\" ' .. shellescape(expand('%')))"
+    hooks = f":au BufWritePost * {tidy}\r:au BufWritePost * silent edit\r"
     editor.press(f"{hooks}A x  {ESCAPE}:w\r")
     editor.until("the tidy text", lambda state: state.text == "one x\n" and not state.modified)
     stage.until_live(editor.setup.file, "one x\n")

@@ -1,4 +1,4 @@
-"""The buffer, the document and the modified mark agree, whatever the file holds and however the editor came by its text."""
+"""The buffer, the document and the modified mark agree, however the editor came by its text."""
 
 import pytest
 from driver import chosen_editors, wait_for

@@ -103,8 +103,8 @@ def test_writer_of_a_line_is_named(stage: Stage, name: str) -> None:
 
 
 def before_a_move(stage: Stage, name: str) -> tuple[Editor, list[str | Path]]:
-    """Gives an editor, and the command of a turn that moves the second function into a new file and imports it."""
-    editor = stage.open(name, stage.file(STAYS.removeprefix("import bill\n") + "\n\n" + MOVES))
+    """Gives an editor, and the command of a turn that moves the second function into a new file."""
+    editor = stage.open(name, stage.file(STAYS + "\n\n" + MOVES))
     script = 'printf %s "$1" > "$2"; printf %s "$3" > notes.txt'
     return editor, [stage.caretd, "turn", "--", "sh", "-c", script, "sh", HEADING + MOVES, NEW_NAME, STAYS]
 

@@ -10,6 +10,7 @@ import hooks
 import journal
 import limits
 import merges
+import projects
 import rows
 import scale
 import soak
@@ -17,7 +18,7 @@ import speed
 import stalls
 import unsaved
 
-MODULES = [merges, carets, speed, stalls, journal, hooks, rows, scale, soak, limits]
+MODULES = [merges, carets, speed, stalls, journal, hooks, projects, rows, scale, soak, limits]
 # A module named `typing` would hide Python's own.
 PARTS = {"typing": unsaved.measure} | {module.__name__: module.measure for module in MODULES}
 

@@ -7,7 +7,7 @@ _caretd() {
 
   for ((index = 2; index < COMP_CWORD; index++)); do
     if [[ ${COMP_WORDS[index]} == -- ]]; then
-      if [[ ${COMP_WORDS[1]} == filter ]] && ((COMP_CWORD == index + 1)); then
+      if [[ ${COMP_WORDS[1]} =~ ^(filter|turn)$ ]] && ((COMP_CWORD == index + 1)); then
         mapfile -t COMPREPLY < <(compgen -c -- "$word")
       fi
       return
@@ -16,9 +16,12 @@ _caretd() {
 
   if ((COMP_CWORD == 1)) && [[ $word != -* ]]; then
     local commands="serve connect run rebase text replace filter status stop"
-    commands+=" log diff revert restore recover forget mcp hook"
+    commands+=" log diff revert restore recover forget turns show undo blame turn watch setup mcp hook"
     mapfile -t COMPREPLY < <(compgen -W "$commands" -- "$word")
     return
+  fi
+  if [[ ${COMP_WORDS[1]} == setup && $word != -* ]]; then
+    mapfile -t COMPREPLY < <(compgen -W "claude codex gemini" -- "$word")
   fi
   [[ $word == -* ]] || return 0
 
@@ -34,7 +37,9 @@ _caretd() {
     replace) options="--base --save --force --encoding --json --socket" ;;
     filter) options="--save --encoding --json --socket" ;;
     log) options="--since --json --socket" ;;
-    diff | forget) options="--json --socket" ;;
+    turns) options="--limit --json --socket" ;;
+    setup) options="--remove --json" ;;
+    diff | forget | show | undo | blame | turn | watch) options="--json --socket" ;;
     revert | restore) options="--save --json --socket" ;;
     recover) options="--save --discard --json --socket" ;;
     *) options="--stdio --journal --trace --version" ;;

@@ -22,8 +22,15 @@ local -a subcommands=(
   'restore:return a file to an entry'
   'recover:list or print unsaved texts that crashes left'
   'forget:erase a file from the journal'
+  'turns:list the turns of this project'
+  'show:print a turn as one patch'
+  'undo:take back a turn'
+  'blame:say which turn wrote each line'
+  'turn:run a command as one turn'
+  'watch:record every file of a folder'
+  'setup:add caretd to the settings of a coding agent'
   'mcp:serve a coding agent the live text'
-  'hook:take one event of the file tools of an agent'
+  'hook:take one event of the hooks of an agent'
 )
 
 if [[ $words[2] == -* ]]; then
@@ -37,7 +44,7 @@ fi
 shift words
 (( CURRENT-- ))
 local dashes=$words[(i)--]
-if [[ $words[1] == filter ]] && (( CURRENT > dashes )); then
+if [[ $words[1] == (filter|turn) ]] && (( CURRENT > dashes )); then
   shift $dashes words
   (( CURRENT -= dashes ))
   _normal
@@ -62,5 +69,11 @@ case $words[1] in
   diff) _arguments $help $json $socket ':file:_files' ':id: ' ;;
   revert | restore) _arguments $help $json $save $socket ':file:_files' ':id: ' ;;
   recover) _arguments $help $json $save $socket '--discard[stop offering the text]' '::file:_files' '::id: ' ;;
-  forget) _arguments $help $json $socket ':file:_files' ;;
+  forget | blame) _arguments $help $json $socket ':file:_files' ;;
+  turns) _arguments $help $json $socket '--limit=[list no more turns than this]:count' ;;
+  show) _arguments $help $json $socket ':turn: ' ;;
+  undo) _arguments $help $json $socket ':turn: ' '*:file:_files' ;;
+  turn) _arguments $help $json $socket ':separator:(--)' ;;
+  watch) _arguments $help $json $socket '::folder:_files -/' ;;
+  setup) _arguments $help $json '--remove[take caretd out again]' ':agent:(claude codex gemini)' ;;
 esac

@@ -7,7 +7,7 @@ package enum Command: String, CaseIterable, Sendable {
   case serve, connect, run, rebase, text, replace, filter, status, stop
   case log, diff, revert, restore, recover, forget
   case turns, show, undo, blame, turn, watch
-  case mcp, hook
+  case setup, mcp, hook
 
   /// Besides `--help`, which every command takes.
   package var options: [Option] {
@@ -16,6 +16,7 @@ package enum Command: String, CaseIterable, Sendable {
     case .serve: [.socket, .idleTimeout, .noJournal, .trace]
     case .connect: [.reconnect, .socket]
     case .stop, .hook: [.socket]
+    case .setup: [.remove, .json]
     case .mcp: [.root, .socket]
     case .run: [.show, .trace]
     case .rebase: [.encoding, .json]
@@ -45,6 +46,7 @@ package enum Command: String, CaseIterable, Sendable {
     case .undo: ("TURN [FILE...]", 1...Int.max)
     case .turn: ("-- COMMAND...", 1...Int.max)
     case .watch: ("[FOLDER]", 0...1)
+    case .setup: ("claude|codex|gemini", 1...1)
     }
   }
 
@@ -72,6 +74,7 @@ package enum Command: String, CaseIterable, Sendable {
     case .blame: "Say which turn wrote each line of a file"
     case .turn: "Run a command as one turn"
     case .watch: "Record every file of a folder, which need not be a git work tree"
+    case .setup: "Add the hook and the MCP server to a coding agent's settings"
     case .mcp: "Serve a coding agent the live text, over the Model Context Protocol"
     case .hook: "Take one event of a coding agent's hooks on standard input"
     }
@@ -119,6 +122,7 @@ package enum Option: String, CaseIterable, Sendable {
   case encoding = "--encoding"
   case root = "--root"
   case reconnect = "--reconnect"
+  case remove = "--remove"
 
   /// Nil if the option takes no value.
   var valueName: String? {
@@ -129,7 +133,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .at: "ID"
     case .since: "AGE"
     case .limit: "COUNT"
-    case .journal, .noJournal, .discard, .reconnect: nil
+    case .journal, .noJournal, .discard, .reconnect, .remove: nil
     case .base: "OLD"
     case .encoding: "NAME"
     case .root: "FOLDER"
@@ -159,6 +163,7 @@ package enum Option: String, CaseIterable, Sendable {
     case .encoding: "What the file is in on disk, such as shift_jis"
     case .root: "A folder that the agent may touch, in place of the working one; may be repeated"
     case .reconnect: "Outlast the daemon, and have an editor's buffers opened in the next one"
+    case .remove: "Take them out again"
     case .save: "Write the result to the file, also if an editor has it open"
     case .force: "Take input that is empty, or that lacks unsaved typing"
     }

@@ -52,6 +52,7 @@ package enum CommandLineTool {
     case .filter: try FileCommands.filter(invocation)
     case .status: try StatusCommand.perform(invocation)
     case .stop: try StopCommand.perform(invocation)
+    case .setup: try SetupCommand.perform(invocation)
     case .mcp: try MCPSession.run(roots: invocation.all(.root), socket: invocation[.socket], version: caretdVersion)
     case .hook: Hook.run(socket: invocation[.socket])
     }

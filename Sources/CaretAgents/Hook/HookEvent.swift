@@ -18,7 +18,8 @@ package struct HookEvent {
 
   private static let events: [String: (isGemini: Bool, moment: Moment)] = [
     "UserPromptSubmit": (false, .prompt), "PreToolUse": (false, .before), "PostToolUse": (false, .after),
-    "PostToolUseFailure": (false, .failure), "Stop": (false, .stop), "SessionEnd": (false, .stop),
+    "PostToolUseFailure": (false, .failure), "Stop": (false, .stop), "StopFailure": (false, .stop),
+    "Interrupt": (false, .stop), "SessionEnd": (false, .stop),
     "BeforeAgent": (true, .prompt), "BeforeTool": (true, .before), "AfterTool": (true, .after),
     "AfterAgent": (true, .stop),
   ]

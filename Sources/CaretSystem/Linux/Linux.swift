@@ -27,7 +27,7 @@ extension Descriptor {
 
 extension Process {
   /// Leads to the running program, even after an upgrade has replaced its file.
-  static var ownProgram: FilePath { "/proc/self/exe" }
+  package static var ownProgram: FilePath { "/proc/self/exe" }
 }
 
 extension Subprocess {

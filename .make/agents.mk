@@ -10,5 +10,6 @@ test-python: $(AGENTS_NEEDS) ## Test the Python package, and caretd mcp with the
 	$(AGENTS_PYTEST) Tests/Agents/test_python_client.py Tests/Agents/test_official_client.py
 
 test-agents: $(AGENTS_NEEDS) needs-neovim ## Install Claude Code and Codex, and run them against a scripted model beside Neovim
+	$(call need,git)
 	$(AGENTS_PIP) claude-agent-sdk==0.2.205 openai-codex-cli-bin==0.173.0
-	$(AGENTS_PYTEST) Tests/Agents/test_claude_code.py Tests/Agents/test_codex.py
+	$(AGENTS_PYTEST) Tests/Agents/test_claude_code.py Tests/Agents/test_codex.py Tests/Agents/test_turns.py

@@ -3,12 +3,16 @@
 import json
 import subprocess
 
-import manual
 from codex_cli_bin import bundled_codex_path
 from driver import PATIENCE
 from model_apis import Responses
 from scripted_model import Script, serving
 from stage import Stage
+
+# Only the name is given to Codex, which chooses by it how tools are called, and how long an answer may be.
+CALLS_FROM_CODE = "gpt-6.2-sol"
+CALLS_DIRECTLY = "gpt-5.5"
+UNKNOWN = "script"
 
 SETTINGS = """\
 model_provider = "script"
@@ -38,28 +42,24 @@ env_key = "SCRIPT_KEY"
 class Codex:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
-        self.home = stage.root / ".codex"
+        self.home = stage.root / "codex"
         self.home.mkdir()
         self._configure(SETTINGS)
-        environment = stage.environment | {"CODEX_HOME": str(self.home), "SCRIPT_KEY": "scripted"}
-        self._options = {"cwd": stage.project, "env": environment}
+        stage.environment["CODEX_HOME"] = str(self.home)
+        self._options = {"cwd": stage.project, "env": stage.environment | {"SCRIPT_KEY": "scripted"}}
+        stage.run(stage.caretd, "setup", "codex")
+        # What `caretd setup` leaves to a person. The server's table is the last.
+        self._configure('default_tools_approval_mode = "approve"\n')
+        self._trust_hooks()
 
-    def add_server(self) -> None:
-        """Codex does not pass CARETD_SOCKET on to a server."""
-        self._run(*manual.mcp_arguments("Codex"), "--socket", str(self.stage.socket))
-        settings, heading = self.home / "config.toml", "[mcp_servers.caretd]\n"
-        settings.write_text(settings.read_text().replace(heading, heading + manual.mcp_approval("Codex")))
-
-    def add_hooks(self) -> None:
-        """Trusts them too, as a person does under /hooks."""
-        (self.home / "hooks.json").write_text(manual.hook_settings("Codex"))
+    def _trust_hooks(self) -> None:
         for hook in self._ask("hooks/list", {"cwds": [str(self.stage.project)]})["data"][0]["hooks"]:
             self._configure(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
 
-    def play(self, script: Script, model: str) -> None:
+    def play(self, script: Script, model: str, prompt: str = "Add a fee.") -> None:
         with serving(Responses(), script) as address:
             options = ["--config", f'model_providers.script.base_url="{address}/v1"', "--model", model]
-            self._run("exec", *options, "--skip-git-repo-check", "--sandbox", "workspace-write", "Add a fee.")
+            self._run("exec", *options, "--skip-git-repo-check", "--sandbox", "workspace-write", prompt)
 
     def _configure(self, lines: str) -> None:
         with (self.home / "config.toml").open("a") as settings:

@@ -10,6 +10,8 @@ from stage import Stage
 @pytest.fixture
 def stage() -> Iterator[Stage]:
     with contextlib.closing(Stage()) as made:
+        # `caretd setup` names the program itself, and not the stage's script that sets this.
+        made.environment["XDG_STATE_HOME"] = str(made.root / "state")
         yield made
 
 

@@ -1,48 +1,16 @@
-"""Claude Code, set up as docs/agents.md says, edits a function while Neovim types in it and autosaves."""
+"""Claude Code, set up by `caretd setup`, edits a function while Neovim types in it and autosaves."""
 
-import importlib.util
-import subprocess
 import time
-from pathlib import Path
 
-import manual
 from basket import BOTH, REWRITTEN, TYPED, check_end, type_on_with_autosave
-from driver import PATIENCE, Editor
-from model_apis import Messages
-from scripted_model import PROMPT, Script, serving
+from claude_cli import Claude
+from driver import Editor
+from scripted_model import PROMPT, Script
 from stage import Stage
 
 # After such a pause typing counts as saved, and only the hook's base keeps it.
 PAUSE = 3.5
-
-
-def claude(stage: Stage, *arguments: str, address: str = "http://127.0.0.1:1") -> None:
-    """Runs with the stage's home, and nothing of this process's environment but the PATH."""
-    program = Path(importlib.util.find_spec("claude_agent_sdk").origin).with_name("_bundled") / "claude"
-    environment = stage.environment | {
-        "CLAUDE_CONFIG_DIR": str(stage.root / "claude"),
-        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-        "ANTHROPIC_BASE_URL": address,
-        "ANTHROPIC_API_KEY": "scripted",
-    }
-    options = {"cwd": stage.project, "env": environment, "stdin": subprocess.DEVNULL, "timeout": 10 * PATIENCE}
-    subprocess.run([program, *arguments], check=True, **options)
-
-
-def play_by_mcp(stage: Stage, script: Script) -> None:
-    claude(stage, *manual.mcp_arguments("Claude Code"))
-    play(stage, script, "mcp__caretd,Agent", "Add a fee.")
-
-
-def play_by_hooks(stage: Stage, script: Script, prompt: str = "Add a fee.") -> None:
-    (stage.project / ".claude").mkdir()
-    stage.file(manual.hook_settings("Claude Code"), ".claude/settings.json")
-    play(stage, script, "Read,Edit,Write", prompt)
-
-
-def play(stage: Stage, script: Script, tools: str, prompt: str) -> None:
-    with serving(Messages(), script) as address:
-        claude(stage, "-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", tools, address=address)
+MCP_TOOLS, FILE_TOOLS = "mcp__caretd,Agent", "Read,Edit,Write"
 
 
 def test_by_mcp(stage: Stage, editor: Editor) -> None:
@@ -53,7 +21,7 @@ def test_by_mcp(stage: Stage, editor: Editor) -> None:
         assert "The change is on disk" in (yield "mcp__caretd__write", {"path": "basket.py", "text": text})
         assert editor.setup.file.read_text() == BOTH
 
-    play_by_mcp(stage, script())
+    Claude(stage).play(script(), MCP_TOOLS)
     check_end(stage, editor, "claude-code")
 
 
@@ -71,7 +39,7 @@ def test_a_subagents_read_is_not_its_parents_base(stage: Stage, editor: Editor) 
         assert "They were KEPT" in answer and "+    return round(1.2 * result)" in answer
         assert editor.setup.file.read_text() == BOTH
 
-    play_by_mcp(stage, script())
+    Claude(stage).play(script(), MCP_TOOLS)
     check_end(stage, editor, "claude-code")
 
 
@@ -86,7 +54,7 @@ def test_by_hooks(stage: Stage, editor: Editor) -> None:
         editor.until_text(TYPED.replace("total(prices)", "total(prices, fee)"))
         assert "updated successfully" in (yield "Write", {"file_path": path, "content": REWRITTEN})
 
-    play_by_hooks(stage, script())
+    Claude(stage).play(script(), FILE_TOOLS)
     check_end(stage, editor, "claude-code")
 
 
@@ -103,5 +71,5 @@ def test_a_mention_counts_as_a_read(stage: Stage, editor: Editor) -> None:
         editor.until_text(TYPED.replace("total(prices)", "total(prices, fee)"))
         assert "updated successfully" in (yield "Write", {"file_path": path, "content": REWRITTEN})
 
-    play_by_hooks(stage, script(), "Add a fee to @basket.py, please.")
+    Claude(stage).play(script(), FILE_TOOLS, "Add a fee to @basket.py, please.")
     check_end(stage, editor, "claude-code")

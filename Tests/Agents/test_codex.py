@@ -1,19 +1,15 @@
-"""Codex, set up as docs/agents.md says, edits a function while Neovim types in it."""
+"""Codex, set up by `caretd setup`, edits a function while Neovim types in it."""
 
 import json
 import re
 
 import pytest
 from basket import BEGUN, BOTH, CODE, REWRITTEN, check_end, type_on_with_autosave
-from codex_cli import Codex
+from codex_cli import CALLS_DIRECTLY, CALLS_FROM_CODE, UNKNOWN, Codex
 from driver import Editor
 from scripted_model import Call, Script
 from stage import Stage
 
-# Only the name is given to Codex, which chooses by it how tools are called, and how long an answer may be.
-CALLS_FROM_CODE = "gpt-6.2-sol"
-CALLS_DIRECTLY = "gpt-5.5"
-UNKNOWN = "script"
 both_ways = pytest.mark.parametrize("model", [CALLS_FROM_CODE, CALLS_DIRECTLY])
 
 
@@ -45,7 +41,6 @@ def test_by_mcp(stage: Stage, editor: Editor, codex: Codex, model: str) -> None:
         assert "The change is on disk" in (yield tool(model, "edit", path="basket.py", old="tip", new="fee"))
         assert editor.setup.file.read_text() == BOTH
 
-    codex.add_server()
     codex.play(script(), model)
     check_end(stage, editor, "codex-mcp-client")
 
@@ -63,7 +58,6 @@ def test_pages_reach_the_model_uncut(stage: Stage, editor: Editor, codex: Codex,
             assert last - first < len(lines)
             assert "\n".join(f"{index + 1}\t{lines[index]}" for index in range(first, last)) in page
 
-    codex.add_server()
     codex.play(script(), model)
 
 
@@ -77,7 +71,6 @@ def test_by_hooks(stage: Stage, editor: Editor, codex: Codex, model: str) -> Non
         newest = json.loads(stage.run(stage.caretd, "log", "--json", editor.setup.file))["entries"][0]
         assert newest["author"] == "codex"
 
-    codex.add_hooks()
     codex.play(script(), model)
     check_end(stage, editor, "codex")
 
@@ -89,7 +82,6 @@ def test_the_hook_tells_of_a_conflict(editor: Editor, codex: Codex, model: str) 
         assert "basket.py at line 3: someone else changed the same text" in answer
         assert "It is now:\n|     return round(1.result)\nYours, not applied:\n|     return 0\n" in answer
 
-    codex.add_hooks()
     codex.play(script(), model)
     assert editor.until("the conflict", lambda state: state.conflicts == 1).text == BEGUN
     assert editor.setup.file.read_text() == CODE.replace("round(result)", "0")

@@ -34,10 +34,12 @@ release: ## Build .build/release/caretd
 	$(call need,$(BUILD_PACKAGES))
 	swift build $(SWIFT_FLAGS) -c release --product caretd
 
-demo: debug ## Play example sessions, and draw each step
+demo: debug ## Play example sessions, and then list and undo a turn
 	@for session in $(DEMO_SESSIONS); do \
 	  printf '\n$$ caretd run --show %s\n' $$session && $(DEBUG_BIN) run --show $$session || exit; \
 	done
+	$(call need,git)
+	@examples/undo-a-turn.sh $(DEBUG_BIN)
 
 test: ## Run the tests
 	$(call need,$(BUILD_PACKAGES) $(TEST_PACKAGES))

@@ -22,7 +22,7 @@ import Testing
     #expect(try home.atHome("\(variable) caretd setup \(agent) --remove").output.contains("nothing of caretd's"))
     #expect(try home.atHome("test ! -e \(hooks) -a ! -e \(servers)").status == 0)
     let answer = try home.atHome("\(variable) caretd setup \(agent) --json").messages
-    let files = try Field(#require(answer.first))["files"].elements()
+    let files = try Field(answer.first ?? .null)["files"].elements()
     #expect(try Set(files.map { try $0["path"].string() }) == ["\(home.folder)/\(hooks)", "\(home.folder)/\(servers)"])
     #expect(try files.allSatisfy { try $0["created"].bool() && !$0["diff"].string(atMost: .max).contains("…") })
     #expect(try home.commands(for: event, in: hooks) == ["\(Sandbox.caretd) hook"])

@@ -2,7 +2,7 @@ import CaretText
 
 /// A replacement made from an older text, joined with what was typed since.
 ///
-/// It takes four steps, each in a folder of its name:
+/// A long text is first cut down to an `Abridgement`. Then it takes four steps, each in a folder of its name:
 ///
 /// 1. Classify (`Versions`, `Region`): line up the base with each side, and find the regions that either changed.
 /// 2. Decide (`Plan`): settle each region by the rules, and widen what conflicts.
@@ -45,6 +45,21 @@ package struct Merge: Sendable {
   ///   - incoming: the change from the base to the replacement.
   ///   - edits: the edits from the base to `live`.
   package init(_ incoming: TextChange, into live: Rope, editedBy edits: EditList) {
+    self.init(incoming, into: live, editedBy: edits, keeping: Abridgement.Reach())
+  }
+
+  /// The same for a few seconds of typing, whose typist waits. In a long text it reads only the lines near that.
+  package init(_ incoming: TextChange, into live: Rope, editedJustNowBy edits: EditList) {
+    self.init(incoming, into: live, editedBy: edits, keeping: Abridgement.Reach(rewording: nil))
+  }
+
+  /// For tests: it abridges even the shortest text, down to so many lines around the typing.
+  package init(_ incoming: TextChange, into live: Rope, editedBy edits: EditList, context: Int) {
+    let reach = Abridgement.Reach(typing: context, rewording: min(context, 2), shortestText: 0, shortestStretch: 1)
+    self.init(incoming, into: live, editedBy: edits, keeping: reach)
+  }
+
+  private init(_ incoming: TextChange, into live: Rope, editedBy edits: EditList, keeping reach: Abridgement.Reach) {
     guard !edits.isEmpty else {
       self.init(change: incoming)
       return
@@ -58,15 +73,17 @@ package struct Merge: Sendable {
       return
     }
     let typing = TextChange(edits.narrowingLines(of: incoming.before), in: incoming.before, after: live)
-    self.init(typing: typing, incoming: incoming) { $0.settle($1) }
+    self =
+      Abridgement(typing: typing, incoming: incoming, reach: reach)?.merge()
+      ?? Merge(typing: typing, incoming: incoming) { $0.settle($1) }
   }
 
   /// - Parameters:
   ///   - mayTurn: whether it may be tried with the two sides in each other's place.
   ///   - rules: what settles a region. Tests break them, to show that the audit needs none to be right.
-  init(typing: TextChange, incoming: TextChange, mayTurn: Bool = true, rules: @escaping Plan.Rules) {
+  init(typing: TextChange, incoming: TextChange, mayTurn: Bool = true, leftOut: @escaping Names.LeftOut = { _ in [] }, rules: @escaping Plan.Rules) {
     let versions = Versions(typing: typing, incoming: incoming)
-    let names = Names(versions, typing: typing, incoming: incoming)
+    let names = Names(versions, typing: typing, incoming: incoming, leftOut: leftOut)
     let twins = Twins(versions, typing: typing, incoming: incoming)
     var plan = Plan(versions, rules: rules, disputing: names.disputes + twins.disputes + versions.brokenEnclosures())
     while true {
@@ -77,7 +94,7 @@ package struct Merge: Sendable {
       let merge = assembly.merge(typing: typing, incoming: incoming, adjusted: adjusted)
       let misplaced = Footing.faults(in: merge, adjusted: adjusted, versions)
       if plan.revise(for: misplaced, narrowly: false) { continue }
-      let turned = mayTurn ? Merge(following: typing, incoming: incoming, over: assembly.reported) : nil
+      let turned = mayTurn ? Merge(following: typing, incoming: incoming, over: assembly.reported, leftOut: leftOut) : nil
       self = (turned ?? merge).offering(names.renames)
       return
     }
@@ -85,7 +102,7 @@ package struct Merge: Sendable {
 
   /// Only the replacement's moves are followed. So if all old lines that conflict were cut and pasted, the two sides
   /// change places. Nil unless that leaves no conflict.
-  private init?(following typing: TextChange, incoming: TextChange, over conflicts: [Four<Range<Int>>]) {
+  private init?(following typing: TextChange, incoming: TextChange, over conflicts: [Four<Range<Int>>], leftOut: @escaping Names.LeftOut) {
     guard !conflicts.isEmpty, typing.edits.count > 1 else { return nil }
     let moving = TextChange(from: typing.before, to: typing.after.bytes[...])
     let isMoved = { (conflict: Four<Range<Int>>) in
@@ -94,7 +111,7 @@ package struct Merge: Sendable {
     guard moving.map.hasMoves, conflicts.contains(where: isMoved),
       conflicts.allSatisfy({ $0.base.isEmpty || isMoved($0) })
     else { return nil }
-    let turned = Merge(typing: incoming, incoming: moving, mayTurn: false) { $0.settle($1) }
+    let turned = Merge(typing: incoming, incoming: moving, mayTurn: false, leftOut: leftOut) { $0.settle($1) }
     guard turned.conflicts.isEmpty else { return nil }
     self.init(
       change: TextChange(from: typing.after, to: turned.change.after.bytes[...]), adjustments: turned.change.edits)

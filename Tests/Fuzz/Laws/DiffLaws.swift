@@ -34,9 +34,7 @@ enum DiffLaws {
   private static func check(merging edits: EditList, with incoming: TextChange, _ choices: inout Choices) throws {
     let (base, live) = (incoming.before, incoming.before.applying(edits))
     try check(Merge(incoming, into: live, editedBy: edits), of: incoming, &choices)
-    if let excerpted = Merge(inExcerptsOf: incoming, into: live, editedBy: edits, context: 1) {
-      try check(excerpted, of: incoming, &choices)
-    }
+    try check(Merge(incoming, into: live, editedBy: edits, context: 1), of: incoming, &choices)
     let transformed = Merge(
       transforming: edits, over: incoming.composed(with: TextChange(EditList(), in: incoming.after)), live: live)
     try require(typed(transformed.change.after) == typed(live), "a transformed edit is there once")

@@ -13,24 +13,6 @@ extension Lines {
     Set(list.utf8.split(separator: .space).map(ArraySlice.init))
   }
 
-  /// Where each of these names stands.
-  func uses(of names: Set<ArraySlice<UInt8>>) -> [ArraySlice<UInt8>: [Range<Int>]] {
-    var result: [ArraySlice<UInt8>: [Range<Int>]] = [:]
-    guard !names.isEmpty else { return result }
-    // Most names are told from these by their first byte and their length.
-    var lengths = [UInt64](repeating: 0, count: 256)
-    for name in names { lengths[Int(name[name.startIndex])] |= 1 &<< name.count }
-    bytes.withUnsafeBufferPointer { text in
-      text.forEachName { range in
-        guard lengths[Int(text[range.lowerBound])] & 1 &<< range.count != 0, names.contains(bytes[range]) else {
-          return
-        }
-        result[bytes[range], default: []].append(range)
-      }
-    }
-    return result
-  }
-
   /// Whether the name at that place is imported, declared, assigned at the start of a line, or a parameter of a head.
   func defines(_ name: Range<Int>) -> Bool {
     let line = line(at: name.lowerBound)
@@ -71,6 +53,24 @@ extension ByteView {
 }
 
 extension ArraySlice<UInt8> {
+  /// Where each of these names stands. It must start at index 0.
+  func uses(of names: Set<ArraySlice<UInt8>>) -> [ArraySlice<UInt8>: [Range<Int>]] {
+    var result: [ArraySlice<UInt8>: [Range<Int>]] = [:]
+    guard !names.isEmpty else { return result }
+    // Most names are told from these by their first byte and their length.
+    var lengths = [UInt64](repeating: 0, count: 256)
+    for name in names { lengths[Int(name[name.startIndex])] |= 1 &<< name.count }
+    withUnsafeBufferPointer { text in
+      text.forEachName { range in
+        guard lengths[Int(text[range.lowerBound])] & 1 &<< range.count != 0, names.contains(self[range]) else {
+          return
+        }
+        result[self[range], default: []].append(range)
+      }
+    }
+    return result
+  }
+
   var isName: Bool { first?.isDigit == false && allSatisfy(\.isWordByte) }
 
   func forEachName(_ body: (ArraySlice<UInt8>) -> Void) {

@@ -18,10 +18,16 @@ struct Lines {
     var bytes: [UInt8] = []
     bytes.reserveCapacity(text.count + 2)
     text.forEachChunk(in: 0..<text.count) { bytes.append(contentsOf: $0) }
-    usualEnding = text.usualLineEnding
-    bytes += (bytes.last == .cr ? .cr : usualEnding ?? .lf).bytes
+    let ending = text.usualLineEnding
+    bytes += (bytes.last == .cr ? .cr : ending ?? .lf).bytes
+    self.init(endedLines: bytes, length: text.count, usualEnding: ending, count: text.lineCount)
+  }
+
+  /// Of bytes that end in a line end already.
+  init(endedLines bytes: [UInt8], length: Int? = nil, usualEnding: LineEnding? = nil, count: Int = 0) {
+    self.usualEnding = usualEnding
     var starts: [Int32] = [0]
-    starts.reserveCapacity(text.lineCount + 1)
+    starts.reserveCapacity(count + 1)
     bytes.withUnsafeBufferPointer { bytes in
       var offset = 0
       while let end = ByteScan.firstLineBreak(in: bytes, from: offset) {
@@ -31,7 +37,7 @@ struct Lines {
     }
     self.bytes = bytes
     self.starts = starts
-    length = text.count
+    self.length = length ?? bytes.count
   }
 
   var count: Int { starts.count - 1 }

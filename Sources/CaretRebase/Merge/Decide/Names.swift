@@ -17,6 +17,9 @@ struct Names {
     var new: ArraySlice<UInt8>
   }
 
+  /// Which of some names stand in the lines that an `Abridgement` has left out.
+  typealias LeftOut = (Set<ArraySlice<UInt8>>) -> Set<ArraySlice<UInt8>>
+
   /// Without a definition among them, fewer uses than this that all changed are no rename.
   private static let fewestRenamed = 2
 
@@ -26,8 +29,10 @@ struct Names {
   private let versions: Versions
   private let typing: TextChange
   private let incoming: TextChange
+  private let leftOut: LeftOut
 
-  init(_ versions: Versions, typing: TextChange, incoming: TextChange) {
+  init(_ versions: Versions, typing: TextChange, incoming: TextChange, leftOut: @escaping LeftOut) {
+    self.leftOut = leftOut
     self.versions = versions
     self.typing = typing
     self.incoming = incoming
@@ -90,22 +95,24 @@ struct Names {
       if !surplus.isEmpty { other[change.side].forEachName { surplus[$0]? -= 1 } }
       lost.formUnion(surplus.filter { $0.value > 0 }.keys)
     }
-    let (old, new) = (versions.base.uses(of: lost), other.uses(of: lost))
+    let (old, new) = (versions.base.bytes[...].uses(of: lost), other.bytes[...].uses(of: lost))
+    let gone = lost.filter { new[$0] == nil }
+    let elsewhere = gone.isEmpty ? [] : leftOut(gone)
     for name in lost.sorted(by: { $0.lexicographicallyPrecedes($1) }) {
       guard let uses = added[name], !uses.contains(where: own.defines) else { continue }
-      for use in uses { judge(use, on: side, old: old[name] ?? [], new: new[name] ?? [], origins: origins) }
+      for use in uses { judge(use, on: side, old: old[name] ?? [], new: new[name] ?? (elsewhere.contains(name) ? [] : nil), origins: origins) }
     }
   }
 
   /// - Parameters:
   ///   - old: where the base has the name.
-  ///   - new: where the other side has it.
+  ///   - new: where the other side has it; nil if it has it nowhere, not even in what was left out.
   private mutating func judge(
-    _ use: Range<Int>, on side: Versions.Side, old: [Range<Int>], new: [Range<Int>], origins: PositionMap
+    _ use: Range<Int>, on side: Versions.Side, old: [Range<Int>], new: [Range<Int>]?, origins: PositionMap
   ) {
     let base = versions.base
     let line = base.line(at: origins.map(use.lowerBound, sticking: .left))
-    guard let uses = new.isEmpty ? old : localUses(near: line, on: side, old: old, new: new) else { return }
+    guard let uses = new.map({ localUses(near: line, on: side, old: old, new: $0) }) ?? old else { return }
     let definition = uses.first(where: base.defines)
     let images = uses.map { versions[side.other].bytes[change(side.other).carry(Selection($0)).range] }.filter(\.isName)
     let commonest = Dictionary(grouping: images) { $0 }.values.max {

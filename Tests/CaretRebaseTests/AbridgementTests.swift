@@ -2,7 +2,8 @@ import CaretRebase
 import TestSupport
 import Testing
 
-@Suite struct MergeExcerptsTests {
+/// A merge of a long text's abridgement gives what the merge of the whole text gives.
+@Suite struct AbridgementTests {
   static let blocks = (0..<1000).map { "def f\($0)(x):\n  y\($0) = x + \($0)\n  return y\($0)\n\n" }
   static let base = blocks.joined()
 
@@ -16,29 +17,38 @@ import Testing
     return Edit(offset..<offset, typed)
   }
 
-  @Test(arguments: ["\n", "\r\n"]) func typedLinesAreIndentedAndEndedAsTheirBlockNowIs(ending: String) throws {
+  @Test(arguments: ["\n", "\r\n"]) func typedLinesAreIndentedAndEndedAsTheirBlockNowIs(ending: String) {
     let incoming = change(to: Self.base.replacing("  ", with: "\t").replacing("\n", with: ending))
     let edits = EditList([typing("\n  check(y0)", after: "x + 0"), typing("\n  log(y999)", after: "x + 999")])
-    let merge = try #require(Merge(inExcerptsOf: incoming, into: incoming.before.applying(edits), editedBy: edits))
+    let merge = Merge(incoming, into: incoming.before.applying(edits), editedBy: edits, context: 44)
     #expect(merge.change.after.string.contains("x + 0\(ending)\tcheck(y0)\(ending)\treturn y0"))
     #expect(merge.change.after.string.hasSuffix("\tlog(y999)\(ending)\treturn y999\(ending)\(ending)"))
   }
 
-  @Test func aConflictIsReportedInItsPlaceInTheWholeText() throws {
+  @Test func aConflictIsReportedInItsPlaceInTheWholeText() {
     let incoming = change(to: "# a header\n" + Self.base.replacing("x + 900\n", with: "x + 7\n"))
     let edits = EditList([typing(" + more", after: "x + 10"), typing("5", after: "x + 900")])
-    let merge = try #require(Merge(inExcerptsOf: incoming, into: incoming.before.applying(edits), editedBy: edits))
+    let merge = Merge(incoming, into: incoming.before.applying(edits), editedBy: edits, context: 44)
     #expect(merge.conflicts.map { merge.change.after.string(in: $0.range) } == ["9005"])
     #expect(merge.conflicts.map { String(utf8: $0.incoming) } == ["7"])
   }
 
-  @Test func typingInAFunctionThatMovedFarAwayNeedsTheWholeText() {
-    let incoming = change(to: (Self.blocks.dropFirst() + [Self.blocks[0]]).joined())
-    let edits = EditList([typing(" + more", after: "x + 0")])
-    #expect(Merge(inExcerptsOf: incoming, into: incoming.before.applying(edits), editedBy: edits) == nil)
+  @Test(arguments: [
+    // A function moves far away. A name goes everywhere, or only in one place. A definition goes.
+    ((blocks.dropFirst() + [blocks[0]]).joined(), " + more", "x + 0", 0),
+    (base.replacing("y500", with: "z"), " + y500", "x + 100", 1),
+    (base.replacing("f500(x):\n  y500 = x", with: "f500(z):\n  y500 = z"), " + x", "x + 100", 0),
+    (base.replacing(blocks[700], with: ""), " + f700(1)", "x + 100", 1),
+  ])
+  func whatLiesFarAwayStillCounts(text: String, typed: String, place: String, conflicts: Int) {
+    let (incoming, edits) = (change(to: text), EditList([typing(typed, after: place)]))
+    let live = incoming.before.applying(edits)
+    let (merge, whole) = (Merge(incoming, into: live, editedBy: edits, context: 44), Merge(incoming, into: live, editedBy: edits))
+    #expect(merge.change.after == whole.change.after && merge.conflicts == whole.conflicts)
+    #expect(merge.conflicts.count == conflicts)
   }
 
-  @Test(arguments: 0..<12) func excerptsGiveWhatTheWholeMergeGives(seed: Int) throws {
+  @Test(arguments: 0..<40) func anyEditsMergeAsInTheWholeText(seed: Int) {
     var random = SeededRandom(seed: seed)
     let scenes = (0..<2).map { _ in LineEdits(isRestyled: true) { random.below($0) } }
     let parts = [Self.blocks[..<300], Self.blocks[300..<700], Self.blocks[700...]].map { $0.joined() }
@@ -49,7 +59,7 @@ import Testing
     let typing = TextChange(from: Rope(text(\.base)), to: text(\.live))
     let incoming = TextChange(from: typing.before, to: text(\.incoming))
     let whole = Merge(incoming, into: typing.after, editedBy: typing.edits)
-    let merge = try #require(Merge(inExcerptsOf: incoming, into: typing.after, editedBy: typing.edits))
+    let merge = Merge(incoming, into: typing.after, editedBy: typing.edits, context: 44)
     #expect(merge.change.after == whole.change.after)
     #expect(merge.conflicts == whole.conflicts)
     #expect(typing.after.applying(merge.change.edits) == merge.change.after)

@@ -23,7 +23,7 @@ CaretScalar caret_scalar_kind(uint32_t scalar) {
   return property == U_GCB_EXTEND || property == U_GCB_ZWJ ? CaretScalarExtending : CaretScalarOther;
 }
 
-enum { kindCount = CaretBreakSentence + 1 };
+enum { kindCount = CaretBreakLine + 1 };
 
 // Opening an iterator is slow and using one is not thread-safe, so each thread keeps its own.
 static _Thread_local UBreakIterator *iterators[kindCount];
@@ -39,7 +39,7 @@ static void closeIterators(void *owned) {
 static void createCleanup(void) { pthread_key_create(&cleanup, closeIterators); }
 
 bool caret_break_set_text(CaretBreak kind, const uint8_t *text, int32_t length) {
-  static const UBreakIteratorType types[kindCount] = {UBRK_CHARACTER, UBRK_WORD, UBRK_SENTENCE};
+  static const UBreakIteratorType types[kindCount] = {UBRK_CHARACTER, UBRK_WORD, UBRK_SENTENCE, UBRK_LINE};
   UErrorCode status = U_ZERO_ERROR;
   if (!iterators[kind]) {
     iterators[kind] = ubrk_open(types[kind], "", NULL, 0, &status);

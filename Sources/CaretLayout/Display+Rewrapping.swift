@@ -13,12 +13,15 @@ extension Display {
   /// A caret in sight keeps its row of the screen, and otherwise the top row's text stays on top.
   ///
   /// - Parameter anew: whether the same `wrapColumn` counts as a change, as in a rotation that happens to keep it.
-  package mutating func rewrap(tabWidth: Int, wrapColumn: Int?, anew: Bool, caret: Int, in text: Rope) -> [Event] {
-    let isNew = wrapColumn != rows.wrapColumn || (wrapColumn != nil && (anew || tabWidth != rows.tabWidth))
+  package mutating func rewrap(as wanted: RowLayout, anew: Bool, caret: Int, in text: Rope) -> [Event] {
+    var next = rows
+    next.tabWidth = wanted.tabWidth
+    next.wrapColumn = wanted.wrapColumn
+    next.breaksOnlyAtBlanks = wanted.breaksOnlyAtBlanks
+    let isNew = !next.wrapsLike(rows) || (next.wrapColumn != nil && anew)
     // A pinch has its own place to keep.
     guard isNew, cell != nil, pinch == nil, let old = scroller else {
-      rows.tabWidth = tabWidth
-      rows.wrapColumn = wrapColumn
+      rows = next
       return []
     }
     let wasInSight = turn?.caretWasInSight == true || isInSight(caret, in: text)
@@ -29,8 +32,7 @@ extension Display {
       pin?.survives = false
       return pin
     }
-    rows.tabWidth = tabWidth
-    rows.wrapColumn = wrapColumn
+    rows = next
     turn = Turn(caretWasInSight: wasInSight, topBeforeRewrap: old.offset.y)
     return whenCounted(caret: caret, in: text) {
       $0.pin = pins[0]

@@ -38,6 +38,12 @@ struct RightToLeftTests {
     check(script, hebrew(before), becomes: hebrew(after), wrap: 5)
   }
 
+  @Test(arguments: ["AB\n\nCD", "\n\nAB\n\n", "AB\r\n \t\r\n\r\nCD"], [Profile.cocoa, .code, .emacs])
+  func arrowsCrossBlankLines(text: String, profile: Profile) {
+    check("left*\(text.count)", hebrew("‸" + text), becomes: hebrew(text + "‸"), profile)
+    check("right*\(text.count)", hebrew(text + "‸"), becomes: hebrew("‸" + text), profile)
+  }
+
   /// As `left-char`, `right-char`, `left-word` and `right-word` do in GNU Emacs 30.
   @Test(arguments: [
     ("right", "ab ‸CDE", "ab C‸DE"), ("left", "AB ‸cd", "AB c‸d"), ("ctrl+left", "‸AB cd", "AB‸ cd"),

@@ -1,35 +1,13 @@
 import CaretText
-import Foundation
+import TestSupport
 import Testing
 
 @testable import CaretEditing
 
 /// Holds the tokenizer to the Unicode Consortium's break tests, which Debian's `unicode-data` installs.
 struct UnicodeBreakTests {
-  private struct Case {
-    var scalars: [Unicode.Scalar] = []
-    /// Byte offsets, without the one at the start.
-    var breaks: [Int] = []
-    var text: Rope { Rope(String(String.UnicodeScalarView(scalars))) }
-  }
-
-  private func cases(_ name: String) throws -> [Case] {
-    let path = "/usr/share/unicode/auxiliary/\(name)BreakTest.txt"
-    let file = try #require(try? String(contentsOfFile: path, encoding: .utf8), "install unicode-data for \(path)")
-    let cases = file.split(separator: "\n").filter { $0.hasPrefix("÷") }.compactMap { line -> Case? in
-      var (result, offset) = (Case(), 0)
-      for field in line.prefix(while: { $0 != "#" }).split(whereSeparator: \.isWhitespace).dropFirst() {
-        if field == "÷" {
-          result.breaks.append(offset)
-        } else if let value = UInt32(field, radix: 16) {
-          // UTF-8 cannot hold a lone surrogate.
-          guard let scalar = Unicode.Scalar(value) else { return nil }
-          result.scalars.append(scalar)
-          offset += UTF8.width(scalar)
-        }
-      }
-      return result
-    }
+  private func cases(_ name: String) throws -> [UnicodeBreakCase] {
+    let cases = try UnicodeBreakCase.all(name)
     try #require(cases.count > 400)
     return cases
   }

@@ -14,6 +14,7 @@ typedef enum CARET_ENUM {
   CaretBreakGrapheme,
   CaretBreakWord,
   CaretBreakSentence,
+  CaretBreakLine,
 } CaretBreak;
 
 typedef enum CARET_ENUM {

@@ -22,14 +22,18 @@ package struct ZoomEvent: Sendable {
 extension Editor {
   private var caret: Int { selections.primary.active }
 
-  /// Takes the tab width and the wrap column of `rows`, and scrolls to keep the reader's place.
+  /// Takes the tab width and the wrap column of `rows`, and any new profile, and scrolls to keep the reader's place.
   @discardableResult
-  package mutating func configure(rows: RowLayout, padding: Reveal.Padding, wrapsAnew: Bool = false) -> Update {
+  package mutating func configure(
+    profile: Profile? = nil, rows: RowLayout, padding: Reveal.Padding, wrapsAnew: Bool = false
+  ) -> Update {
     if (rows.tabWidth, rows.wrapColumn) != (display.rows.tabWidth, display.rows.wrapColumn) { state.layoutDidChange() }
+    if let profile { state.profile = profile }
+    var rows = rows
+    rows.breaksOnlyAtBlanks = state.profile == .emacs
+    display.rows.linesShareDirection = state.profile == .emacs
     display.padding = padding
-    return Update(
-      display: display.rewrap(
-        tabWidth: rows.tabWidth, wrapColumn: rows.wrapColumn, anew: wrapsAnew, caret: caret, in: text))
+    return Update(display: display.rewrap(as: rows, anew: wrapsAnew, caret: caret, in: text))
   }
 
   /// Takes the rows of a client that lays out its own text; nil ends that.

@@ -48,12 +48,10 @@ package struct Editor: Sendable {
 
   package var markCount: Int { anchoredMarks.count }
 
+  /// Profiles wrap differently, so with a viewport set it by `configure`, whose update says where to scroll.
   package var profile: Profile {
     get { state.profile }
-    set {
-      state.profile = newValue
-      display.rows.linesShareDirection = newValue == .emacs
-    }
+    set { configure(profile: newValue, rows: display.rows, padding: display.padding) }
   }
 
   package var keymap: Keymap {

@@ -121,9 +121,14 @@ extension EditingState {
 }
 
 extension Draft {
-  /// What a press takes: the nearest position, or the unit that holds the grapheme under the pointer.
+  /// What a press takes: the nearest position, or the unit that holds the grapheme under the pointer. Past the end of a
+  /// line, that is the line's last grapheme.
   fileprivate func range(under hit: Hit, of granularity: Granularity) -> Range<Int> {
-    let offset = text.graphemeBoundary(at: granularity == .character ? hit.offset : hit.grapheme, rounding: .left)
+    var offset = text.graphemeBoundary(at: granularity == .character ? hit.offset : hit.grapheme, rounding: .left)
+    if granularity == .word, text.byte(at: offset)?.isLineBreak == true, text.byte(at: offset - 1)?.isLineBreak == false
+    {
+      offset = text.graphemeBoundary(before: offset)
+    }
     return tokenizer.range(underPointerAt: offset, of: granularity)
   }
 }

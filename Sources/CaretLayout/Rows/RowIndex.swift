@@ -37,10 +37,7 @@ struct RowIndex: Sendable {
 
   /// Starts afresh, with nothing counted, unless it already describes this text and layout.
   mutating func use(_ text: Rope, _ layout: RowLayout) {
-    let isSame =
-      text.isIdentical(to: self.text) && layout.tabWidth == self.layout.tabWidth
-      && layout.wrapColumn == self.layout.wrapColumn && layout.seams == self.layout.seams
-    guard !isSame else { return }
+    if text.isIdentical(to: self.text) && layout.wrapsLike(self.layout) && layout.seams == self.layout.seams { return }
     self.text = text
     self.layout = layout
     blocks = layout.wrapColumn == nil ? [] : [Block(bytes: text.count + 1, rows: nil, startsParagraph: true)]

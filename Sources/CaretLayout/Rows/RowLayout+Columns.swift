@@ -58,7 +58,7 @@ extension RowLayout {
   struct Cell {
     var end: Int
     var columns: Int
-    /// Whether a row may break after it.
+    /// Whether it stays on its row even past the margin.
     var isBlank: Bool
   }
 

@@ -8,7 +8,7 @@ import CaretText
 ///     |────────|───x────|────────|────────|     an edit at x
 ///     |────────|───xx───|─────────┃────────|    moves no cut from the seam ┃ on
 extension RowLayout {
-  /// How far a section runs on to end after a blank. If it finds none, it ends inside the word.
+  /// How far a section runs on to end where a row may. If it finds no such place, it ends inside the word.
   private static let longestSectionOverrun = 256
   /// No other cut, paragraph's edge or edit lies nearer to a seam than this many bytes.
   static let seamClearance = sectionLength / 2
@@ -33,12 +33,7 @@ extension RowLayout {
 
   func section(at offset: Int, ofParagraph paragraph: Range<Int>, in text: Rope) -> Range<Int> {
     guard paragraph.count > Self.sectionLength else { return paragraph }
-    func start(_ cut: Int) -> Int {
-      guard cut > paragraph.lowerBound && cut < paragraph.upperBound else { return cut }
-      let ahead = text.bytes(in: cut..<min(cut + Self.longestSectionOverrun, paragraph.upperBound))
-      let word = ahead.indices.dropFirst().first { ahead[$0 - 1].isSpaceOrTab && !ahead[$0].isSpaceOrTab }
-      return text.graphemeBoundary(at: text.scalarStart(at: cut + (word ?? 0)), rounding: .left)
-    }
+    func start(_ cut: Int) -> Int { sectionStart(at: cut, ofParagraph: paragraph, in: text) }
     let near = cuts(around: min(offset, paragraph.upperBound - 1), ofParagraph: paragraph, in: text)
     let section = start(near.lowerBound)..<start(near.upperBound)
     if offset < section.lowerBound {
@@ -46,6 +41,19 @@ extension RowLayout {
     }
     guard offset >= section.upperBound && section.upperBound < paragraph.upperBound else { return section }
     return section.upperBound..<start(cuts(around: near.upperBound, ofParagraph: paragraph, in: text).upperBound)
+  }
+
+  /// Line breaking looks both ways, so it is shown some text on each side of the places that it may choose.
+  private func sectionStart(at cut: Int, ofParagraph paragraph: Range<Int>, in text: Rope) -> Int {
+    guard cut > paragraph.lowerBound && cut < paragraph.upperBound else { return cut }
+    let (place, reach) = (text.scalarStart(at: cut), Self.longestSectionOverrun)
+    let near = paragraph.clamped(to: text.scalarStart(at: cut - reach)..<text.scalarStart(at: cut + 2 * reach))
+    let found = text.bytes(in: near).withUnsafeBufferPointer { bytes in
+      var breaker = RowBreaker(bytes, self)
+      let offset = place - near.lowerBound
+      return breaker.firstBreak(after: offset, before: min(offset + reach, bytes.count))
+    }
+    return text.graphemeBoundary(at: found.map { near.lowerBound + $0 } ?? place, rounding: .left)
   }
 
   /// Whether the section that starts at `start` does so at a seam.

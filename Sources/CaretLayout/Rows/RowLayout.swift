@@ -2,8 +2,8 @@ import CaretText
 
 /// How a view cuts paragraphs into rows and counts display columns.
 ///
-/// A row is a range of the text without its line break. Rows break after blanks, which stay on the upper row even
-/// if they reach past the margin; only a word wider than a row is cut. Tab stops count from the row's start.
+/// A row is a range of the text without its line break. `RowBreaker` says where it ends. Tab stops count from
+/// the row's start.
 package struct RowLayout: Equatable, Sendable {
   /// About the most bytes that a query lays out. A longer paragraph starts a fresh row at each of its sections.
   /// Unwrapped, every scalar beyond this length counts as one column.
@@ -15,6 +15,8 @@ package struct RowLayout: Equatable, Sendable {
   package var wrapColumn: Int? {
     didSet { if wrapColumn != oldValue { seams = nil } }
   }
+  /// Whether rows break after blanks alone, as under GNU Emacs's `word-wrap`.
+  package var breaksOnlyAtBlanks = false
   /// Whether all the lines between two blank lines have one direction, as in GNU Emacs.
   package var linesShareDirection = false
   /// The last column of the view's frame, if that is known.
@@ -32,6 +34,12 @@ package struct RowLayout: Equatable, Sendable {
 
   /// Whether a paragraph may have several rows.
   package var wraps: Bool { wrapColumn != nil || own != nil }
+
+  /// Whether both cut any text into the same rows, seams apart.
+  func wrapsLike(_ other: RowLayout) -> Bool {
+    wrapColumn == other.wrapColumn
+      && (wrapColumn == nil || (tabWidth == other.tabWidth && breaksOnlyAtBlanks == other.breaksOnlyAtBlanks))
+  }
 
   /// The column at which the daemon itself breaks rows.
   var softWrap: Int? { own == nil ? wrapColumn : nil }
@@ -54,9 +62,10 @@ package struct RowLayout: Equatable, Sendable {
     guard softWrap != nil else { return ownRows(of: text)?.row(at: probe, ofParagraph: paragraph) ?? paragraph }
     let section = self.section(at: probe, ofParagraph: paragraph, in: text)
     return text.bytes(in: section).withUnsafeBufferPointer { bytes in
+      var breaker = RowBreaker(bytes, self)
       var start = 0
       while true {
-        let end = rowEnd(in: bytes, from: start)
+        let end = breaker.rowEnd(from: start)
         if end == bytes.count || section.lowerBound + end > probe {
           return section.lowerBound + start..<section.lowerBound + end
         }
@@ -125,10 +134,11 @@ package struct RowLayout: Equatable, Sendable {
     var starts = [section.lowerBound]
     guard wrapColumn != nil else { return starts }
     text.bytes(in: section).withUnsafeBufferPointer { bytes in
-      var end = rowEnd(in: bytes, from: 0)
+      var breaker = RowBreaker(bytes, self)
+      var end = breaker.rowEnd(from: 0)
       while end < bytes.count {
         starts.append(section.lowerBound + end)
-        end = rowEnd(in: bytes, from: end)
+        end = breaker.rowEnd(from: end)
       }
     }
     return starts
@@ -136,31 +146,13 @@ package struct RowLayout: Equatable, Sendable {
 
   /// How many rows the bytes of one section make.
   package func rowCount(ofSection bytes: ByteView) -> Int {
+    var breaker = RowBreaker(bytes, self)
     var count = 1
-    var end = rowEnd(in: bytes, from: 0)
+    var end = breaker.rowEnd(from: 0)
     while end < bytes.count {
       count += 1
-      end = rowEnd(in: bytes, from: end)
+      end = breaker.rowEnd(from: end)
     }
     return count
-  }
-
-  /// Where the row that starts at `start` ends. It holds at least one grapheme, if there is one.
-  private func rowEnd(in bytes: ByteView, from start: Int) -> Int {
-    guard let wrapColumn else { return bytes.count }
-    var offset = start
-    var column = 0
-    var afterBlank = start
-    while offset < bytes.count {
-      let cell = cell(in: bytes, at: offset, column: column)
-      column &+= cell.columns
-      if cell.isBlank {
-        afterBlank = cell.end
-      } else if column > wrapColumn && offset > start {
-        return afterBlank > start ? afterBlank : offset
-      }
-      offset = cell.end
-    }
-    return bytes.count
   }
 }

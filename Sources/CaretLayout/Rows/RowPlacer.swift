@@ -12,6 +12,9 @@ package final class RowPlacer {
     var isPlain: Bool
   }
 
+  /// How many bytes a blank line looks each way for text. If it finds none, it runs left to right.
+  private static let blankReach = 1 << 10
+
   let text: Rope
   let layout: RowLayout
   private var work = 0
@@ -42,7 +45,7 @@ package final class RowPlacer {
     if let lastSection, lastSection.range.contains(offset) { return lastSection }
     let paragraph = text.lineRange(at: offset)
     let range = layout.section(at: offset, ofParagraph: paragraph, in: text)
-    let isRightToLeft = direction(ofParagraph: paragraph) == .rightToLeft
+    let isRightToLeft = direction(ofParagraph: leader(of: paragraph)) == .rightToLeft
     let section = Section(range: range, isRightToLeft: isRightToLeft, isPlain: !isRightToLeft && !mayReorder(range))
     lastSection = section
     return section
@@ -107,6 +110,19 @@ package final class RowPlacer {
     caret_bidi_levels(text.bytes(in: section.range), Int32(section.range.count), section.isRightToLeft, &levels)
     lastLevels = (section.range, levels)
     return levels
+  }
+
+  /// The paragraph whose direction this one takes: itself, or if it is blank, the nearest above that is not, or else
+  /// the nearest below.
+  private func leader(of paragraph: Range<Int>) -> Range<Int> {
+    let (start, end) = (paragraph.lowerBound, paragraph.upperBound)
+    guard paragraph.count <= Self.blankReach, text.byte(at: start)?.isWhitespace != false,
+      text.bytes(in: paragraph).allSatisfy(\.isWhitespace)
+    else { return paragraph }
+    let near = text.scalarStart(at: start - Self.blankReach)..<text.scalarStart(at: end + Self.blankReach)
+    let (bytes, split) = (text.bytes(in: near), start - near.lowerBound)
+    let found = bytes[..<split].lastIndex { !$0.isWhitespace } ?? bytes[split...].firstIndex { !$0.isWhitespace }
+    return found.map { text.lineRange(at: text.scalarStart(at: near.lowerBound + $0)) } ?? paragraph
   }
 
   private func direction(ofParagraph paragraph: Range<Int>) -> CaretDirection {

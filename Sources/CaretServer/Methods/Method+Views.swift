@@ -61,10 +61,11 @@ extension Method {
       padding.linesAbove = try given["linesAbove"].given?.integer(in: 0...1_000_000) ?? padding.linesAbove
       padding.linesBelow = try given["linesBelow"].given?.integer(in: 0...1_000_000) ?? padding.linesBelow
     }
-    view.editor.profile = profile
     if params["indentWidth"].isPresent { view.editor.indentWidth = indentWidth }
     call.server.rowCounting.watch(view)
-    try call.update(view) { $0.configure(rows: rows, padding: padding, wrapsAnew: params["wrapColumn"].isPresent) }
+    try call.update(view) {
+      $0.configure(profile: profile, rows: rows, padding: padding, wrapsAnew: params["wrapColumn"].isPresent)
+    }
     return view.json
   }
 }

@@ -10,7 +10,7 @@ let package = Package(
     .library(name: "CaretKit", targets: ["CaretKit"]),
   ],
   targets: [
-    .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc")]),
+    .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc"), .linkedLibrary("icui18n")]),
     .target(name: "CLinux"),
     .target(name: "CCancellation"),
     .systemLibrary(name: "CJansson", pkgConfig: "jansson", providers: [.apt(["libjansson-dev"])]),

@@ -23,6 +23,7 @@ package final class Server {
       Method.words,
       Method.editMenu.map(\.waitingForRows),
       Method.commands.map(\.waitingForRows),
+      Method.finding.map(\.waitingForRows),
       Method.tokenizer,
       Method.input.map(\.waitingForRows),
       Method.rows.map(\.waitingForRows),

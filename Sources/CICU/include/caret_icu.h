@@ -1,6 +1,6 @@
 // The parts of ICU that caretd uses. ICU's names are versioned macros and its headers clash with Foundation's
 // copy, so this header includes none of them. Text is valid UTF-8 unless a charset is named, and all offsets
-// count bytes.
+// count bytes. Regular expressions are in caret_regex.h.
 #ifndef CARET_ICU_H
 #define CARET_ICU_H
 

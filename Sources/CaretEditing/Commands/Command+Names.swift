@@ -66,6 +66,11 @@ extension Command {
     "addCaretAbove": .addCaret(.backward),
     "cancelOperation": .cancel,
 
+    "findNext": .find(.forward),
+    "findPrevious": .find(.backward),
+    "selectAllMatches": .selectAllMatches,
+    "useSelectionForFind": .useSelectionForFind,
+
     "insertText": .insertText,
     "insertNewline": .insertLineBreak,
     "insertNewlineIgnoringFieldEditor": .insertLineBreak,

@@ -55,6 +55,9 @@ enum Action: Equatable {
   case expandSelection, selectNextOccurrence, cancel
   case addCaret(Direction)
 
+  case find(Direction)
+  case selectAllMatches, useSelectionForFind
+
   case insertText, insertLineBreak, openLine
   case insert(String)
   case deleteCharacter(Direction)

@@ -26,6 +26,10 @@ extension EditingState {
       if !sequel.composition.isEmpty { return try cancelMarkedText(in: context) }
       draft.simplifySelections()
 
+    case .find(let direction): if let search { try draft.selectMatch(of: search, direction, count: count) }
+    case .selectAllMatches: if let search { try draft.selectAllMatches(of: search) }
+    case .useSelectionForFind: search = try draft.searchForSelection() ?? search
+
     case .insertText:
       if !sequel.composition.isEmpty { return try commitMarkedText(text, count: count, in: context) }
       return try type(draft.adoptingLineEnding(text), count: count, in: &draft)

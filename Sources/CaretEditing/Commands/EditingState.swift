@@ -28,6 +28,7 @@ struct EditingState: Sendable {
   /// How many spaces `indent` adds; nil for a tab.
   var indentWidth: Int?
   var replacements = Replacements()
+  var search: Search?
 
   var sequel = Sequel()
   var killRing = KillRing()

@@ -35,4 +35,9 @@ package enum EditingError: Error, Equatable {
   case tooManyMarks
   /// The count and the selections together ask for more than a daemon that others share should do at once.
   case tooMuchWork
+  /// A search took more steps than it may.
+  case runawaySearch
+  /// With what is wrong, worded to follow the argument's name.
+  case badQuery(String)
+  case badReplacement(String)
 }

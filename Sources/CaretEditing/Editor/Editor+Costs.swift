@@ -26,6 +26,7 @@ extension Editor {
       case .move(.row, _): cost(ofPassing: count) * selections.all.count
       case .move(.page, _): cost(ofPassing: count * min(context.rowsPerPage, text.count)) * selections.all.count
       case .move, .kill(.unit(.word, _)): 0
+      case .find, .selectAllMatches: cost(ofSearching: text.count) * count
       case .undo: 8 * text.count + state.undoHistory.footprint
       case .redo: 8 * text.count + state.redoHistory.footprint
       default: 8 * text.count + state.killRing.footprint

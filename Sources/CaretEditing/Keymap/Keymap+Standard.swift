@@ -40,6 +40,7 @@ extension Keymap {
       "alt+enter": "insertNewlineIgnoringFieldEditor",
       "tab": "insertTab", "shift+tab": "insertBacktab", "alt+tab": "insertTabIgnoringFieldEditor",
       "escape": "cancelOperation", "cmd+a": "selectAll", "cmd+z": "undo", "shift+cmd+z": "redo",
+      "cmd+g": "findNext", "shift+cmd+g": "findPrevious", "cmd+e": "useSelectionForFind",
     ])
 
   private static let emacs = table(

@@ -81,6 +81,23 @@ struct Call {
     }
   }
 
+  /// The same for an action that says itself what the answer adds to the view.
+  func act(
+    on view: View, cost: Int, _ action: @escaping @Sendable (inout Editor) throws -> (Editor.Update, more: JSON)
+  ) -> Reply {
+    server.change(view, cost: cost, again: again) { view in
+      var more = JSON.null
+      let events = try view.update { editor in
+        let result = try action(&editor)
+        more = result.more
+        return result.0
+      }
+      return (more, events)
+    } then: {
+      .now(view.json.adding($0))
+    }
+  }
+
   /// What this connection's positions in the document are measured in.
   var encoding: PositionEncoding { (try? buffer())?.encoding ?? connection.encoding }
 

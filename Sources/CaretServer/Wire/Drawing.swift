@@ -24,7 +24,8 @@ struct Drawing: Sendable {
   private let cost: Int
 
   init(of view: View, scrollTop: Double? = nil) {
-    cost = view.editor.bytesInScene(scrollTop: scrollTop) * Self.byteCost
+    let bytes = view.editor.bytesInScene(scrollTop: scrollTop)
+    cost = bytes * Self.byteCost + view.editor.cost(ofSearching: bytes)
     editor = view.editor
     tint = view.tint
     self.scrollTop = scrollTop
@@ -69,6 +70,7 @@ struct Drawing: Sendable {
       "rows": .array(scene.rows.map { json($0, in: scene) }),
       "floatingCaret": editor.floatingCursor == nil ? .null : JSON(floatingCaret),
       "marked": JSON(scene.rects(covering: editor.markedRanges)),
+      "matches": editor.matches(inSight: scene.stretches).map { JSON(scene.rects(covering: $0)) } ?? .null,
       "misspellings": JSON(scene.rects(covering: misspellings)), "views": .array(others.map { json($0, in: scene) }),
     ])
   }

@@ -47,6 +47,10 @@ extension EditingError: RPCFailure {
     case .tooManyMarks: WorkspaceError.tooMany("marks in a view", limit: Editor.markLimit).rpcError
     case .tooMuchWork:
       .requestFailed("the command is too much work: use a lower count, or select less", reason: "tooLarge")
+    case .runawaySearch:
+      .requestFailed("the search took too many steps and was stopped: use a simpler pattern", reason: "tooLarge")
+    case .badQuery(let fault): .invalidParams("query \(fault)")
+    case .badReplacement(let fault): .invalidParams("text \(fault)")
     }
   }
 }

@@ -54,7 +54,7 @@ let package = Package(
     .testTarget(name: "CaretRPCTests", dependencies: ["CaretRPC", "TestSupport"]),
     .testTarget(name: "CaretCLITests", dependencies: ["CaretCLI", "TestSupport"]),
     .testTarget(name: "CaretRebaseTests", dependencies: ["CaretRebase", "TestSupport"]),
-    .testTarget(name: "CaretServerTests", dependencies: ["CaretClient", "CaretServer", "TestSupport"]),
+    .testTarget(name: "CaretServerTests", dependencies: ["CaretClient", "CaretKit", "CaretServer", "TestSupport"]),
     .testTarget(name: "CaretLayoutTests", dependencies: ["CaretLayout", "TestSupport"]),
     .testTarget(name: "CaretEditingTests", dependencies: ["CaretEditing", "TestSupport"]),
     .testTarget(name: "CaretKitTests", dependencies: ["CaretKit"]),

@@ -14,7 +14,20 @@ public struct CaretError: Error, Equatable, Sendable, CustomStringConvertible {
     switch error {
     case .textTooLarge: self = .textTooLarge
     case .tooManySelections: self.init("there may be at most \(SelectionSet.limit) selections")
-    default: self.init("the command is too much work: use a lower count, or select less")
+    case .tooManyMarks: self.init("there may be at most \(CaretEditing.Editor.markLimit) marks")
+    case .tooMuchWork: self.init("the command is too much work: use a lower count, or select less")
+    case .runawaySearch: self.init("the search took too many steps: use a simpler pattern")
+    case .badQuery(let problem): self.init("the query \(problem)")
+    case .badReplacement(let problem): self.init("the replacement \(problem)")
+    }
+  }
+}
+
+extension Int {
+  /// Throws unless the argument of that name is in `range`.
+  func check(_ name: String, isIn range: ClosedRange<Int>) throws(CaretError) {
+    guard range.contains(self) else {
+      throw CaretError("\(name) must be from \(range.lowerBound) to \(range.upperBound)")
     }
   }
 }

@@ -11,11 +11,12 @@ public enum OffsetUnit: Sendable {
 /// A text whose offsets are given and taken in an embedder's unit.
 struct MeasuredText {
   let rope: Rope
-  private let encoding: PositionEncoding
+  let unit: OffsetUnit
+  private var encoding: PositionEncoding { unit == .utf8 ? .utf8 : .utf16 }
 
   init(_ rope: Rope, _ unit: OffsetUnit) {
     self.rope = rope
-    encoding = unit == .utf8 ? .utf8 : .utf16
+    self.unit = unit
   }
 
   /// An offset inside a code point or a CRLF moves back to its start.
@@ -24,6 +25,21 @@ struct MeasuredText {
     guard (0...length).contains(offset) else { throw CaretError("offset \(offset) is outside the text, 0...\(length)") }
     let found = rope.offset(afterUnits: offset, encoding)
     return rope.splitsCRLF(at: found) ? found - 1 : found
+  }
+
+  func bytes(_ range: Range<Int>) throws(CaretError) -> Range<Int> {
+    try bytes(range.lowerBound)..<bytes(range.upperBound)
+  }
+
+  func bytes(_ selection: Selection) throws(CaretError) -> Selection {
+    Selection(anchor: try bytes(selection.anchor), active: try bytes(selection.active))
+  }
+
+  /// Refuses an offset that `bytes` would move.
+  func exactBytes(_ offset: Int) throws(CaretError) -> Int {
+    let found = try bytes(offset)
+    guard units(found) == offset else { throw CaretError("offset \(offset) is inside a code point or a CRLF") }
+    return found
   }
 
   func units(_ offset: Int) -> Int { rope.units(upTo: offset, encoding) }

@@ -1,4 +1,5 @@
 import CaretEditing
+import CaretLayout
 import CaretText
 
 /// Finds the words, sentences and other units of a text, in every script, as an `Editor`'s commands do.
@@ -17,6 +18,8 @@ public struct Tokenizer: Sendable {
     case word
     /// A sentence, without the blanks after it.
     case sentence
+    /// A row, as the editor that gave this tokenizer has it; otherwise a paragraph.
+    case line
     /// The text between two line breaks.
     case paragraph
   }
@@ -31,13 +34,15 @@ public struct Tokenizer: Sendable {
 
   let text: MeasuredText
   let profile: CaretEditing.Profile
+  let rows: RowLayout
 
   /// Reads `text`. Throws if that is over 128 MiB.
   public init(_ text: String, unit: OffsetUnit, profile: Editor.Profile = .cocoa) throws(CaretError) {
     self.init(MeasuredText(Rope(try text.documentBytes()), unit), profile: profile.core)
   }
 
-  init(_ text: MeasuredText, profile: CaretEditing.Profile) {
+  init(_ text: MeasuredText, profile: CaretEditing.Profile, rows: RowLayout = RowLayout()) {
+    self.rows = rows
     self.text = text
     self.profile = profile
   }
@@ -54,7 +59,7 @@ public struct Tokenizer: Sendable {
     return core.range(enclosing: start, of: granularity.core, direction.core).map { text.units($0) }
   }
 
-  private var core: CaretEditing.Tokenizer { .init(text.rope, profile: profile) }
+  private var core: CaretEditing.Tokenizer { .init(text.rope, profile: profile, rows: rows) }
 }
 
 extension Tokenizer.Granularity {
@@ -64,6 +69,7 @@ extension Tokenizer.Granularity {
     case .subword: .subword
     case .word: .word
     case .sentence: .sentence
+    case .line: .line
     case .paragraph: .paragraph
     }
   }

@@ -17,12 +17,22 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
     }
   }
 
+  /// A rectangle of the content to keep in sight, in place of the field that has the focus.
+  package enum Spot: Sendable {
+    /// It is treated as a field is.
+    case area(Rect)
+    /// It is padded, and revealed as a view's caret is.
+    case caret(Rect, linesAbove: Int, linesBelow: Int)
+  }
+
   package private(set) var scroller: Scroller
   /// In the order of focus.
   package private(set) var fields: [Field] = []
   /// An index into `fields`; nil when nothing is being edited.
   package private(set) var focus: Int?
   private var content = Size(width: 0, height: 0)
+  /// Until the focus is set again, or its field moves.
+  private var spot: Spot?
 
   package init() { scroller = Scroller(frame: Rect(x: 0, y: 0, width: 0, height: 0), offset: Point()) }
 
@@ -39,7 +49,15 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
     self.fields = fields
     content = Size(width: frame.width, height: fields.reduce(contentHeight ?? 0) { max($0, $1.frame.maxY) })
     focus = fields.firstIndex { $0.name == focused?.name }
-    if isNewShape || focus.map({ fields[$0].frame }) != focused?.frame { revealFocus() }
+    let hasMoved = focus.map { fields[$0].frame } != focused?.frame
+    if hasMoved { spot = nil }
+    if isNewShape || hasMoved { revealFocus() }
+  }
+
+  /// Reveals `spot`, now and whenever the room changes.
+  package mutating func keepInSight(_ spot: Spot) {
+    self.spot = spot
+    revealFocus()
   }
 
   /// Takes note of where each field's caret now is, and scrolls nothing.
@@ -50,6 +68,7 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
   /// Nil ends editing. `index` must be a field's.
   package mutating func setFocus(_ index: Int?) {
     focus = index
+    spot = nil
     revealFocus()
   }
 
@@ -74,7 +93,8 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
       scroller.obstruct(with: frame)
       revealFocus()
     } else if scroller.obstruction != nil {
-      scroller.dismiss(keeping: focus.map { part(of: fields[$0], fitting: scroller.frame.height) }, in: content)
+      let kept = wanted(within: scroller.frame.height, clearance: 0)
+      scroller.dismiss(keeping: kept?.target.rect, in: kept?.content ?? content)
     }
   }
 
@@ -85,12 +105,24 @@ package struct Form<Name: Equatable & Sendable>: Sendable {
     return row
   }
 
+  /// What to keep in sight, and how far the content reaches for it.
+  private func wanted(within room: Double, clearance: Double) -> (target: Scroller.Target, content: Size)? {
+    let reaching = { (y: Double) in Size(width: content.width, height: max(content.height, y)) }
+    switch spot ?? focus.map({ .area(part(of: fields[$0], fitting: room)) }) {
+    case nil: return nil
+    case .area(let rect): return (Scroller.Target(rect: rect, clearance: clearance), reaching(rect.maxY + clearance))
+    case .caret(let rect, let linesAbove, let linesBelow):
+      let (above, below) = (Double(linesAbove) * rect.height, Double(linesBelow) * rect.height)
+      return (Scroller.Target(rect: rect, above: above, below: below, clearance: clearance), reaching(rect.maxY))
+    }
+  }
+
   private mutating func revealFocus() {
-    guard let focus else { return }
     let clearance = scroller.isObstructed ? Scroller.clearance : 0
-    let field = part(of: fields[focus], fitting: scroller.visibleHeight - clearance)
-    let reach = Size(width: content.width, height: max(content.height, field.maxY + clearance))
-    scroller.offset = scroller.offset(showing: Scroller.Target(rect: field, clearance: clearance), in: reach)
+    guard let (target, content) = wanted(within: scroller.visibleHeight - clearance, clearance: clearance) else {
+      return
+    }
+    scroller.offset = scroller.offset(showing: target, in: content)
   }
 }
 

@@ -6,6 +6,9 @@ package struct Reveal: Equatable, Sendable {
 
   /// The room to leave around the caret.
   package struct Padding: Equatable, Sendable {
+    /// The bounds of `linesAbove` and `linesBelow`.
+    package static let lines = 0...1_000_000
+
     package var linesAbove = 1
     package var linesBelow = 1
     package var points = 0.0

@@ -5,7 +5,7 @@ package struct Scene {
   /// Rows further down a taller frame are left out, and so are further rectangles of one kind.
   package static let mostRects = 2_000
   /// So are the rows that follow this many bytes.
-  static let mostBytes = 1 << 20
+  package static let mostBytes = 1 << 20
   /// A caret's width, as a part of a row's height.
   private static let caretWidth = 0.1
 

@@ -18,6 +18,7 @@ struct EditorTests {
   @Test func aRewriteKeepsTypingTheCaretAndUndo() throws {
     let base = "🚲(a,b)\nend"
     var editor = try Editor(base, unit: .utf16)
+    try editor.select([Selection(caret: 11)])
     try editor.replace(11..<11, with: "s")
     let update = try editor.rewrite(to: "// top\n🚲(a, b)\nend", from: base)
     #expect(editor.text == "// top\n🚲(a, b)\nends")

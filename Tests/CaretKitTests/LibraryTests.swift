@@ -45,6 +45,11 @@ struct LibraryTests {
     #expect(bare.map(\.1) == [])
   }
 
+  @Test func everyNamedCommandExists() throws {
+    let names = try lines(of: "CaretKit").compactMap { $0.wholeMatch(of: /public static var (\w+): Command .*/)?.1 }
+    #expect(names.count > 20 && names.allSatisfy { Editor.Command(rawValue: String($0)) != nil })
+  }
+
   private func lines(of module: String) throws -> [String] {
     let folder = URL(filePath: #filePath).appending(path: "../../../Sources/\(module)").standardized
     return try FileManager.default.subpathsOfDirectory(atPath: folder.path).filter { $0.hasSuffix(".swift") }

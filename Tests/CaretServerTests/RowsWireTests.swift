@@ -65,9 +65,9 @@ struct RowsWireTests {
   }
 
   @Test func aPictureHasAllThatIsDrawn() throws {
-    try show("one ‸two three", wrap: 8)
+    try show("seven ‸two three", wrap: 7)
     try call("setMarkedText", ["text": "にほ"])
-    try client.select("one ⟦にほtw⟧o three", uri: "untitled:a", view: "other")
+    try client.select("seven ⟦にほtw⟧o three", uri: "untitled:a", view: "other")
     let picture = try call("rows", ["scrollTop": 5])
     #expect(try spans(picture["marked"]) == [[0, 15, 40]])
     let other = try Field(picture)["views"].elements()[0]

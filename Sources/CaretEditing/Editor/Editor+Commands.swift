@@ -38,7 +38,7 @@ extension Editor {
   package mutating func replace(_ ranges: [Range<Int>], with replacement: ArraySlice<UInt8>)
     throws(EditingError) -> Update
   {
-    let piece = (text.usualLineEnding ?? formerLineEnding)?.applied(to: replacement) ?? replacement
+    let piece = adoptingLineEnding(replacement)
     guard ranges.reduce(text.count, { $0 + piece.count - $1.count }) <= documentSizeLimit else { throw .textTooLarge }
     var edits = EditList()
     var carets: [Selection] = []
@@ -52,11 +52,29 @@ extension Editor {
     return finish(try state.perform(change, selections: after, in: context), .command)
   }
 
+  /// Puts `correction` in place of `range`, as one step of undo. A selection within the range becomes a caret after it,
+  /// and any other stays on its text.
+  package mutating func correct(_ range: Range<Int>, to correction: ArraySlice<UInt8>) throws(EditingError) -> Update {
+    var edits = EditList()
+    edits.append(range, text: adoptingLineEnding(correction))
+    guard text.count + edits.growth <= documentSizeLimit else { throw .textTooLarge }
+    let change = TextChange(edits, in: text)
+    let landed = selections.all.map {
+      range.encloses($0.range) ? Selection(caret: range.upperBound + edits.growth) : change.carry($0)
+    }
+    let after = SelectionSet(landed, primary: selections.primaryIndex, in: change.after)
+    return finish(try state.perform(change, selections: after, in: context), .command)
+  }
+
   /// Selects `range` alone, as a command would.
   package mutating func select(_ range: Range<Int>) -> Update {
     var draft = state.draft(context)
     draft.select(only: Selection(range))
     return finish(state.conclude(draft), .command)
+  }
+
+  private func adoptingLineEnding(_ piece: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
+    (text.usualLineEnding ?? formerLineEnding)?.applied(to: piece) ?? piece
   }
 
   /// What typing `typed` inserts. All carets get the same text, so a capital needs all to call for one.

@@ -22,6 +22,9 @@ package struct ZoomEvent: Sendable {
 extension Editor {
   private var caret: Int { selections.primary.active }
 
+  /// Whether a caret at a wrap is drawn on the upper row.
+  package var isUpstream: Bool { display.caretSide == .left && display.rows.wraps }
+
   /// Takes the tab width and the wrap column of `rows`, and any new profile, and scrolls to keep the reader's place.
   @discardableResult
   package mutating func configure(

@@ -16,6 +16,9 @@ package enum PointerEvent: Sendable {
 
 /// One step of a floating cursor. Points are the finger's, in `Editor.floatingCursorUnit`s.
 package enum FloatingCursorEvent: Sendable {
+  /// No coordinate may be further from zero.
+  package static let reach = 1e9
+
   case begin(at: Point)
   case update(to: Point)
   case end

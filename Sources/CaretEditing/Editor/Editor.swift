@@ -26,6 +26,8 @@ package struct Editor: Sendable {
   package var encoding = PositionEncoding.utf16
   /// What a line break is in a text that never had one.
   package var defaultLineEnding = LineEnding.lf
+  /// How far a page key moves while the height of the view is unknown. At least one.
+  package var fallbackRowsPerPage = EditingContext.defaultRowsPerPage
 
   var state = EditingState()
   var anchored = Anchored(SelectionSet())
@@ -37,6 +39,13 @@ package struct Editor: Sendable {
   package init(text: Rope, formerLineEnding: LineEnding? = nil) {
     self.text = text
     self.formerLineEnding = formerLineEnding
+  }
+
+  /// A fresh editor of the same text, in the same profile.
+  package func newView() -> Editor {
+    var view = Editor(text: text, formerLineEnding: formerLineEnding)
+    view.profile = profile
+    return view
   }
 
   package var selections: SelectionSet { anchored.set }
@@ -89,7 +98,7 @@ package struct Editor: Sendable {
     return context
   }
 
-  private var rowsPerPage: Int { display.rowsPerPage ?? EditingContext.defaultRowsPerPage }
+  private var rowsPerPage: Int { display.rowsPerPage ?? fallbackRowsPerPage }
 
   /// Ends every command and gesture: takes on its text and selections, then scrolls and reveals for that `cause`.
   mutating func finish(_ outcome: Outcome, _ cause: Reveal.Cause) -> Update {

@@ -29,6 +29,8 @@ struct UndoHistory: Sendable {
   private var settled: [Settled] = []
   private var settledBytes = 0
   private var newest: UndoStep?
+  /// How many groups are open, and how many steps lie before the outermost.
+  private var group = (depth: 0, start: 0)
 
   var footprint: Int { settledBytes + (newest?.footprint ?? 0) }
 
@@ -53,6 +55,23 @@ struct UndoHistory: Sendable {
       dropped += 1
     }
     settled.removeFirst(dropped)
+    group.start = max(0, group.start - dropped)
+  }
+
+  mutating func beginGroup() { group = (group.depth + 1, group.depth == 0 ? stepCount : group.start) }
+
+  /// The end of the outermost group makes one run of the steps since its beginning. False if none is open.
+  mutating func endGroup() -> Bool {
+    guard group.depth > 0 else { return false }
+    group.depth -= 1
+    guard group.depth == 0, group.start < settled.count else { return true }
+    newest?.joinsPrevious = true
+    for index in settled.indices.dropFirst(group.start + 1) {
+      var step = settled[index].step
+      step.joinsPrevious = true
+      settled[index] = Settled(step)
+    }
+    return true
   }
 
   mutating func markNewest(asReverting ids: [Int]) { newest?.reverted = ids }
@@ -66,6 +85,7 @@ struct UndoHistory: Sendable {
     while done < count && rewind.remaining > 0 {
       let start = draft.text
       var lists: [EditList] = []
+      var reverted: [Int] = []
       var first: UndoStep.Reversal?
       var last: UndoStep.Reversal?
       repeat {
@@ -75,6 +95,7 @@ struct UndoHistory: Sendable {
         let reversal = step.reversal()
         try draft.charge(steps: 4, bytes: 4 * step.drift.footprint)
         lists.append(reversal.edits)
+        reverted += step.reverted
         first = first ?? reversal
         last = reversal
         rewind.drift = reversal.drift
@@ -90,8 +111,7 @@ struct UndoHistory: Sendable {
         UndoStep(
           inverse: edits.inverted(in: start), in: draft.text, before: first.left, after: last.restored,
           joinsPrevious: false))
-      // A revert is a run by itself.
-      rewind.opposites[rewind.opposites.count - 1].reverted = stored(rewind.remaining).reverted
+      rewind.opposites[rewind.opposites.count - 1].reverted = reverted
       done += 1
     }
     return rewind
@@ -103,5 +123,6 @@ struct UndoHistory: Sendable {
       settledBytes -= newest?.footprint ?? 0
     }
     if let drift = rewind.drift { newest?.drift.append(drift) }
+    group.start = min(group.start, stepCount)
   }
 }

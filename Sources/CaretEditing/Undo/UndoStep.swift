@@ -41,7 +41,7 @@ struct UndoStep: Sendable {
   private var before: Cursors
   private var after: Cursors
   /// Whether one undo takes back this step and the one before it.
-  let joinsPrevious: Bool
+  var joinsPrevious: Bool
   var drift = Drift()
   /// The ids of the `Replacements` that its change reverted, or brought back.
   var reverted: [Int] = []

@@ -27,6 +27,20 @@ package struct OwnRows: Equatable, Sendable {
     }
   }
 
+  /// Why a report of rows does not fit the text.
+  package struct Fault: Error {
+    package enum Part: Sendable {
+      case start, end
+      case stop(Int)
+    }
+
+    /// An index into the report.
+    package var row: Int
+    package var part: Part
+    /// Worded to follow the part's name.
+    package var problem: String
+  }
+
   /// A row takes up to this many blanks that were left out after it.
   private static let mostHangingBlanks = 256
 
@@ -35,6 +49,30 @@ package struct OwnRows: Equatable, Sendable {
   private var breaks: [Int] = []
   /// Those that have stops, ascending.
   private var measured: [Row]
+
+  /// Nil for no rows. Their offsets must lie between scalars of `text`, and all else is checked.
+  package init?(checking rows: [Row], in text: Rope) throws(Fault) {
+    for (index, row) in rows.enumerated() {
+      func check(_ part: Fault.Part, at offset: Int, _ holds: Bool, else problem: String) throws(Fault) {
+        guard text.isGraphemeBoundary(at: offset) else {
+          throw Fault(row: index, part: part, problem: "must lie in the text, between two graphemes")
+        }
+        guard holds else { throw Fault(row: index, part: part, problem: problem) }
+      }
+      let (start, end) = (row.range.lowerBound, row.range.upperBound)
+      let follows =
+        index == 0 || (start >= rows[index - 1].range.upperBound && start > rows[index - 1].range.lowerBound)
+      try check(.start, at: start, follows, else: "must lie after the row before it")
+      try check(
+        .end, at: end, text.line(at: start) == text.line(at: end), else: "must lie on the line of the row's start")
+      for (number, stop) in row.stops.enumerated() {
+        let isOnRow = (0...row.range.count).contains(stop.distance)
+        try check(.stop(number), at: start + stop.distance, isOnRow, else: "must lie on its row")
+      }
+    }
+    guard !rows.isEmpty else { return nil }
+    self.init(rows, in: text)
+  }
 
   /// `rows` must ascend, and each must lie on one line and between graphemes.
   package init(_ rows: [Row], in text: Rope) {

@@ -8,10 +8,12 @@ package struct RowLayout: Equatable, Sendable {
   /// About the most bytes that a query lays out. A longer paragraph starts a fresh row at each of its sections.
   /// Unwrapped, every scalar beyond this length counts as one column.
   package static let sectionLength = 16 << 10
+  package static let tabWidths = 1...1000
+  package static let wrapColumns = 1...1_000_000
 
-  /// At least one.
+  /// One of `tabWidths`.
   package var tabWidth = 8
-  /// Nil for no soft wrap; else at least one.
+  /// Nil for no soft wrap; else one of `wrapColumns`.
   package var wrapColumn: Int? {
     didSet { if wrapColumn != oldValue { seams = nil } }
   }
@@ -85,12 +87,14 @@ package struct RowLayout: Equatable, Sendable {
     text.start(after: row).map { self.row(at: $0, in: text) }
   }
 
-  /// `first` and the rows below it, `count` in all if the text has as many.
-  func rows(from first: Range<Int>, atMost count: Int, in text: Rope) -> [Range<Int>] {
+  /// `first` and the rows below it, `count` in all if the text has as many. Wrapping stops after `bytes`.
+  package func rows(from first: Range<Int>, atMost count: Int, bytes: Int = Scene.mostBytes, in text: Rope) -> [Range<
+    Int
+  >] {
     guard softWrap != nil else { return Array(sequence(first: first) { row(below: $0, in: text) }.prefix(count)) }
     var rows: [Range<Int>] = []
     var next: Range<Int>? = section(at: first.lowerBound, in: text)
-    while rows.count < count, let section = next, section.lowerBound - first.lowerBound < Scene.mostBytes {
+    while rows.count < count, let section = next, section.lowerBound - first.lowerBound < bytes {
       let starts = rowStarts(ofSection: section, in: text).filter { $0 >= first.lowerBound }
       rows += zip(starts, starts.dropFirst() + [section.upperBound]).map { $0..<$1 }
       next = self.section(after: section, in: text)

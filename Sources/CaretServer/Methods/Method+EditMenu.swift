@@ -63,7 +63,7 @@ extension Method {
     case .select: return call.act(on: view, cost: 0) { $0.select(subject) }
     case .selectAll: return call.act(on: view, cost: 0) { $0.select(0..<$0.text.count) }
     case .paste: return call.act(on: view, cost: cost) { try $0.paste(pasted) }
-    case .replace: return call.act(on: view, cost: cost) { try $0.replace([subject], with: pasted) }
+    case .replace: return call.act(on: view, cost: cost) { try $0.correct(subject, to: pasted) }
     case .cut: return call.act(on: view, cost: cost, { try $0.cut() }, adding: { handed })
     }
   }

@@ -50,8 +50,8 @@ extension Method {
     let phase: FloatingPhase = try call.params["phase"].name()
     let event: FloatingCursorEvent =
       switch phase {
-      case .begin: .begin(at: try call.params["point"].point(within: 1e9))
-      case .update: .update(to: try call.params["point"].point(within: 1e9))
+      case .begin: .begin(at: try call.params["point"].point(within: FloatingCursorEvent.reach))
+      case .update: .update(to: try call.params["point"].point(within: FloatingCursorEvent.reach))
       case .end: .end
       case .cancel: .cancel
       }

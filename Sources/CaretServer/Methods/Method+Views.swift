@@ -1,4 +1,5 @@
 import CaretEditing
+import CaretLayout
 import CaretRPC
 import CaretText
 import CaretWorkspace
@@ -52,14 +53,16 @@ extension Method {
     let params = call.params
     let view = try call.view()
     let profile = try params["profile"].given?.name() ?? view.editor.profile
-    let indentWidth = try params["indentWidth"].given?.integer(in: 1...1000)
+    let indentWidth = try params["indentWidth"].given?.integer(in: RowLayout.tabWidths)
     var rows = view.editor.display.rows
     var padding = view.editor.display.padding
-    rows.tabWidth = try params["tabWidth"].given?.integer(in: 1...1000) ?? rows.tabWidth
-    if params["wrapColumn"].isPresent { rows.wrapColumn = try params["wrapColumn"].given?.integer(in: 1...1_000_000) }
+    rows.tabWidth = try params["tabWidth"].given?.integer(in: RowLayout.tabWidths) ?? rows.tabWidth
+    if params["wrapColumn"].isPresent {
+      rows.wrapColumn = try params["wrapColumn"].given?.integer(in: RowLayout.wrapColumns)
+    }
     if let given = try params["padding"].given?.object() {
-      padding.linesAbove = try given["linesAbove"].given?.integer(in: 0...1_000_000) ?? padding.linesAbove
-      padding.linesBelow = try given["linesBelow"].given?.integer(in: 0...1_000_000) ?? padding.linesBelow
+      padding.linesAbove = try given["linesAbove"].given?.integer(in: Reveal.Padding.lines) ?? padding.linesAbove
+      padding.linesBelow = try given["linesBelow"].given?.integer(in: Reveal.Padding.lines) ?? padding.linesBelow
     }
     if params["indentWidth"].isPresent { view.editor.indentWidth = indentWidth }
     call.server.rowCounting.watch(view)

@@ -22,7 +22,7 @@ extension Editor {
       let offset: JSON = ["x": .double(cursor.columns * unit.width), "y": .double(cursor.rows * unit.height)]
       members.append(("floatingCursor", ["offset": offset, "caretDimmed": true]))
     }
-    if display.caretSide == .left && display.rows.wraps { members.append(("affinity", "upstream")) }
+    if isUpstream { members.append(("affinity", "upstream")) }
     return .object(members)
   }
 

@@ -10,32 +10,35 @@ struct RowReport: Sendable {
 
   /// Nil for none.
   func rows(_ fields: [Field]) throws -> OwnRows? {
-    var rows: [OwnRows.Row] = []
-    for field in fields {
-      let (start, end) = try field.range()
-      let (first, last) = try (offset(of: start, field["start"]), offset(of: end, field["end"]))
-      guard end.line == start.line && first <= last else {
-        throw field["end"].error("must lie on the line of the row's start, and not before it")
-      }
-      if let previous = rows.last?.range, first < previous.upperBound || first == previous.lowerBound {
-        throw field["start"].error("must lie after the row before it")
-      }
-      let stops = try field["stops"].given?.elements().map { try stop($0, onLine: start.line, in: first..<last) }
-      rows.append(OwnRows.Row(first..<last, stops: stops ?? []))
+    let rows = try fields.map(row)
+    do {
+      return try OwnRows(checking: rows, in: text)
+    } catch {
+      let field =
+        switch error.part {
+        case .start: fields[error.row]["start"]
+        case .end: fields[error.row]["end"]
+        case .stop(let index): try fields[error.row]["stops"].elements()[index]["character"]
+        }
+      throw field.error(error.problem)
     }
-    return rows.isEmpty ? nil : OwnRows(rows, in: text)
   }
 
-  private func stop(_ field: Field, onLine line: Int, in row: Range<Int>) throws -> OwnRows.Stop {
-    let character = try field.object()["character"]
-    let offset = try offset(of: Position(line: line, character: character.integer()), character)
-    guard row.encloses(offset..<offset) else { throw character.error("must lie on its row") }
-    return OwnRows.Stop(distance: offset - row.lowerBound, x: try field["x"].scrollOffset())
+  private func row(_ field: Field) throws -> OwnRows.Row {
+    let (start, end) = try field.range()
+    let (first, last) = try (offset(of: start, field["start"]), offset(of: end, field["end"]))
+    guard first <= last else { throw field["end"].error("must not lie before the row's start") }
+    let stops = try field["stops"].given?.elements().map { stop in
+      let character = try stop.object()["character"]
+      let offset = try offset(of: Position(line: start.line, character: character.integer()), character)
+      return OwnRows.Stop(distance: offset - first, x: try stop["x"].scrollOffset())
+    }
+    return OwnRows.Row(first..<last, stops: stops ?? [])
   }
 
   private func offset(of position: Position, _ field: Field) throws -> Int {
     let offset = text.offset(at: position, encoding)
-    guard text.position(at: offset, encoding) == position && text.isGraphemeBoundary(at: offset) else {
+    guard text.position(at: offset, encoding) == position else {
       throw field.error("must lie in the text, between two graphemes")
     }
     return offset

@@ -19,7 +19,7 @@ SHOWS_CARET = """
 HOLD_TIMERS = "{ const wait = setTimeout; window.setTimeout = (then, ms) => wait(then, window.timersRun ? ms : 1e9) }"
 IS_IDLE = """
   await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-  return daemon.waiting.size === 0 && Object.values(views).every((view) => !view.isDrawing);
+  return daemon.waiting.size === 0 && Object.values(views).every((view) => !view.drawing);
 """
 
 

@@ -75,3 +75,19 @@ def test_keys_and_changes_of_focus_keep_their_order_with_no_answer_between_them(
     assert [play.text(field) for field in ["name", "street", "town"]] == ["Ad", "B", "C"]
     assert play.run("return views.left.keys.hasFocus")
     assert not play.page.is_visible("#keyboard")
+
+
+def test_sliding_from_the_space_bar_floats_the_cursor(play):
+    play.tap(play.find("note", "bicycles"))
+    before, box = play.picture("note"), play.page.locator('[data-key="space"]').bounding_box()
+    x, y = box["x"] + 20, box["y"] + 20
+    play.touch("Start", (x, y))
+    play.touch("Move", (x + 3.3 * before["columnWidth"], y))
+    play.until(lambda: play.picture("note")["floatingCaret"], "the floating cursor")
+    play.settle()
+    assert play.picture("note")["floatingCaret"]["x"] > play.picture("note")["caret"]["x"]
+    play.touch("End")
+    assert play.shows_caret("note")
+    assert play.marked_up("note").startswith("Two bic‸ycles")
+    strike(play, "space")
+    assert play.marked_up("note").startswith("Two bic ‸ycles")

@@ -7,12 +7,23 @@ export class Refusal extends Error {
   }
 }
 
+/** The methods that change no text, selection or search. */
+const READING = new Set(
+  ["view", "text", "rows", "matches", "editMenu", "setRows", "setLayout", "setViewport"].map((name) => `caret/${name}`),
+);
+
 /** A JSON-RPC connection to caretd, through the bridge. Messages take effect in the order sent. */
 export class Daemon {
   /** @type {Map<number, { resolve: (result: never) => void, reject: (error: Error) => void }>} */
   waiting = new Map();
   /** @type {((method: string, params: Caret.Notice) => void)[]} */
   listeners = [];
+  /**
+   * For each document, the id of the last request that may have changed it or one of its views. The page is the daemon's
+   * only client, so an answer is up to date for as long as that stays the same.
+   * @type {Map<string | undefined, number>}
+   */
+  editions = new Map();
   #lastId = 0;
   #socket;
 
@@ -35,11 +46,12 @@ export class Daemon {
   /**
    * @template {keyof Caret.Results} Method
    * @param {Method} method
-   * @param {object} params
+   * @param {{ uri?: string, [name: string]: unknown }} params
    * @returns {Promise<Caret.Results[Method]>}
    */
   request(method, params) {
     const id = ++this.#lastId;
+    if (!READING.has(method)) this.editions.set(params.uri, id);
     this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
   }

@@ -37,7 +37,7 @@ export class Form {
       field.onInput = (answer) => (answer.form ? this.#apply(answer.form) : this.#followCaret());
     }
     document.addEventListener("focusin", () => {
-      const field = fields.find(({ keys }) => keys.hasFocus) ?? null;
+      const field = fields.find(({ keys, menu }) => keys.hasFocus || menu.hasFocus) ?? null;
       if (field === this.#active) return;
       this.#active = field;
       this.#focus(field && fields.indexOf(field));
@@ -45,6 +45,7 @@ export class Form {
     buildKeyboard(parts.keyboard, {
       type: (text) => this.#input("caret/command", { command: "insertText", text }),
       press: (key) => this.#input("caret/key", { key }),
+      float: (phase, point) => this.#input("caret/floatingCursor", { phase, point }),
       done: () => this.#focus(null),
     });
     parts.scroller.addEventListener("scroll", () => {
@@ -55,7 +56,7 @@ export class Form {
   }
 
   /**
-   * @param {"caret/command" | "caret/key"} method
+   * @param {Caret.Input} method
    * @param {object} params
    */
   #input(method, params) {

@@ -2,24 +2,26 @@
 export class Hold {
   #isOver = false;
   #point;
+  #press;
   #view;
 
   /**
    * @param {import("./text-view.js").TextView} view
    * @param {Caret.Point} point
-   * @param {{ gesture?: string, clicks?: number }} press
+   * @param {Caret.Press} press
    */
   constructor(view, point, press) {
     this.#view = view;
     this.#point = point;
-    this.#send({ phase: "down", point, ...press });
+    this.#press = press;
+    this.#send({ phase: "down", ...view.layout.locate(point, press), ...press });
     this.#autoscroll();
   }
 
   /** @param {Caret.Point} point */
   moveTo(point) {
     this.#point = point;
-    if (!this.#isOutside) this.#send({ phase: "drag", point });
+    if (!this.#isOutside) this.#drag(point);
   }
 
   /** @param {"up" | "cancel"} phase */
@@ -45,8 +47,18 @@ export class Hold {
       const point = this.#point;
       const { scrolled } = await this.#view.send("caret/autoscroll", { point, elapsedMs });
       // At the end of the text there is nothing left to scroll, but maybe more to select.
-      if (!scrolled && !this.#isOver) await this.#send({ phase: "drag", point: this.#point });
+      if (!scrolled && !this.#isOver) await this.#drag(this.#point);
+      // The daemon takes the selection along only over rows that it has laid out.
+      if (scrolled && !this.#isOver && this.#view.layout.isOwn) {
+        const { height, lineHeight } = this.#view.viewport;
+        await this.#drag({ x: point.x, y: point.y < 0 ? 2 * lineHeight : height - 2 * lineHeight });
+      }
     }
+  }
+
+  /** @param {Caret.Point} point */
+  #drag(point) {
+    return this.#send({ phase: "drag", ...this.#view.layout.locate(point, this.#press) });
   }
 
   /** @param {object} params */

@@ -1,4 +1,5 @@
 import { Refusal } from "./daemon.js";
+import { Mirror } from "./mirror.js";
 
 /** What Windows and Linux do otherwise than the `cocoa` profile. Null leaves a key to the browser. */
 const PC_BINDINGS = {
@@ -8,6 +9,7 @@ const PC_BINDINGS = {
   "ctrl+y": "redo",
   "ctrl+v": null,
   "ctrl+l": null,
+  "ctrl+f": null,
   "ctrl+backspace": "deleteWordBackward",
   "ctrl+delete": "deleteWordForward",
   ...Object.fromEntries(
@@ -25,12 +27,29 @@ const PC_BINDINGS = {
   ),
 };
 
+/**
+ * What an input method or a screen reader may ask of a field without a key, as the key or the command that it means.
+ * @type {Record<string, { key: string } | { command: string } | undefined>}
+ */
+const INTENTS = {
+  deleteContentBackward: { key: "backspace" },
+  deleteContentForward: { key: "delete" },
+  insertLineBreak: { key: "enter" },
+  deleteWordBackward: { command: "deleteWordBackward" },
+  deleteWordForward: { command: "deleteWordForward" },
+  historyUndo: { command: "undo" },
+  historyRedo: { command: "redo" },
+};
+
 /** Forwards keys, composition and the clipboard. Browsers give those only to a text field, so it has an unseen one. */
 export class Keys {
   field = document.createElement("textarea");
   /** @type {Set<string>} */
   #bound = new Set();
+  #mirror = new Mirror(this.field);
   #isComposing = false;
+  /** Where in the field the composition starts, once it has a text. */
+  #compositionStart = -1;
   #view;
 
   /** @param {import("./text-view.js").TextView} view */
@@ -41,13 +60,24 @@ export class Keys {
     field.autocapitalize = "off";
     field.ariaLabel = view.host.dataset.label ?? null;
     field.addEventListener("keydown", (event) => this.#press(event));
-    field.addEventListener("input", () => this.#forwardText());
+    field.addEventListener("beforeinput", (event) => this.#intend(/** @type {InputEvent} */ (event)));
+    field.addEventListener("input", (event) => this.#compose(/** @type {InputEvent} */ (event).data ?? ""));
+    field.addEventListener("selectionchange", () => this.#isComposing || this.#followField());
+    field.addEventListener("contextmenu", (event) => {
+      event.preventDefault();
+      view.menu.open("keys");
+    });
     field.addEventListener("compositionstart", () => {
       this.#isComposing = true;
+      this.#compositionStart = -1;
     });
     field.addEventListener("compositionend", (event) => this.#endComposition(event.data));
-    field.addEventListener("copy", (event) => this.#copy(event));
-    field.addEventListener("cut", (event) => this.#copy(event));
+    for (const action of ["copy", "cut"]) {
+      field.addEventListener(action, (event) => {
+        event.preventDefault();
+        this.copy(action);
+      });
+    }
     field.addEventListener("focus", () => view.redraw());
     field.addEventListener("blur", () => view.redraw());
     field.addEventListener("paste", (event) => {
@@ -65,11 +95,15 @@ export class Keys {
     this.field.focus({ preventScroll: true });
   }
 
-  /** Sets the view's keys, and learns which of them the browser must leave alone. */
-  async bind() {
-    const bindings = navigator.userAgent.includes("Mac") ? {} : PC_BINDINGS;
+  /**
+   * Sets the view's keys, and learns which of them the browser must leave alone.
+   * @param {string} profile
+   */
+  async bind(profile) {
+    const own = navigator.userAgent.includes("Mac") || profile === "emacs" ? {} : PC_BINDINGS;
     const leaving = this.#view.isSingleLine ? {} : { tab: null, "shift+tab": null };
-    const keymap = await this.#view.send("caret/setKeymap", { bindings: { ...bindings, ...leaving } });
+    this.#view.send("caret/configure", { profile });
+    const keymap = await this.#view.send("caret/setKeymap", { reset: true, bindings: { ...own, ...leaving } });
     this.#bound = new Set(Object.keys(keymap.bindings));
   }
 
@@ -78,6 +112,14 @@ export class Keys {
     if (!this.#isComposing) return;
     this.field.blur();
     this.focus();
+  }
+
+  /**
+   * An input method owns the field while it composes.
+   * @param {Caret.State} state
+   */
+  show(state) {
+    if (!this.#isComposing) this.#mirror.show(state);
   }
 
   /**
@@ -99,31 +141,52 @@ export class Keys {
     this.#view.input("caret/key", { key });
   }
 
-  /** The field holds only what was just typed, or what is being composed. */
-  #forwardText() {
-    const text = this.field.value;
-    if (this.#isComposing) {
-      const selection = { anchor: this.field.selectionStart, active: this.field.selectionEnd };
-      this.#view.input("caret/setMarkedText", { text, selection });
-    } else if (text) {
-      this.field.value = "";
-      this.#view.input("caret/command", { command: "insertText", text });
+  /** Tells the daemon of a selection that was made in the field, if the text there is still the daemon's. */
+  #followField() {
+    const moved = this.#mirror.moved;
+    if (moved && this.#view.isCurrent(moved.state)) {
+      this.#view.input("caret/setSelections", { selections: [moved.selection] });
     }
+  }
+
+  /** @param {InputEvent} event */
+  #intend(event) {
+    if (this.#isComposing) {
+      if (this.#compositionStart >= 0) return;
+      // An input method that takes up a word again has selected that.
+      this.#followField();
+      this.#mirror.forget();
+      this.#compositionStart = this.field.selectionStart;
+      return;
+    }
+    event.preventDefault();
+    const [intent, text] = [INTENTS[event.inputType], event.data];
+    if (intent || text) this.#followField();
+    if (intent) this.#view.input("key" in intent ? "caret/key" : "caret/command", intent);
+    else if (text) this.#view.input("caret/command", { command: "insertText", text });
+  }
+
+  /** @param {string} text */
+  #compose(text) {
+    // Some changes cannot be prevented. They were forwarded, and the next state overwrites them.
+    if (!this.#isComposing) return this.#mirror.forget();
+    const [anchor, active] = [this.field.selectionStart, this.field.selectionEnd].map((offset) =>
+      Math.max(0, offset - this.#compositionStart),
+    );
+    this.#view.input("caret/setMarkedText", { text, selection: { anchor, active } });
   }
 
   /** @param {string} text */
   #endComposition(text) {
     this.#isComposing = false;
-    this.field.value = "";
     if (text) this.#view.input("caret/commitMarkedText", { text });
     else this.#view.input("caret/cancelMarkedText");
   }
 
-  /** @param {ClipboardEvent} event */
-  async #copy(event) {
-    event.preventDefault();
+  /** @param {string} action `copy` or `cut` */
+  async copy(action) {
     try {
-      const { text } = await this.#view.inTurn((view) => view.send("caret/performAction", { action: event.type }));
+      const { text } = await this.#view.inTurn((view) => view.send("caret/performAction", { action }));
       await navigator.clipboard.writeText(text ?? "");
     } catch (error) {
       // Nothing is selected.

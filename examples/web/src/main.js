@@ -1,9 +1,14 @@
 import { Daemon } from "./daemon.js";
+import { FindBar } from "./find-bar.js";
 import { Form } from "./form.js";
-import { NOTE, rewritten, SAMPLE } from "./sample.js";
+import { NOTE, rewritten, SAMPLE, SCRIPTS } from "./sample.js";
 import { TextView } from "./text-view.js";
 
-const SHARED = "untitled:notes";
+const DOCUMENTS = [
+  { uri: "untitled:notes", text: SAMPLE, ids: ["left", "right"] },
+  { uri: "untitled:scripts", text: SCRIPTS, ids: ["proportional", "grid"] },
+];
+const TINTS = ["#3b82f6", "#ea580c"];
 const FIELDS = { name: "", street: "", town: "", note: NOTE };
 
 /** @param {string} id */
@@ -33,14 +38,36 @@ async function show(id, uri, tint) {
   const view = new TextView(daemon, element(id), uri);
   views[id] = view;
   view.host.style.setProperty("--tint", tint);
-  await Promise.all([view.send("caret/setTint", { tint }), view.keys.bind()]);
+  [view.colors] = await Promise.all([view.send("caret/setTint", { tint }), view.keys.bind("cocoa")]);
   return view;
 }
 
-await daemon.request("caret/open", { uri: SHARED, text: SAMPLE });
-await show("left", SHARED, "#2563eb");
-await show("right", SHARED, "#ea580c");
-daemon.request("caret/setSpelling", { uri: SHARED });
+/** @type {TextView[]} */
+const shared = [];
+for (const { uri, text, ids } of DOCUMENTS) {
+  await daemon.request("caret/open", { uri, text });
+  for (const [index, id] of ids.entries()) shared.push(await show(id, uri, TINTS[index]));
+  daemon.request("caret/setSpelling", { uri });
+}
+
+/** The view that the tools act on: the last of those to have had the focus. */
+let current = views.left;
+const findBar = new FindBar(/** @type {HTMLFormElement} */ (element("find")), current);
+for (const view of shared) {
+  view.onDraw = () => findBar.refresh(view);
+  view.keys.field.addEventListener("focus", () => {
+    current = view;
+    findBar.turnTo(view);
+  });
+}
+addEventListener("keydown", (event) => {
+  if (event.defaultPrevented || event.key !== "f" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  findBar.focus();
+});
+element("profile").addEventListener("change", (event) => {
+  for (const view of shared) view.keys.bind(/** @type {HTMLSelectElement} */ (event.target).value);
+});
 
 const fields = [];
 for (const [id, text] of Object.entries(FIELDS)) {
@@ -63,8 +90,12 @@ function button(id, action) {
 }
 
 button("rewrite", async () => {
-  const { text, revision } = await daemon.request("caret/text", { uri: SHARED });
-  await daemon.request("caret/replace", { uri: SHARED, text: rewritten(text), baseRevision: revision });
+  const { uri } = current.name;
+  const { text, revision } = await daemon.request("caret/text", { uri });
+  await daemon.request("caret/replace", { uri, text: rewritten(text), baseRevision: revision });
 });
-button("revert", () => views.left.input("caret/command", { command: "revertReplacement" }));
+button("revert", () => {
+  const focused = Object.values(views).find(({ keys }) => keys.hasFocus) ?? current;
+  focused.input("caret/command", { command: "revertReplacement" });
+});
 button("rotate", () => element("phone").classList.toggle("landscape"));

@@ -1,7 +1,4 @@
 const FONT = '"DejaVu Sans Mono", Menlo, Consolas, monospace';
-const INK = "#1d2433";
-const PAPER = "#ffffff";
-const MISSPELLED = "#e5484d";
 /** As parts of a row's height. */
 const FONT_SIZE = 0.625;
 const BASELINE = 0.72;
@@ -9,30 +6,45 @@ const BASELINE = 0.72;
 export const COLUMN_WIDTH = FONT_SIZE * 0.602;
 
 /** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {import("./palette.js").Palette} Palette */
 
 /**
- * Draws what `caret/rows` gave.
+ * Draws a picture, as `caret/rows` gives it.
  * @param {Pen} pen
  * @param {Caret.Picture} picture
- * @param {boolean} showsControls
+ * @param {Palette} palette
+ * @param {{ selection: boolean, handles: boolean }} shows
  */
-export function paint(pen, picture, showsControls) {
-  for (const other of picture.views) fill(pen, other.highlights, other.colors.highlight);
-  if (showsControls) fill(pen, picture.highlights, picture.colors.highlight);
+export function paint(pen, picture, palette, shows) {
+  const tint = palette.isForced ? palette.ink : picture.colors.caret;
+  if (palette.isForced) {
+    // Only the user's ink is sure to stand out, so shapes tell these apart.
+    outline(pen, picture.matches ?? [], palette.ink, [2, 2]);
+    if (shows.selection) faintly(pen, () => fill(pen, picture.highlights, palette.ink));
+    if (shows.selection) outline(pen, picture.highlights, palette.ink, []);
+  } else {
+    fill(pen, picture.matches ?? [], palette.match);
+    for (const other of picture.views) fill(pen, other.highlights, other.colors.highlight);
+    if (shows.selection) fill(pen, picture.highlights, picture.colors.highlight);
+  }
   pen.font = `${picture.lineHeight * FONT_SIZE}px ${FONT}`;
-  pen.fillStyle = INK;
+  pen.fillStyle = palette.ink;
   for (const row of picture.rows) {
     for (const run of row.runs) write(pen, run, row.y + picture.lineHeight * BASELINE);
   }
-  underline(pen, picture.misspellings, MISSPELLED, [2, 2]);
-  underline(pen, picture.marked, picture.colors.caret, []);
-  for (const other of picture.views) fill(pen, other.carets, other.colors.caret);
-  if (!showsControls || picture.controlsHidden) return;
-  fill(pen, [picture.caret, ...picture.otherCarets], picture.colors.caret);
-  if (picture.handles) {
+  underline(pen, picture.misspellings, palette.misspelled, [2, 2]);
+  underline(pen, picture.marked, tint, []);
+  for (const other of picture.views) {
+    if (palette.isForced) faintly(pen, () => fill(pen, other.carets, palette.ink));
+    else fill(pen, other.carets, other.colors.caret);
+  }
+  if (!shows.selection || picture.controlsHidden) return;
+  if (picture.floatingCaret) faintly(pen, () => fill(pen, [picture.caret], tint));
+  fill(pen, [picture.floatingCaret ?? picture.caret, ...picture.otherCarets], tint);
+  if (picture.handles && shows.handles) {
     const { start, end } = picture.handles;
-    handle(pen, start, start.y + start.width / 2, picture.colors.handles);
-    handle(pen, end, end.y + end.height - end.width / 2, picture.colors.handles);
+    handle(pen, start, start.y + start.width / 2, tint);
+    handle(pen, end, end.y + end.height - end.width / 2, tint);
   }
 }
 
@@ -40,9 +52,10 @@ export function paint(pen, picture, showsControls) {
  * Draws the caret's surroundings larger, where the finger does not hide them.
  * @param {Pen} pen
  * @param {Caret.Picture} picture
+ * @param {Palette} palette
  * @param {number} width the canvas's
  */
-export function paintLoupe(pen, picture, width) {
+export function paintLoupe(pen, picture, palette, width) {
   const { caret, lineHeight } = picture;
   const reach = 2.5 * lineHeight;
   const x = Math.max(reach, Math.min(caret.x, width - reach));
@@ -50,8 +63,8 @@ export function paintLoupe(pen, picture, width) {
   pen.save();
   pen.beginPath();
   pen.roundRect(x - reach, y - 0.8 * lineHeight, 2 * reach, 1.6 * lineHeight, lineHeight);
-  pen.fillStyle = PAPER;
-  pen.strokeStyle = picture.colors.caret;
+  pen.fillStyle = palette.paper;
+  pen.strokeStyle = palette.isForced ? palette.ink : picture.colors.caret;
   pen.lineWidth = 3;
   pen.stroke();
   pen.fill();
@@ -59,23 +72,48 @@ export function paintLoupe(pen, picture, width) {
   pen.translate(x, y);
   pen.scale(1.4, 1.4);
   pen.translate(-caret.x, -caret.y - lineHeight / 2);
-  paint(pen, picture, true);
+  paint(pen, picture, palette, { selection: true, handles: true });
   pen.restore();
 }
 
 /**
  * @param {Pen} pen
  * @param {Caret.Picture} picture
+ * @param {Palette} palette
  * @param {number} width the canvas's
  * @param {number} height
  */
-export function paintScrollBar(pen, { scrollTop, contentHeight }, width, height) {
+export function paintScrollBar(pen, { scrollTop, contentHeight }, palette, width, height) {
   if (contentHeight <= height) return;
   const scale = height / contentHeight;
-  pen.fillStyle = `${INK}30`;
+  pen.fillStyle = palette.ink;
   pen.beginPath();
   pen.roundRect(width - 7, Math.max(0, scrollTop) * scale + 4, 4, Math.max(12, height * scale - 8), 2);
-  pen.fill();
+  faintly(pen, () => pen.fill());
+}
+
+/**
+ * @param {Pen} pen
+ * @param {() => void} draw
+ */
+function faintly(pen, draw) {
+  pen.globalAlpha = 0.3;
+  draw();
+  pen.globalAlpha = 1;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Caret.Rect[]} rects
+ * @param {string} color
+ * @param {number[]} dashes
+ */
+function outline(pen, rects, color, dashes) {
+  pen.strokeStyle = color;
+  pen.lineWidth = 1;
+  pen.setLineDash(dashes);
+  for (const { x, y, width, height } of rects) pen.strokeRect(x, y, width, height);
+  pen.setLineDash([]);
 }
 
 /**

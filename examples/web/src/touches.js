@@ -9,7 +9,8 @@ const LINE_HEIGHTS = { least: 14, most: 56 };
 
 /**
  * @typedef {{ kind: "idle" } | { kind: "scrolling" } | { kind: "resting", point: Caret.Point, timer: number }
- *   | { kind: "holding", hold: Hold } | { kind: "pinching", span: number }} State
+ *   | { kind: "holding", hold: Hold, offersMenu: boolean } | { kind: "pinching", span: number }
+ *   | { kind: "thumb", grip: number }} State
  */
 
 /**
@@ -19,14 +20,24 @@ const LINE_HEIGHTS = { least: 14, most: 56 };
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 /**
+ * @param {Caret.Rect[] | undefined} rects
+ * @param {Caret.Point} point
+ */
+const covers = (rects, { x, y }) =>
+  rects?.some((rect) => x >= rect.x && x <= rect.x + rect.width && y >= rect.y && y < rect.y + rect.height) ?? false;
+
+/**
  * Tells one gesture from another, and forwards it. What a gesture selects is the daemon's business.
  *
- *     a finger lands ─┬─ on a handle, or it is a mouse ─▶ holding
+ *     a finger lands ─┬─ it is a mouse, on the scroll bar ─▶ thumb
+ *                     ├─ on a handle, or it is a mouse ─▶ holding
  *                     └─▶ resting ─┬─ it lifts ─▶ a tap
  *                                  ├─ it stays ─▶ holding
  *                                  └─ it moves ─▶ scrolling         a second finger, at any time ─▶ pinching
  */
 export class Touches {
+  /** Whether a finger, not a mouse, pressed last. */
+  showsHandles = false;
   /** @type {Map<number, Caret.Point>} */
   #fingers = new Map();
   /** @type {State} */
@@ -54,20 +65,25 @@ export class Touches {
 
   /** @param {PointerEvent} event */
   #land(event) {
-    if (event.button !== 0 || this.#fingers.size === 2) return;
     const point = this.#place(event);
+    const isMouse = event.pointerType === "mouse";
+    if (isMouse && event.button === 2) this.#offerMenu(point);
+    if (event.button !== 0 || this.#fingers.size === 2) return;
     this.#view.canvas.setPointerCapture(event.pointerId);
     this.#fingers.set(event.pointerId, point);
-    const handle = this.#handleAt(point, event.pointerType === "mouse" ? 0 : SLOP);
+    const handle = this.showsHandles && !isMouse ? this.#handleAt(point) : undefined;
+    this.showsHandles = !isMouse;
     if (this.#fingers.size === 2) {
       this.#beginPinch();
     } else if (handle) {
-      this.#hold(point, { gesture: handle });
-    } else if (event.pointerType === "mouse") {
+      this.#hold(point, { gesture: handle }, true);
+    } else if (isMouse && this.#view.viewport.isOnBar(point)) {
+      this.#become({ kind: "thumb", grip: this.#view.viewport.dragThumb(point.y) });
+    } else if (isMouse) {
       const gesture = event.shiftKey ? "extend" : event.metaKey || event.ctrlKey ? "add" : "select";
       this.#hold(point, { gesture, clicks: this.#countTap(point, event.timeStamp) });
     } else {
-      const timer = setTimeout(() => this.#hold(point, { gesture: "longPress" }), LONG_PRESS);
+      const timer = setTimeout(() => this.#hold(point, { gesture: "longPress" }, true), LONG_PRESS);
       this.#state = { kind: "resting", point, timer };
     }
   }
@@ -81,6 +97,7 @@ export class Touches {
     if (this.#state.kind === "resting" && distance(point, this.#state.point) > SLOP)
       this.#become({ kind: "scrolling" });
     if (this.#state.kind === "scrolling") this.#view.viewport.scrollBy(last.x - point.x, last.y - point.y);
+    if (this.#state.kind === "thumb") this.#view.viewport.dragThumb(point.y, this.#state.grip);
     if (this.#state.kind === "holding") this.#state.hold.moveTo(point);
     if (this.#state.kind === "pinching") this.#changePinch(this.#state.span);
   }
@@ -89,13 +106,12 @@ export class Touches {
   #lift(event) {
     if (!this.#fingers.delete(event.pointerId)) return;
     const isCancelled = event.type === "pointercancel";
-    if (this.#state.kind === "resting" && !isCancelled) {
-      this.#hold(this.#state.point, { clicks: this.#countTap(this.#state.point, event.timeStamp) });
-    }
+    if (this.#state.kind === "resting" && !isCancelled) this.#tap(this.#state.point, event.timeStamp);
     if (this.#state.kind === "holding") {
       this.#state.hold.end(isCancelled ? "cancel" : "up");
       // Not sooner, since a form scrolls to the field that takes the focus.
       this.#view.keys.focus();
+      if (this.#state.offersMenu && !isCancelled) this.#view.menu.open("touch");
     }
     if (this.#view.pinch) {
       const { scale, center } = this.#view.pinch;
@@ -104,6 +120,29 @@ export class Touches {
       else this.#view.viewport.endZoom({ scale, center });
     }
     this.#become({ kind: "idle" });
+  }
+
+  /**
+   * A tap on a misspelling offers its corrections, as does one that selects.
+   * @param {Caret.Point} point
+   * @param {number} time
+   */
+  #tap(point, time) {
+    if (this.#view.viewport.isOnBar(point)) return void this.#view.viewport.dragThumb(point.y);
+    const clicks = this.#countTap(point, time);
+    this.#hold(point, { clicks }, clicks > 1 || covers(this.#view.picture?.misspellings, point));
+  }
+
+  /**
+   * A right click is about the selection if it is on that, and otherwise places the caret first.
+   * @param {Caret.Point} point
+   */
+  #offerMenu(point) {
+    this.showsHandles = false;
+    this.#view.keys.interrupt();
+    if (!covers(this.#view.picture?.highlights, point)) new Hold(this.#view, point, {}).end("up");
+    this.#view.keys.focus();
+    this.#view.menu.open("mouse", point);
   }
 
   /** @param {WheelEvent} event */
@@ -122,17 +161,17 @@ export class Touches {
 
   /**
    * @param {Caret.Point} point
-   * @param {{ gesture?: string, clicks?: number }} press
+   * @param {Caret.Press} press
    */
-  #hold(point, press) {
+  #hold(point, press, offersMenu = false) {
     this.#view.keys.interrupt();
-    this.#become({ kind: "holding", hold: new Hold(this.#view, point, press) });
+    this.#become({ kind: "holding", hold: new Hold(this.#view, point, press), offersMenu });
   }
 
   #beginPinch() {
     if (this.#state.kind === "holding") this.#state.hold.end("cancel");
     this.#become({ kind: "idle" });
-    if (this.#view.isSingleLine) return;
+    if (this.#view.isSingleLine || this.#view.layout.isOwn) return;
     const { span, center } = this.#spread();
     this.#become({ kind: "pinching", span });
     this.#view.pinch = { scale: 1, center, origin: center };
@@ -165,11 +204,8 @@ export class Touches {
     return this.#lastTap.clicks;
   }
 
-  /**
-   * @param {Caret.Point} point
-   * @param {number} slop
-   */
-  #handleAt(point, slop) {
+  /** @param {Caret.Point} point */
+  #handleAt(point) {
     const handles = this.#view.picture?.handles;
     if (!handles) return undefined;
     const { start, end } = handles;
@@ -177,7 +213,7 @@ export class Touches {
       { gesture: "endHandle", x: end.x + end.width / 2, y: end.y + end.height - end.width / 2 },
       { gesture: "startHandle", x: start.x + start.width / 2, y: start.y + start.width / 2 },
     ];
-    return knobs.find((knob) => distance(knob, point) <= start.width / 2 + slop)?.gesture;
+    return knobs.find((knob) => distance(knob, point) <= start.width / 2 + SLOP)?.gesture;
   }
 
   /** @param {PointerEvent} event */

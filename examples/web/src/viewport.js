@@ -44,6 +44,27 @@ export class Viewport {
   }
 
   /**
+   * Whether a point is on the scroll bar.
+   * @param {Caret.Point} point
+   */
+  isOnBar({ x }) {
+    return x >= this.width - MARGIN.side && (this.#view.picture?.contentHeight ?? 0) > this.height;
+  }
+
+  /**
+   * Scrolls as the bar's thumb goes to `y`, and returns how far below the thumb's top that is.
+   * @param {number} y
+   * @param {number} [grip] what an earlier call returned. Without it, a thumb that is elsewhere comes to `y`.
+   */
+  dragThumb(y, grip) {
+    const scale = this.height / (this.#view.picture?.contentHeight ?? this.height);
+    const [below, length] = [y - this.scrollTop * scale, this.height * scale];
+    const held = grip ?? (below >= 0 && below <= length ? below : length / 2);
+    this.scrollBy(0, (below - held) / scale);
+    return held;
+  }
+
+  /**
    * A scroll by the user.
    * @param {number} right
    * @param {number} down
@@ -55,6 +76,7 @@ export class Viewport {
     const goesOn = last !== undefined && last.x + last.width >= this.width - MARGIN.side;
     if (right < 0 || goesOn) this.scrollLeft = Math.max(0, this.scrollLeft + right);
     this.#glide = null;
+    this.#view.menu.close();
     this.#report();
   }
 
@@ -82,7 +104,7 @@ export class Viewport {
   #report() {
     this.#view.send("caret/setViewport", {
       frame: this.frame,
-      lineHeight: this.lineHeight,
+      lineHeight: this.#view.layout.isOwn ? null : this.lineHeight,
       columnWidth: this.lineHeight * COLUMN_WIDTH,
       contentInset: { top: MARGIN.end, bottom: MARGIN.end },
       scrollTop: this.scrollTop,
@@ -92,7 +114,7 @@ export class Viewport {
 
   /** @param {number} lineHeight */
   #wrap(lineHeight) {
-    if (this.#view.isSingleLine) return;
+    if (this.#view.isSingleLine || this.#view.layout.isOwn) return;
     const columns = Math.floor(this.frame.width / (lineHeight * COLUMN_WIDTH));
     this.#view.send("caret/configure", { wrapColumn: Math.max(1, columns) });
   }

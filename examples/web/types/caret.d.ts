@@ -2,6 +2,10 @@
 declare namespace Caret {
   type Point = { x: number; y: number };
   type Rect = Point & { width: number; height: number };
+  type Position = { line: number; character: number };
+  type Range = { start: Position; end: Position };
+  type Selection = { anchor: Position; active: Position };
+  type Press = { gesture?: string; clicks?: number };
   type Colors = { caret: string; handles: string; highlight: string };
   type Run = { text: string; direction: "ltr" | "rtl"; x: number; width: number };
 
@@ -9,7 +13,9 @@ declare namespace Caret {
     rows: { y: number; runs: Run[] }[];
     caret: Rect;
     otherCarets: Rect[];
+    floatingCaret: Rect | null;
     highlights: Rect[];
+    matches: Rect[] | null;
     handles: { start: Rect; end: Rect } | null;
     marked: Rect[];
     misspellings: Rect[];
@@ -22,7 +28,26 @@ declare namespace Caret {
   };
 
   type Form = { focus: { index: number } | null; scrollTop: number; contentInset: { bottom: number } };
-  type View = { form?: Form; loupe?: object };
+  type View = {
+    revision: number;
+    selections: Selection[];
+    primary: number;
+    affinity?: "upstream";
+    markedRanges?: Range[];
+    form?: Form;
+    loupe?: object;
+    text?: string;
+    definitions?: Definition[];
+  };
+  /** A view with its text, and the edition of its document at which the page asked for them. */
+  type State = View & { lines: string[]; edition: number | undefined };
+  type MenuItem = { action: string; title: string; text?: string };
+  type Definition = { lemma: string; partOfSpeech: string; senses: { definition: string }[] };
+
+  /** The methods that carry what the user types. */
+  type Input =
+    | `caret/${"key" | "command" | "performAction" | "floatingCursor" | "setSelections"}`
+    | `caret/${"set" | "commit" | "cancel"}MarkedText`;
 
   /** The params of any notification. */
   type Notice = {
@@ -30,6 +55,7 @@ declare namespace Caret {
     view?: string;
     scrollTop?: number;
     scrollLeft?: number;
+    diagnostics?: { range: Range }[];
     animation?: { durationMs: number };
   };
 
@@ -51,7 +77,17 @@ declare namespace Caret {
     "caret/zoom": { lineHeight: number };
     "caret/key": View;
     "caret/command": View;
-    "caret/performAction": View & { text?: string };
+    "caret/view": View;
+    "caret/setSelections": View;
+    "caret/floatingCursor": View;
+    "caret/setRows": View;
+    "caret/setLayout": View;
+    "caret/find": View;
+    "caret/matches": { matches: Range[]; count: number; current: number | null };
+    "caret/replaceMatches": View;
+    "caret/configureMenu": unknown;
+    "caret/editMenu": { items: MenuItem[] };
+    "caret/performAction": View;
     "caret/setMarkedText": View;
     "caret/commitMarkedText": View;
     "caret/cancelMarkedText": View;

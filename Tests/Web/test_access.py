@@ -6,12 +6,13 @@ PIXEL = """
   const { canvas } = views[argument.view];
   return [...canvas.getContext("2d").getImageData(argument.x, argument.y, 1, 1).data];
 """
-# How light the view's paper is, and its darkest and lightest opaque ink, from 0 to 255.
+# How light the view's paper is, and the median of its opaque ink, from 0 to 255.
 LIGHTNESS = """
   const { canvas, host } = views.left;
   const { data } = canvas.getContext("2d").getImageData(0, 0, 300, 30);
   const inks = [...data.keys()].filter((index) => index % 4 === 3 && data[index] > 200).map((index) => data[index - 2]);
-  return [Number(getComputedStyle(host).backgroundColor.match(/\\d+/g)[1]), inks.sort((a, b) => a - b)[inks.length >> 1]];
+  const paper = Number(getComputedStyle(host).backgroundColor.match(/\\d+/g)[1]);
+  return [paper, inks.sort((a, b) => a - b)[inks.length >> 1]];
 """
 
 

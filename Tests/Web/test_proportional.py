@@ -5,7 +5,8 @@ import pytest
 VIEW = "proportional"
 # Where the browser has drawn some words, asked of the page itself.
 PLACE = """
-  const node = [...views.proportional.layout.sheet.children].find((line) => line.textContent.includes(argument)).firstChild;
+  const lines = [...views.proportional.layout.sheet.children];
+  const node = lines.find((line) => line.textContent.includes(argument)).firstChild;
   const range = new Range();
   range.setStart(node, node.data.indexOf(argument));
   range.setEnd(node, node.data.indexOf(argument) + argument.length);

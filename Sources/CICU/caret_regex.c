@@ -126,12 +126,14 @@ void caret_regex_set_text(CaretRegex *regex, CaretRegexText source) {
   utext_close(text);
 }
 
-CaretRegexOutcome caret_regex_find(CaretRegex *regex, int64_t first, int64_t last) {
+CaretRegexOutcome caret_regex_find(CaretRegex *regex, int64_t first, int64_t last, int64_t limit) {
   UErrorCode status = U_ZERO_ERROR;
   regex->last = last;
-  if (first >= 0) regex->position = first;
-  bool found =
-      first < 0 ? uregex_findNext(regex->expression, &status) : uregex_find64(regex->expression, first, &status);
+  if (first >= 0) {
+    regex->position = first;
+    uregex_setRegionAndStart(regex->expression, 0, limit, first, &status);
+  }
+  bool found = uregex_findNext(regex->expression, &status);
   if (U_FAILURE(status)) return regex->position > last ? CaretRegexNone : CaretRegexStopped;
   if (!report(regex)) return CaretRegexStopped;
   return found && caret_regex_start(regex, 0) <= last ? CaretRegexFound : CaretRegexNone;

@@ -66,6 +66,13 @@ struct EditTests {
     check("ctrl+y yankPop", "⟦a⟧", becomes: "⟦a⟧")
   }
 
+  @Test func aNewLineOfCodeKeepsTheIndentation() {
+    check("enter", "\t a‸b\r\n  ⟦c⟧", becomes: "\t a\r\n\t ‸b\r\n  \r\n  ‸", .code)
+    check("enter", " ‸  a", becomes: " \n ‸  a", .code)
+    check("enter undo", "  a‸", becomes: "  a‸", .code)
+    check("enter", "  a‸", becomes: "  a\n‸")
+  }
+
   @Test func marks() {
     check("setMark alt+right selectToMark", "‸red fox", becomes: "⟦red⟧ fox")
     check("setMark alt+left deleteToMark cmd+up yank", "red fox‸", becomes: "fox‸red ")
@@ -120,7 +127,7 @@ struct EditTests {
   }
 
   @Test(arguments: Profile.allCases) func everyCommandIsHarmlessInAnEmptyText(profile: Profile) throws {
-    let inserting = ["insert", "openLine", "splitLine", "copyLine", "indent"]
+    let inserting = ["insert", "openLine", "splitLine", "copyLine", "indent", "transposeLines", "cycleSpacing"]
     for name in Command.names where !inserting.contains(where: name.hasPrefix) {
       check("\(name)*100000", "‸", becomes: "‸", profile)
     }

@@ -1,4 +1,5 @@
 import CaretEditing
+import TestSupport
 import Testing
 
 struct KeymapTests {
@@ -31,6 +32,32 @@ struct KeymapTests {
     check("ctrl+n", before, becomes: "first row\nhigh water mark\nthird r‸ow", profile)
     check("shift+ctrl+p", before, becomes: "first r⟧ow\nhigh wa⟦ter mark\nthird row", profile)
     check("shift+ctrl+n", before, becomes: "first row\nhigh wa⟦ter mark\nthird r⟧ow", profile)
+  }
+
+  @Test func sequencesAreSpelledWithSpaces() throws {
+    #expect(try KeySequence("Control+X  H").description == "ctrl+x h")
+    #expect(try KeySequence("ctrl+ ").description == "ctrl+space")
+    #expect(throws: KeyStroke.Fault.tooManyKeys) { try KeySequence("a b c d e f g h i") }
+  }
+
+  /// The last binding holds, and the list of bindings is exactly what pressing keys finds.
+  @Test(arguments: 0..<10) func noBoundSequenceBeginsAnother(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    let keys = ["ctrl+x", "ctrl+k", "h"]
+    let all = keys + keys.flatMap { a in keys.flatMap { b in ["\(a) \(b)", "\(a) \(b) h"] } }
+    var keymap = Keymap()
+    for _ in 0..<12 {
+      let (sequence, command) = (try KeySequence(random.pick(all)), Command(name: random.pick(["undo", "redo", ""])))
+      keymap.bind(sequence, to: command)
+      #expect(keymap.command(for: sequence, in: .emacs) == command)
+      let listed = Dictionary(uniqueKeysWithValues: keymap.bindings(in: .emacs).map { ($0, $1.name) })
+      for written in all {
+        let isPrefix = listed.keys.contains { $0.hasPrefix(written + " ") }
+        let found = try keymap.command(for: KeySequence(written), in: .emacs)?.name
+        #expect(
+          found == (isPrefix ? "awaitKey" : listed[written]) && !(isPrefix && listed[written] != nil), "\(written)")
+      }
+    }
   }
 
   @Test func rebindingAndUnbinding() throws {

@@ -86,3 +86,19 @@ func check(
   #expect(throws: Never.self, sourceLocation: sourceLocation) { try editor.run(script) }
   editor.expect(after, sourceLocation: sourceLocation)
 }
+
+extension TestEditor {
+  /// Presses keys that are written as Emacs writes them. As a client does, it sends those that type as text.
+  mutating func press(_ keys: String) throws {
+    let names = ["C-": "ctrl+", "M-": "alt+", "S-": "shift+", "SPC": "space", "DEL": "backspace", "RET": "enter"]
+    for key in keys.split(separator: " ").map(String.init) {
+      if key.count == 1 || key == "SPC" {
+        try type(key == "SPC" ? " " : key)
+        continue
+      }
+      let written = names.reduce(key.replacing("<backspace>", with: "DEL")) { $0.replacing($1.key, with: $1.value) }
+      _ = try editor.press(KeyStroke(written))
+      #expect(editor.selections.isValid(in: editor.text))
+    }
+  }
+}

@@ -5,12 +5,38 @@ import Testing
 
 struct UndoTests {
   @Test func aRunOfTypingIsOneStep() {
-    check("\"a \"b enter \"c undo", "⟦x⟧", becomes: "⟦x⟧")
+    check("\"a \"b \"c undo", "⟦x⟧", becomes: "⟦x⟧")
     check("\"a left \"b undo", "‸", becomes: "‸a")
     check("\"abc backspace backspace undo", "‸", becomes: "abc‸")
     check("\"a \"b cmd+up undo redo", "‸", becomes: "ab‸")
     check("\"a ctrl+t undo*2 redo*2", "x‸", becomes: "ax‸")
     check("\"a undo \"b redo", "‸", becomes: "b‸")
+  }
+
+  @Test(arguments: Profile.allCases) func aLineBreakIsAStepOfItsOwn(profile: Profile) {
+    check("\"a enter \"b \"c undo", "‸", becomes: "a\n‸", profile)
+    check("\"a enter \"b undo*2", "‸", becomes: "a‸", profile)
+    check("\"a \"\n \"b undo*2", "‸", becomes: "a‸", profile)
+  }
+
+  @Test(arguments: [
+    (Profile.emacs, "seventeen long summer days", [20, 0]), (.cocoa, "seventeen long summer days", [22, 0]),
+    (.code, String(repeating: "é", count: 90), [80, 40, 0]),
+  ])
+  func aLongRunGoesBackInSteps(profile: Profile, typed: String, lengths: [Int]) throws {
+    var editor = TestEditor("‸", profile: profile)
+    for character in typed { try editor.type(String(character)) }
+    for length in lengths {
+      try editor.run("undo")
+      editor.expect(typed.prefix(length) + "‸")
+    }
+  }
+
+  @Test func soDoesALongRunOfDeleting() throws {
+    var editor = TestEditor(String(repeating: "a", count: 25) + "‸", profile: .emacs)
+    for _ in 0..<25 { try editor.run("backspace") }
+    try editor.press("C-x u")
+    editor.expect("aaaaa‸")
   }
 
   @Test func aRunLastsThroughOthersChanges() throws {

@@ -31,8 +31,9 @@ void caret_regex_close(CaretRegex *regex);
 // Must come before any search. The text's context must outlive them all.
 void caret_regex_set_text(CaretRegex *regex, CaretRegexText text);
 
-// Finds the first match that starts from `first` to `last`. With a negative `first` it goes on after the last match.
-CaretRegexOutcome caret_regex_find(CaretRegex *regex, int64_t first, int64_t last);
+// Finds the first match that starts from `first` to `last` and does not pass `limit`. With a negative `first` it goes
+// on after the last match, within the same limit.
+CaretRegexOutcome caret_regex_find(CaretRegex *regex, int64_t first, int64_t last, int64_t limit);
 
 // The ends of a group of the last match; negative if it took no part. Group 0 is the whole.
 int64_t caret_regex_start(CaretRegex *regex, int32_t group);

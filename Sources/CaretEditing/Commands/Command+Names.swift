@@ -8,7 +8,7 @@ extension Command {
 
   private static var table: [(name: String, action: Action)] {
     motions.flatMap { [($0, .move($1, extends: false)), ($0 + "AndModifySelection", .move($1, extends: true))] }
-      + others.map { ($0, $1) }
+      + others.map { ($0, $1) } + (0...9).map { ("count\($0)", .count(.digit($0))) }
   }
 
   /// Each has a twin that extends the selection.
@@ -41,6 +41,16 @@ extension Command {
     "moveToBeginningOfDocument": .edge(.document, .backward),
     "moveToIndentation": .indentation,
     "moveToMatchingBracket": .matchingBracket,
+    "moveEmacsSentenceForward": .stride(.sentence, .forward),
+    "moveEmacsSentenceBackward": .stride(.sentence, .backward),
+    "moveEmacsParagraphForward": .stride(.paragraph, .forward),
+    "moveEmacsParagraphBackward": .stride(.paragraph, .backward),
+    "moveExpressionForward": .stride(.expression, .forward),
+    "moveExpressionBackward": .stride(.expression, .backward),
+    "moveListForward": .stride(.list, .forward),
+    "moveListBackward": .stride(.list, .backward),
+    "moveOutOfList": .stride(.outward, .backward),
+    "moveIntoList": .stride(.inward, .forward),
   ]
 
   private static let others: KeyValuePairs<String, Action> = [
@@ -127,5 +137,29 @@ extension Command {
     "undo": .undo,
     "redo": .redo,
     "revertReplacement": .revertReplacement,
+
+    "deleteEmacsSentenceForward": .kill(.stride(.sentence, .forward)),
+    "deleteEmacsSentenceBackward": .kill(.stride(.sentence, .backward)),
+    "deleteExpressionForward": .kill(.stride(.expression, .forward)),
+    "deleteExpressionBackward": .kill(.stride(.expression, .backward)),
+    "killWholeLine": .emacs(.killLines),
+    "zapToCharacter": .zapToCharacter,
+    "markWord": .emacs(.mark(.unit(.word, .forward))),
+    "markExpression": .emacs(.mark(.stride(.expression, .forward))),
+    "markEmacsParagraph": .emacs(.markParagraph),
+    "markDocument": .emacs(.markDocument),
+    "transposeLines": .emacs(.transpose(.line)),
+    "joinLines": .emacs(.joinLines),
+    "deleteBlanks": .emacs(.deleteBlanks),
+    "cycleSpacing": .emacs(.cycleSpacing),
+    "fillParagraph": .emacs(.fill),
+    "completeWord": .emacs(.completeWord),
+
+    "searchForward": .search(.forward, isPattern: false),
+    "searchBackward": .search(.backward, isPattern: false),
+    "searchPatternForward": .search(.forward, isPattern: true),
+    "searchPatternBackward": .search(.backward, isPattern: true),
+    "countTimesFour": .count(.timesFour),
+    "countNegative": .count(.negate),
   ]
 }

@@ -38,6 +38,9 @@ enum Motion: Equatable {
   case rowEnd(Side)
   case row(Direction)
   case page(Direction)
+  case stride(Stride, Direction)
+  /// To one end of the paragraph that lies so many paragraphs further down.
+  case lines(Int, Direction)
   case indentation
   case matchingBracket
 }
@@ -74,6 +77,16 @@ enum Action: Equatable {
 
   case setMark, selectToMark, deleteToMark, swapWithMark
   case undo, redo, revertReplacement
+
+  case emacs(EmacsAction)
+
+  // These wait for more input.
+  case awaitKey(after: [KeyStroke])
+  case count(Count.Key)
+  case zapToCharacter
+  case search(Direction, isPattern: Bool)
+  /// `insertText`, by a key that was pressed while something was pending.
+  case type(String)
 }
 
 /// How a command wants its view to scroll. A positive amount goes toward the end of the text.

@@ -5,13 +5,21 @@ extension Draft {
   /// which ends a run of kills; a word kill at the edge of the text kills an empty text and does not.
   mutating func kill(_ motion: Motion, count: Int) throws(EditingError) -> [[UInt8]]? {
     let before = selections
+    var refused: [Selection] = []
     let ranges = try zip(before, editedRanges).map { (selection, selected) throws(EditingError) -> Range<Int> in
       guard selected.isEmpty else { return selected }
+      if case .stride(let stride, let direction) = motion {
+        let (end, isRefused) = try end(of: stride, from: selection.active, direction, count: count)
+        if isRefused { refused.append(Selection(caret: end)) }
+        return Selection(anchor: selection.active, active: isRefused ? selection.active : end).range
+      }
       let end = try walk(from: selection.active, count: count) { killEnd(of: motion, from: $0) }
       return Selection(anchor: selection.active, active: end).range
     }
     if case .edge = motion, ranges.allSatisfy(\.isEmpty) { return nil }
-    return try kill(ranges)
+    guard refused.count == ranges.count else { return try kill(ranges) }
+    selections = refused
+    return nil
   }
 
   /// Deletes one range for each selection, and returns the text of each.
@@ -39,7 +47,8 @@ extension Draft {
       let edge = tokenizer.edge(of: granularity, at: offset, direction, side: direction == .forward ? .right : .left)
       let onlyBlanksRemain = profile == .emacs && direction == .forward && blanksEnd(from: offset, .forward) == edge
       return edge == offset || onlyBlanksRemain ? next(.character, from: edge, direction) : edge
-    case .sideways, .rowEnd, .row, .page, .indentation, .matchingBracket:
+    case .lines(let distance, _): return text.lineStart(text.line(at: offset) + distance)
+    case .sideways, .rowEnd, .stride, .row, .page, .indentation, .matchingBracket:
       return offset
     }
   }

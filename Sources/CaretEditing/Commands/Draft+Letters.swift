@@ -58,6 +58,15 @@ extension Draft {
     keep(before) { ranges[$0].isEmpty }
   }
 
+  /// Recases the `count` words before each caret, which stays.
+  mutating func changeCase(to letterCase: LetterCase, ofWordsBefore count: Int) throws(EditingError) {
+    try revise { (draft, index) throws(EditingError) in
+      let caret = draft.selections[index].active
+      let range = try draft.destination(of: .unit(.word, .backward), from: caret, count: count)..<caret
+      return Revision(range, becomes: try draft.recased(range, to: letterCase))
+    }
+  }
+
   /// Turns capitals into small letters and the reverse, in each selection or in the characters after each caret.
   mutating func swapLetterCase(count: Int) throws(EditingError) {
     let (before, old) = (selections, text)

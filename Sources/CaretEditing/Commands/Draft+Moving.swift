@@ -4,7 +4,10 @@ import CaretText
 extension Motion {
   var direction: Direction? {
     switch self {
-    case .unit(_, let direction), .edge(_, let direction), .row(let direction), .page(let direction): direction
+    case .unit(_, let direction), .edge(_, let direction), .row(let direction), .page(let direction),
+      .stride(_, let direction):
+      direction
+    case .lines(let distance, _): distance > 0 ? .forward : .backward
     case .sideways, .rowEnd, .indentation, .matchingBracket: nil
     }
   }
@@ -42,7 +45,7 @@ extension Draft {
         (target, aim) = try moveVertically(from: origin, rows: rowDistance(of: motion) * count, goal: goal)
       } else {
         let collapses = profile != .emacs && !extends && !selection.isEmpty && isByCharacter(motion)
-        target = try destination(of: motion, from: origin, count: collapses ? count - 1 : count)
+        target = try destination(of: motion, from: origin, count: collapses ? max(0, count - 1) : count)
       }
       selections[index] = extends ? extended(selection, to: target, by: motion) : Selection(caret: target)
       if let aim { nextGoals.append(Goal(selection: selections[index], aim: aim)) }
@@ -74,6 +77,11 @@ extension Draft {
       return try walk(from: offset, count: 1) { tokenizer.edge(of: granularity, at: $0, direction, side: side) }
     case .sideways, .rowEnd:
       return try destination(of: inTextOrder(motion, at: offset), from: offset, count: count)
+    case .stride(let stride, let direction): return try end(of: stride, from: offset, direction, count: count).offset
+    case .lines(let distance, let direction):
+      try charge()
+      let line = text.line(at: offset) + distance
+      return direction == .forward && line >= 0 ? text.lineEnd(line) : text.lineStart(min(line, text.lineCount - 1))
     case .indentation:
       return try walk(from: offset, count: 1) { blanksEnd(from: text.lineRange(at: $0).lowerBound, .forward) }
     case .matchingBracket:
@@ -117,7 +125,7 @@ extension Draft {
       switch motion {
       case .edge: true
       case .unit(.character, _), .unit(.paragraph, _), .row, .page: !extends
-      case .unit, .sideways, .rowEnd, .indentation, .matchingBracket: false
+      case .unit, .sideways, .rowEnd, .stride, .lines, .indentation, .matchingBracket: false
       }
     guard startsFromSide && profile != .emacs else { return selection.active }
     return motion.direction == .forward ? selection.end : selection.start
@@ -129,7 +137,7 @@ extension Draft {
     switch motion {
     case .edge(_, let direction):
       return Selection(anchor: direction == .forward ? selection.start : selection.end, active: target)
-    case .unit(.character, _), .sideways, .rowEnd, .indentation, .matchingBracket:
+    case .unit(.character, _), .sideways, .rowEnd, .stride, .lines, .indentation, .matchingBracket:
       return plain
     case .unit, .row, .page:
       return plain.isBackward == selection.isBackward ? plain : Selection(caret: selection.anchor)

@@ -20,7 +20,8 @@ extension Draft {
     let collapses = granularity == .character && !extends && !selection.isEmpty
     let anchorIsAhead =
       collapses && placer.isPosition(active, before: anchor) == (direction(toward: side, at: active) == .forward)
-    let target = try walk(from: anchorIsAhead ? anchor : active, count: collapses ? count - 1 : count) { offset in
+    let target = try walk(from: anchorIsAhead ? anchor : active, count: collapses ? max(0, count - 1) : count) {
+      offset in
       let direction = direction(toward: side, at: offset)
       return granularity == .word
         ? farEdgeOfWord(from: offset, direction)

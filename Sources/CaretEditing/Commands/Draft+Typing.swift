@@ -30,6 +30,19 @@ extension Draft {
     return placed
   }
 
+  /// What a new line begins with at each selection. In `code` that is the indentation before it on its own line.
+  func lineBreaks() throws(EditingError) -> [ArraySlice<UInt8>] {
+    let ending = lineEnding.bytes
+    guard profile == .code else { return [ending[...]] }
+    return try selections.map { (selection) throws(EditingError) in
+      try scanning { scanner in
+        let start = scanner.lineStart(from: selection.start)
+        let end = min(selection.start, scanner.skip(from: start, .forward, while: \.isSpaceOrTab))
+        return ArraySlice(ending + text.bytes(in: start..<end))
+      }
+    }
+  }
+
   static func repeated(_ piece: ArraySlice<UInt8>, count: Int) -> [UInt8] {
     var bytes = Array(piece)
     guard count > 1 && !piece.isEmpty else { return bytes }

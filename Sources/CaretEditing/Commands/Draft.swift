@@ -16,9 +16,14 @@ struct Draft {
   var primary: Int
   /// The row that a caret at a wrap belongs to.
   var side: Side
+  /// In the text that the command began with. `EditingState.conclude` carries it to the new one.
+  var mark: UndoStep.Cursors?
+  /// The side that the mark stays with when text is put in at it.
+  var markSide = Side.left
   private var changes: (first: TextChange?, later: [EditList]) = (nil, [])
 
   var text: Rope { tokenizer.text }
+  var hasEdited: Bool { changes.first != nil }
   var profile: Profile { tokenizer.profile }
   var lineEnding: LineEnding { text.usualLineEnding ?? context.fallbackLineEnding }
 
@@ -75,6 +80,14 @@ struct Draft {
   }
 
   mutating func select(only selection: Selection) { select([selection], primary: 0) }
+
+  /// Puts the mark at the anchors. The text must not have changed yet.
+  mutating func markAnchors() {
+    mark = UndoStep.Cursors(SelectionSet(selections.map { Selection(caret: $0.anchor) }, primary: primary, in: text))
+  }
+
+  /// Puts the mark where the carets were when the command began.
+  mutating func markCarets() { mark = UndoStep.Cursors(context.selections).map { Selection(caret: $0.active) } }
 
   /// Changes the text. The caller moves the selections.
   mutating func apply(_ edits: EditList) throws(EditingError) {

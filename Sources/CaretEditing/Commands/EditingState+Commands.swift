@@ -1,18 +1,33 @@
 import CaretText
 
 extension EditingState {
-  /// Runs `command` on every selection. `text` is for a command that `takesText`; `count` is from 1 to
-  /// `Command.countLimit`.
-  mutating func perform(
-    _ command: Command, text: ArraySlice<UInt8> = [], count: Int = 1, in context: EditingContext
+  /// A step of undo takes no more typing or deleting once it has this many characters.
+  private static let longestRun = 20
+
+  /// Runs an action that nothing pending has taken. A `typed` count takes the place of `count`.
+  mutating func run(
+    _ asked: Action, text: ArraySlice<UInt8>, count: Int, typed: Count?, in context: EditingContext
   ) throws(EditingError) -> Outcome {
     var draft = draft(context)
     var next = Sequel()
-    switch command.action {
+    let signed = typed?.value ?? count
+    switch asked {
     case .insert, .insertLineBreak, .openLine, .yank: moveBehindMarkedText(in: &draft)
     default: break
     }
-    switch command.action {
+    if case .emacs(let action) = profile == .emacs && asked == .transposeWords ? .emacs(.transpose(.word)) : asked {
+      next = try run(action, count: signed, typed: typed, in: &draft)
+      return conclude(draft, leaving: next)
+    }
+    if let typed, let next = try run(asked, typed: typed, in: &draft) { return conclude(draft, leaving: next) }
+    guard
+      let (action, count) = typed.flatMap({ asked.reachingLines($0.value) }).map({ ($0, 1) }) ?? asked.repeated(signed)
+    else {
+      next = keepingRegion(next, in: &draft)
+      return conclude(draft, leaving: next)
+    }
+    switch action {
+    case .emacs, .awaitKey, .count, .zapToCharacter, .search, .type: break  // Dealt with before.
     case .move(let motion, let extends):
       return try move(motion, extends: extends, count: count, in: &draft)
     case .scroll(let request):
@@ -26,21 +41,25 @@ extension EditingState {
       if !sequel.composition.isEmpty { return try cancelMarkedText(in: context) }
       draft.simplifySelections()
 
-    case .find(let direction): if let search { try draft.selectMatch(of: search, direction, count: count) }
-    case .selectAllMatches: if let search { try draft.selectAllMatches(of: search) }
-    case .useSelectionForFind: search = try draft.searchForSelection() ?? search
+    case .find(let direction):
+      if let search = latest.search { try draft.selectMatch(of: search, direction, count: count) }
+      latest.isShown = true
+    case .selectAllMatches:
+      if let search = latest.search { try draft.selectAllMatches(of: search) }
+      latest.isShown = true
+    case .useSelectionForFind: latest = ViewSearch(search: try draft.searchForSelection() ?? latest.search)
 
     case .insertText:
       if !sequel.composition.isEmpty { return try commitMarkedText(text, count: count, in: context) }
       return try type(draft.adoptingLineEnding(text), count: count, in: &draft)
     case .insert(let string): return try type(ArraySlice(string.utf8), count: count, in: &draft)
-    case .insertLineBreak: return try type(draft.lineEnding.bytes[...], count: count, in: &draft)
+    case .insertLineBreak: try draft.insert(draft.lineBreaks(), count: count, at: draft.editedRanges)
     case .openLine:
       let placed = try draft.insert([draft.lineEnding.bytes[...]], count: count, at: draft.editedRanges)
       draft.selections = placed.map { Selection(caret: $0.lowerBound) }
     case .deleteCharacter(let direction):
       try draft.deleteCharacters(direction, count: count)
-      next.undoRun = .deleting
+      next = continueRun(.deleting(profile == .emacs ? direction : nil), by: count, in: draft)
     case .decompose: try draft.decompose(count: count)
 
     case .kill(let motion): next = record(kill: try draft.kill(motion, count: count), motion.direction)
@@ -72,13 +91,22 @@ extension EditingState {
       return conclude(draft, isUndoable: false)
     case .revertReplacement: return try revertReplacements(count: count, in: context)
     }
+    switch action {
+    case .deleteCharacter, .kill, .transpose, .changeCase, .yankPop: next = keepingRegion(next, in: &draft)
+    default: break
+    }
     return conclude(draft, leaving: next)
   }
 
   private mutating func move(
     _ motion: Motion, extends: Bool, count: Int, in draft: inout Draft
   ) throws(EditingError) -> Outcome {
-    var next = Sequel(markIsActive: sequel.markIsActive && profile == .emacs)
+    var next = Sequel(markIsActive: sequel.markIsActive && profile == .emacs && !extends)
+    if profile == .emacs && !next.markIsActive {
+      // Shift begins a region of its own, and a jump to an end of the text leaves the mark behind.
+      if sequel.markIsActive { draft.selections = draft.selections.map { Selection(caret: $0.active) } }
+      if extends { draft.markAnchors() } else if case .edge(.document, _) = motion { draft.markCarets() }
+    }
     next.goals = try draft.move(motion, extends: extends || next.markIsActive, count: count, goals: sequel.goals)
     next.side = draft.side
     var outcome = conclude(draft, leaving: next)
@@ -101,7 +129,18 @@ extension EditingState {
     _ bytes: ArraySlice<UInt8>, count: Int, in draft: inout Draft
   ) throws(EditingError) -> Outcome {
     try draft.insert([bytes], count: count, at: draft.editedRanges)
-    return conclude(draft, leaving: Sequel(undoRun: .typing))
+    guard !bytes.contains(where: \.isLineBreak) else { return conclude(draft) }
+    let next = continueRun(.typing, by: count * bytes.count { !$0.isContinuation }, in: draft)
+    return conclude(draft, leaving: next)
+  }
+
+  /// Starts a new step of undo if the run's present one is full. Outside Emacs, a step first finishes its word.
+  private mutating func continueRun(_ run: UndoRun, by length: Int, in draft: Draft) -> Sequel {
+    if sequel.undoRun == run && sequel.runLength >= Self.longestRun {
+      let isInWord = !draft.context.text.characterClass(before: draft.context.selections.primary.start).isWhitespace
+      if profile == .emacs || !isInWord || sequel.runLength >= 2 * Self.longestRun { sequel.undoRun = nil }
+    }
+    return Sequel(undoRun: run, runLength: length + (sequel.undoRun == run ? sequel.runLength : 0))
   }
 
   /// Returns the replacements whose reverts it passed.

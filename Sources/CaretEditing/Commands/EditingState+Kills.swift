@@ -16,14 +16,21 @@ extension EditingState {
       defer { done = max(done, region.end) }
       return draft.text.bytes(in: max(done, region.start)..<max(done, region.end))
     }
-    if pieces.contains(where: { !$0.isEmpty }) { killRing.add(pieces, joining: nil) }
+    let direction: Direction = copied[draft.primary].isBackward ? .backward : .forward
+    if pieces.contains(where: { !$0.isEmpty }) || (profile == .emacs && draft.mark != nil) {
+      killRing.add(pieces, joining: profile == .emacs && sequel.didKill ? direction : nil)
+    }
     draft.selections = draft.selections.map { Selection(caret: $0.active) }
   }
 
-  func yank(count: Int, in draft: inout Draft) throws(EditingError) -> Sequel {
+  /// Inserts the kill that is `older` than the current one, and makes it current. Emacs leaves the mark before it.
+  mutating func yank(count: Int, older: Int = 0, in draft: inout Draft) throws(EditingError) -> Sequel {
     guard !killRing.isEmpty else { return Sequel() }
-    let pieces = killRing.pieces(for: draft.selections.count, older: 0) { draft.lineEnding }
-    return Sequel(yanked: try draft.insert(pieces, count: count, at: draft.editedRanges).map(TrackedText.init))
+    let pieces = killRing.pieces(for: draft.selections.count, older: older) { draft.lineEnding }
+    if profile == .emacs { draft.markCarets() }
+    let placed = try draft.insert(pieces, count: count, at: draft.editedRanges)
+    killRing.rotate(by: older)
+    return Sequel(yanked: placed.map(TrackedText.init))
   }
 
   /// Straight after a yank, puts an older kill in place of what was yanked.
@@ -35,37 +42,57 @@ extension EditingState {
     return Sequel(yanked: placed.map(TrackedText.init))
   }
 
-  mutating func setMark(in draft: inout Draft) -> Sequel {
+  /// In Emacs, setting it twice leaves it inactive.
+  func setMark(in draft: inout Draft) -> Sequel {
     if profile == .emacs { draft.selections = draft.selections.map { Selection(caret: $0.active) } }
-    mark = UndoStep.Cursors(SelectionSet(draft.selections, primary: draft.primary, in: draft.text))
-    return Sequel(markIsActive: profile == .emacs)
+    draft.mark = UndoStep.Cursors(SelectionSet(draft.selections, primary: draft.primary, in: draft.text))
+    if case .setMark = sequel.again, sequel.markIsActive { return Sequel() }
+    return Sequel(markIsActive: profile == .emacs, again: .setMark)
+  }
+
+  /// In Emacs the anchor of a selection is the mark, and so is the place that a search has left.
+  func currentMark(in context: EditingContext) -> UndoStep.Cursors? {
+    guard profile == .emacs else { return mark }
+    if context.selections.all.contains(where: { !$0.isEmpty }) {
+      return UndoStep.Cursors(context.selections).map { Selection(caret: $0.anchor) }
+    }
+    guard let search = sequel.pending?.search, search.caret != search.originalCaret, !sequel.markIsActive else {
+      return mark
+    }
+    return search.origin.map { Selection(caret: $0.active) }
+  }
+
+  /// For a command that makes a region. One that was selected with shift still ends at the next plain move.
+  func activatingMark(in draft: Draft) -> Sequel {
+    Sequel(
+      markIsActive: profile == .emacs && (sequel.markIsActive || draft.context.selections.all.allSatisfy(\.isEmpty)))
   }
 
   mutating func deleteToMark(in draft: inout Draft) throws(EditingError) -> Sequel {
     let regions = regions(of: draft)
-    guard regions.contains(where: { !$0.isEmpty }) else { return Sequel() }
+    guard regions.contains(where: { !$0.isEmpty }) || (profile == .emacs && draft.mark != nil) else { return Sequel() }
     let direction: Direction = regions[draft.primary].isBackward ? .backward : .forward
     return record(kill: try draft.kill(regions.map(\.range)), direction)
   }
 
   /// Emacs selects the region with its ends swapped. The other profiles trade the selections for the mark.
-  mutating func swapWithMark(in draft: inout Draft) -> Sequel {
+  func swapWithMark(in draft: inout Draft) -> Sequel {
     let current = UndoStep.Cursors(draft.context.selections)
     if profile == .emacs {
-      guard mark != nil || draft.selections.contains(where: { !$0.isEmpty }) else { return Sequel() }
+      guard draft.mark != nil else { return Sequel() }
       draft.selections = regions(of: draft).map { Selection(anchor: $0.active, active: $0.anchor) }
-      mark = current.map { Selection(caret: $0.active) }
+      draft.markCarets()
     } else if let old = mark {
       draft.select(old.all, primary: old.primary)
-      mark = current
+      draft.mark = current
     }
-    return Sequel(markIsActive: profile == .emacs)
+    return activatingMark(in: draft)
   }
 
   /// Each selection joined with its mark, active at the selection's side. If their numbers differ, all have the
   /// primary mark. In Emacs a selection is the region already.
   func regions(of draft: Draft) -> [Selection] {
-    guard let mark else { return draft.selections }
+    guard let mark = draft.mark else { return draft.selections }
     return draft.selections.enumerated().map { index, selection in
       if profile == .emacs && !selection.isEmpty { return selection }
       let marked = mark.all[mark.all.count == draft.selections.count ? index : mark.primary]

@@ -6,13 +6,19 @@ import CaretText
 /// nothing.
 struct EditingState: Sendable {
   /// A kind of edit that joins the last undo step if that was of its kind.
-  enum UndoRun { case typing, deleting, composing }
+  enum UndoRun: Equatable {
+    case typing, composing
+    /// Only Emacs tells the directions apart.
+    case deleting(Direction?)
+  }
 
   /// What the last action leaves for the very next one. Any other action clears it; others' changes do not.
   struct Sequel {
     var goals: [Goal] = []
     var side = Side.right
     var undoRun: UndoRun?
+    /// How many characters the step of that run has typed or deleted.
+    var runLength = 0
     var didKill = false
     /// The text that the last action yanked.
     var yanked: [TrackedText] = []
@@ -21,6 +27,8 @@ struct EditingState: Sendable {
     var floating: FloatingCursor?
     /// Whether plain moves extend the selection, as they do in Emacs after the mark is set.
     var markIsActive = false
+    var pending: Pending?
+    var again: Repeat?
   }
 
   var profile = Profile.cocoa
@@ -28,7 +36,9 @@ struct EditingState: Sendable {
   /// How many spaces `indent` adds; nil for a tab.
   var indentWidth: Int?
   var replacements = Replacements()
-  var search: Search?
+  /// The width that `fillParagraph` fills to.
+  var fillColumn = 70
+  var latest = ViewSearch()
 
   var sequel = Sequel()
   var killRing = KillRing()
@@ -43,7 +53,7 @@ struct EditingState: Sendable {
   /// How many places it keeps besides the selections. Each must follow a change, or may become a selection again.
   var placeCount: Int {
     let saved = (mark?.all.count ?? 0) + (sequel.drag?.saved.all.count ?? 0) + (sequel.floating?.saved.all.count ?? 0)
-    return saved + sequel.yanked.count + sequel.composition.count
+    return saved + sequel.yanked.count + sequel.composition.count + (sequel.pending?.search?.placeCount ?? 0)
   }
 
   /// The client set the selections itself.
@@ -61,6 +71,7 @@ struct EditingState: Sendable {
     mark = mark?.map(change.carry)
     sequel.drag?.carry(through: change)
     sequel.floating?.carry(through: change)
+    sequel.pending?.carry(through: change)
     for index in sequel.yanked.indices { sequel.yanked[index].carry(through: change) }
     for index in sequel.composition.indices { sequel.composition[index].carry(through: change) }
     // Goals only need to stay in the order of their selections.
@@ -81,20 +92,26 @@ struct EditingState: Sendable {
     return conclude(draft)
   }
 
-  func draft(_ context: EditingContext) -> Draft { Draft(context, profile: profile, side: sequel.side) }
+  func draft(_ context: EditingContext) -> Draft {
+    var draft = Draft(context, profile: profile, side: sequel.side)
+    draft.mark = currentMark(in: context)
+    return draft
+  }
 
   /// Ends an action. Its change becomes an undo step, or part of one if it continues a run.
   mutating func conclude(_ draft: Draft, leaving next: Sequel = Sequel(), isUndoable: Bool = true) -> Outcome {
     let outcome = draft.finish()
     let continuesRun = next.undoRun != nil && next.undoRun == sequel.undoRun
     sequel = next
+    mark = draft.mark
     if !next.goals.isEmpty { sequel.goals = Self.goals(next.goals, for: outcome.selections) }
     guard let change = outcome.change else {
       if !continuesRun { sequel.undoRun = nil }
       return outcome
     }
-    // Text typed at the mark goes after it.
-    mark = mark?.map { $0.isEmpty ? Selection(caret: change.map.map($0.active, sticking: .left)) : change.carry($0) }
+    mark = mark?.map {
+      $0.isEmpty ? Selection(caret: change.map.map($0.active, sticking: draft.markSide)) : change.carry($0)
+    }
     guard isUndoable else { return outcome }
     let step = UndoStep(
       inverse: change.edits.inverted(in: change.before), in: change.after, before: .init(draft.context.selections),

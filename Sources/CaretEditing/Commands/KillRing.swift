@@ -39,11 +39,14 @@ struct KillRing: Sendable {
   /// What to yank at `carets` carets, from the entry `older` places before the current one: a piece for each if as
   /// many selections killed it, else all its pieces as lines of one text. The ring must not be empty.
   func pieces(for carets: Int, older: Int, lineEnding: () -> LineEnding) -> [ArraySlice<UInt8>] {
-    let entry = entries[entries.count - 1 - (depth + older) % entries.count]
+    let entry = entries[entries.count - 1 - depth(older: older)]
     if entry.count == carets || entry.count == 1 { return entry.map { $0[...] } }
     return [ArraySlice(entry.joined(separator: lineEnding().bytes))]
   }
 
   /// Makes an older entry the current one, going round to the newest after the oldest.
-  mutating func rotate(by older: Int) { depth = (depth + older) % entries.count }
+  mutating func rotate(by older: Int) { depth = depth(older: older) }
+
+  /// `older` may be negative.
+  private func depth(older: Int) -> Int { ((depth + older) % entries.count + entries.count) % entries.count }
 }

@@ -11,8 +11,24 @@ extension Editor {
     return finish(try state.perform(command, text: text, count: count, in: context), .command)
   }
 
-  /// The command that `key` is bound to.
-  package func command(for key: KeyStroke) -> Command? { state.keymap.command(for: key, in: state.profile) }
+  /// The command that `key` would run now, after what is pending.
+  package func command(for key: KeyStroke) -> Command? { state.command(for: key) }
+
+  /// Runs the command of `key`. An unbound key ends what is pending, unless the text that it types is still to come.
+  package mutating func press(_ key: KeyStroke, count: Int = 1) throws(EditingError) -> Update {
+    if let command = command(for: key) { return try perform(command, count: count) }
+    if let pending, !(key.isPrinting && pending.keys.isEmpty) { _ = state.hold(nil, in: context) }
+    return Update()
+  }
+
+  /// What the view has taken and not yet acted on: a count, a prefix key, a wait for a character, a search.
+  package var pending: Pending? { state.sequel.pending }
+
+  /// The width that `fillParagraph` fills to; at least 1.
+  package var fillColumn: Int {
+    get { state.fillColumn }
+    set { state.fillColumn = newValue }
+  }
 
   /// Whether a letter typed now would be a capital.
   package var shouldCapitalize: Bool { autocapitalization.capitalizes(at: selections.primary.start, in: text) }
@@ -63,7 +79,7 @@ extension Editor {
   private func capitalized(_ typed: ArraySlice<UInt8>, count: Int) -> ArraySlice<UInt8> {
     let mode = autocapitalization
     guard mode != .none, count == 1 || mode == .all, typed.count <= Autocapitalization.longestLetter,
-      markedCount == 0
+      markedCount == 0, pending == nil
     else { return typed }
     let capital = mode.applied(to: String(utf8: typed), at: selections.primary.start, in: text).utf8
     guard !capital.elementsEqual(typed), selections.all.allSatisfy({ mode.capitalizes(at: $0.start, in: text) })

@@ -20,9 +20,18 @@ extension Editor {
 
   /// Plain keys cost the same in any text. All other commands may read all of it, or bring back all that is stored.
   package func cost(of command: Command, typed: Int, count: Int) -> Int {
+    if let pending {
+      // What is pending decides what the command does.
+      let search = pending.search?.isPattern == true ? Search.patternCost : 0
+      let stored = state.killRing.footprint + state.undoHistory.footprint + state.redoHistory.footprint
+      let once = min(cost(ofInserting: typed) + cost(ofSearching: text.count) + 3 * Self.stepCost, 1 << 40)
+      return 8 * text.count + search + stored + once * max(1, abs(pending.count ?? count))
+    }
     let reach =
       switch command.action {
       case .insertText, .insert, .insertLineBreak, .openLine, .deleteCharacter, .scroll, .cancel, .setMark: 0
+      case .awaitKey, .count, .zapToCharacter, .search: 0
+      case .move(.stride, _): 8 * text.count
       case .move(.row, _): cost(ofPassing: count) * selections.all.count
       case .move(.page, _): cost(ofPassing: count * min(context.rowsPerPage, text.count)) * selections.all.count
       case .move, .kill(.unit(.word, _)): 0

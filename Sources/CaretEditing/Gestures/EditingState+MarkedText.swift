@@ -11,6 +11,11 @@ extension EditingState {
     _ text: ArraySlice<UInt8>, selection: Selection? = nil, replacing range: Range<Int>? = nil,
     in context: EditingContext
   ) throws(EditingError) -> Outcome {
+    if range == nil && sequel.pending?.readsText == true {
+      guard text.count <= Search.longestQuery else { throw Search.queryTooLong }
+      sequel.pending?.marked = text
+      return Outcome(selections: context.selections)
+    }
     var draft = draft(context)
     let marked = sequel.composition.isEmpty ? draft.editedRanges.map(TrackedText.init) : sequel.composition
     let target = range.map { [TrackedText($0)] } ?? marked
@@ -28,6 +33,9 @@ extension EditingState {
   mutating func commitMarkedText(
     _ text: ArraySlice<UInt8>?, count: Int = 1, replacing range: Range<Int>? = nil, in context: EditingContext
   ) throws(EditingError) -> Outcome {
+    if range == nil, let pending = sequel.pending, pending.readsText {
+      return try perform(.insertText, text: text ?? pending.marked, in: context)
+    }
     var draft = draft(context)
     if let text {
       let target = range.map { [TrackedText($0)] } ?? sequel.composition
@@ -45,6 +53,10 @@ extension EditingState {
   }
 
   mutating func cancelMarkedText(in context: EditingContext) throws(EditingError) -> Outcome {
+    if sequel.pending?.readsText == true {
+      sequel.pending?.marked = []
+      return Outcome(selections: context.selections)
+    }
     var draft = draft(context)
     if sequel.undoRun == .composing { undoHistory.drop(try undoHistory.rewind(&draft, count: 1, passingSpent: false)) }
     return conclude(draft, isUndoable: false)

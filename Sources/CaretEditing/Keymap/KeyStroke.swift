@@ -4,6 +4,8 @@ package struct KeyStroke: Hashable, Sendable, CustomStringConvertible {
   package enum Fault: Error, Equatable {
     case unknownModifier(String)
     case unknownKey(String)
+    /// More than `KeySequence.limit`.
+    case tooManyKeys
   }
 
   /// In the order in which they are written.
@@ -26,6 +28,8 @@ package struct KeyStroke: Hashable, Sendable, CustomStringConvertible {
   /// One bit for each of `modifierNames`.
   private var modifiers: UInt8 = 0
   private var key: String
+  /// Whether a letter was written as a capital. It is the same key, and types another text.
+  private var isCapital = false
 
   /// Modifiers come in any order, and case is ignored.
   package init(_ written: String) throws(Fault) {
@@ -40,7 +44,34 @@ package struct KeyStroke: Hashable, Sendable, CustomStringConvertible {
     }
     let name = String(decoding: rest, as: UTF8.self)
     key = Self.canonical(name)
+    isCapital = key.count == 1 && name.count == 1 && key != name
     guard key.count == 1 || Self.keyNames.contains(key) else { throw .unknownKey(name) }
+  }
+
+  /// The key that types `text`; nil unless that is one character.
+  init?(typing text: ArraySlice<UInt8>) {
+    guard text.count <= Self.longestSpelling, case let string = String(decoding: text, as: UTF8.self), string.count == 1
+    else { return nil }
+    key = string.first?.isNewline == true ? "enter" : string == "\t" ? "tab" : Self.canonical(string)
+    if string != string.lowercased() { modifiers = 1 }
+  }
+
+  package static func == (a: KeyStroke, b: KeyStroke) -> Bool { a.modifiers == b.modifiers && a.key == b.key }
+
+  package func hash(into hasher: inout Hasher) {
+    hasher.combine(modifiers)
+    hasher.combine(key)
+  }
+
+  /// Whether it types a character, with or without shift.
+  var isPrinting: Bool { modifiers <= 1 && (key.count == 1 || key == "space") }
+
+  /// What it types. Nil for shift with a digit or a sign, which depends on the keyboard.
+  var text: String? {
+    guard isPrinting else { return description == "ctrl+j" ? "\n" : nil }
+    if key == "space" { return " " }
+    if modifiers == 0 && !isCapital { return key }
+    return key.uppercased() == key ? nil : key.uppercased()
   }
 
   package var description: String {

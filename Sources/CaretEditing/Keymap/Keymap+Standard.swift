@@ -1,6 +1,6 @@
 /// The keys of each profile. protocol/commands.md lists them all.
 extension Keymap {
-  static func standard(_ profile: Profile) -> [KeyStroke: Command] {
+  static func standard(_ profile: Profile) -> Tree {
     switch profile {
     case .cocoa: cocoa
     case .emacs: emacs
@@ -10,7 +10,7 @@ extension Keymap {
 
   /// The standard bindings of macOS.
   private static let cocoa = table(
-    over: [:],
+    over: Tree(),
     [
       "left": "moveLeft", "right": "moveRight", "up": "moveUp", "down": "moveDown",
       "alt+left": "moveWordLeft", "alt+right": "moveWordRight",
@@ -44,27 +44,55 @@ extension Keymap {
     ])
 
   private static let emacs = table(
-    over: cocoa,
+    over: emacsCounts,
     [
       "alt+b": "moveWordBackward", "alt+f": "moveWordForward",
       "ctrl+left": "moveWordLeft", "ctrl+right": "moveWordRight",
-      "alt+a": "moveSentenceBackward", "alt+e": "moveSentenceForward", "alt+m": "moveToIndentation",
-      "ctrl+up": "moveParagraphBackward", "ctrl+down": "moveParagraphForward",
+      "alt+a": "moveEmacsSentenceBackward", "alt+e": "moveEmacsSentenceForward", "alt+m": "moveToIndentation",
+      "ctrl+up": "moveEmacsParagraphBackward", "ctrl+down": "moveEmacsParagraphForward",
+      "alt+ctrl+b": "moveExpressionBackward", "alt+ctrl+f": "moveExpressionForward",
+      "alt+ctrl+left": "moveExpressionBackward", "alt+ctrl+right": "moveExpressionForward",
+      "alt+ctrl+p": "moveListBackward", "alt+ctrl+n": "moveListForward",
+      "alt+ctrl+u": "moveOutOfList", "alt+ctrl+up": "moveOutOfList",
+      "alt+ctrl+d": "moveIntoList", "alt+ctrl+down": "moveIntoList",
       "home": "moveToBeginningOfParagraph", "end": "moveToEndOfParagraph",
       "ctrl+home": "moveToBeginningOfDocument", "ctrl+end": "moveToEndOfDocument",
       "pageup": "pageUp", "pagedown": "pageDown", "alt+v": "pageUp",
       // Shift is how these characters are typed, so it does not extend the selection.
       "alt+<": "moveToBeginningOfDocument", "shift+alt+<": "moveToBeginningOfDocument",
       "alt+>": "moveToEndOfDocument", "shift+alt+>": "moveToEndOfDocument",
-      "alt+{": "moveParagraphBackward", "shift+alt+{": "moveParagraphBackward",
-      "alt+}": "moveParagraphForward", "shift+alt+}": "moveParagraphForward",
+      "alt+{": "moveEmacsParagraphBackward", "shift+alt+{": "moveEmacsParagraphBackward",
+      "alt+}": "moveEmacsParagraphForward", "shift+alt+}": "moveEmacsParagraphForward",
+      "alt+@": "markWord", "shift+alt+@": "markWord", "alt+^": "joinLines", "shift+alt+^": "joinLines",
+      "alt+ctrl+@": "markExpression", "shift+alt+ctrl+@": "markExpression",
+      "ctrl+@": "setMark", "shift+ctrl+@": "setMark", "shift+ctrl+_": "undo", "shift+ctrl+?": "redo",
 
       "alt+d": "deleteWordForward", "ctrl+delete": "deleteWordForward", "ctrl+backspace": "deleteWordBackward",
-      "alt+k": "deleteSentenceForward", "alt+t": "transposeWords", "alt+h": "selectParagraph",
+      "alt+k": "deleteEmacsSentenceForward", "alt+t": "transposeWords", "alt+h": "markEmacsParagraph",
       "alt+u": "uppercaseWord", "alt+l": "lowercaseWord", "alt+c": "capitalizeWord",
       "ctrl+space": "setMark", "ctrl+w": "deleteToMark", "alt+w": "copyToKillRing", "alt+y": "yankPop",
       "ctrl+g": "cancelOperation", "ctrl+j": "insertNewline", "ctrl+/": "undo", "ctrl+_": "undo", "ctrl+?": "redo",
+
+      "alt+ctrl+space": "markExpression",
+      "alt+ctrl+k": "deleteExpressionForward", "alt+ctrl+backspace": "deleteExpressionBackward",
+      "alt+z": "zapToCharacter", "shift+ctrl+backspace": "killWholeLine",
+      "alt+\\": "deleteBlanks", "alt+space": "cycleSpacing", "alt+q": "fillParagraph", "alt+/": "completeWord",
+      "ctrl+s": "searchForward", "ctrl+r": "searchBackward",
+      "alt+ctrl+s": "searchPatternForward", "alt+ctrl+r": "searchPatternBackward",
+      "ctrl+x ctrl+x": "swapWithMark", "ctrl+x h": "markDocument", "ctrl+x u": "undo",
+      "ctrl+x ctrl+t": "transposeLines", "ctrl+x backspace": "deleteEmacsSentenceBackward",
+      "ctrl+u": "countTimesFour",
     ])
+
+  /// A digit or a minus sign with alt, ctrl or both begins a count.
+  private static var emacsCounts: Tree {
+    var table = cocoa
+    for modifiers in ["alt+", "ctrl+", "alt+ctrl+"] {
+      bind(modifiers + "-", to: "countNegative", in: &table)
+      for digit in 0...9 { bind("\(modifiers)\(digit)", to: "count\(digit)", in: &table) }
+    }
+    return table
+  }
 
   private static let code = table(
     over: cocoa,
@@ -77,17 +105,17 @@ extension Keymap {
     ])
 
   /// Shift with the key of a move extends the selection, unless a later entry says otherwise.
-  private static func table(
-    over base: [KeyStroke: Command], _ entries: KeyValuePairs<String, String>
-  ) -> [KeyStroke: Command] {
+  private static func table(over base: Tree, _ entries: KeyValuePairs<String, String>) -> Tree {
     var table = base
-    for (written, name) in entries {
-      guard let key = try? KeyStroke(written), let command = Command(name: name) else {
-        preconditionFailure("bad standard binding \(written)")
-      }
-      if let twin = Command(name: name + "AndModifySelection") { table[key.withShift] = twin }
-      table[key] = command
-    }
+    for (written, name) in entries { bind(written, to: name, in: &table) }
     return table
+  }
+
+  private static func bind(_ written: String, to name: String, in table: inout Tree) {
+    guard let sequence = try? KeySequence(written), let command = Command(name: name) else {
+      preconditionFailure("bad standard binding \(written)")
+    }
+    if let twin = Command(name: name + "AndModifySelection") { table.bind(sequence.withShift.keys[...], to: twin) }
+    table.bind(sequence.keys[...], to: command)
   }
 }

@@ -3,7 +3,7 @@ import CaretText
 /// Find and replace. The commands `findNext`, `findPrevious` and `selectAllMatches` use the same search.
 extension Editor {
   /// What this view looks for.
-  package var search: Search? { state.search }
+  package var search: Search? { state.shownSearch }
 
   /// Makes `search` the view's own, or with nil ends searching. With `selecting`, it selects the first match from the
   /// start of the primary selection on, going round at the end, so a query may be sent again as it is typed.
@@ -17,8 +17,11 @@ extension Editor {
       match = try finder.first(from: start)
       if match == nil { match = try finder.match(startingIn: 0...start) }
     }
-    state.search = search
-    guard let match else { return (Update(), false) }
+    state.latest = ViewSearch(search: search)
+    guard let match else {
+      if pending != nil { _ = state.hold(nil, in: context) }
+      return (Update(), false)
+    }
     draft.select(only: Selection(match))
     return (finish(state.conclude(draft), .command), true)
   }
@@ -56,7 +59,7 @@ extension Editor {
 
   /// Of looking through `bytes` bytes. A pattern may run away in any text.
   package func cost(ofSearching bytes: Int) -> Int {
-    search.map { 8 * bytes + ($0.isPattern ? Search.patternCost : 0) } ?? 0
+    state.latest.search.map { 8 * bytes + ($0.isPattern ? Search.patternCost : 0) } ?? 0
   }
 
   private func matches(in ranges: [Range<Int>], allowance: Int) throws(EditingError) -> Matches {

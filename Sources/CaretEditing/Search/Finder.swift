@@ -20,20 +20,25 @@ struct Finder {
     tokenizer = Tokenizer(text, profile: profile)
     let ending = search.query.contains(where: \.isLineBreak) ? text.usualLineEnding : nil
     regex = try Regex(
-      search.expression(lineEnding: ending), isLiteral: !search.isPattern, ignoresCase: search.ignoresCase, over: text,
+      search.expression(lineEnding: ending), isLiteral: search.isLiteralExpression, ignoresCase: search.ignoresCase,
+      over: text,
       allowance: allowance)
   }
 
   /// Visits the matches that start in `starts`, from left to right and without overlap, while `body` returns true.
-  func scan(_ starts: ClosedRange<Int>, _ body: (Range<Int>) throws(EditingError) -> Bool) throws(EditingError) {
+  /// A match may not pass `limit`.
+  func scan(_ starts: ClosedRange<Int>, limit: Int? = nil, _ body: (Range<Int>) throws(EditingError) -> Bool)
+    throws(EditingError)
+  {
     var restart: Int? = starts.lowerBound
-    while let match = try regex.find(from: restart, through: starts.upperBound) {
+    while let match = try regex.find(from: restart, through: starts.upperBound, limit: limit ?? text.count) {
       restart = nil
       if mayEnd(at: match.lowerBound) && mayEnd(at: match.upperBound) {
         guard try body(match) else { return }
       } else if !search.isPattern {
         // A better one may overlap it. A pattern never starts anew, since ICU would forget the steps that it has taken.
         restart = text.graphemeBoundary(after: match.lowerBound)
+        if restart ?? 0 > starts.upperBound { return }
       }
     }
   }
@@ -49,29 +54,37 @@ struct Finder {
     }
   }
 
-  /// The first match that starts at or after `offset`, other than `excluded`.
-  func first(from offset: Int, excluding excluded: Range<Int>? = nil) throws(EditingError) -> Range<Int>? {
+  /// The first match that starts at or after `offset` and passes `test`.
+  func first(from offset: Int, where test: (Range<Int>) -> Bool = { _ in true }) throws(EditingError) -> Range<Int>? {
     var found: Range<Int>?
     try scan(offset...text.count) { match in
-      if match != excluded { found = match }
+      if test(match) { found = match }
       return found == nil
     }
     return found
   }
 
-  /// The last match that ends at or before `offset`, other than `excluded`. Of a literal's matches that overlap, it is
+  /// The last match that ends at or before `offset` and passes `test`. Of a literal's matches that overlap, it is
   /// the last.
-  func last(upTo offset: Int, excluding excluded: Range<Int>? = nil) throws(EditingError) -> Range<Int>? {
-    var (end, reach) = (offset, Self.lead)
+  func last(upTo offset: Int, where test: (Range<Int>) -> Bool = { _ in true }) throws(EditingError) -> Range<Int>? {
+    var (end, reach) = (offset, search.isPattern ? Self.lead : 16)
     var found: Range<Int>?
     repeat {
       let start = text.scalarStart(at: end - reach)
-      try scan(reaching: start..<end) { if $0.upperBound <= offset && $0 != excluded { found = $0 } }
+      if search.isPattern {
+        try scan(reaching: start..<end) { if $0.upperBound <= offset && test($0) { found = $0 } }
+      } else {
+        try scan(start...end, limit: offset) { match in
+          if test(match) { found = match }
+          return true
+        }
+      }
       (end, reach) = (start, 2 * reach)
     } while found == nil && end > 0
     while !search.isPattern, let earlier = found,
-      let later = try match(startingIn: text.graphemeBoundary(after: earlier.lowerBound)...earlier.upperBound),
-      later.upperBound <= offset, later != excluded
+      let later = try match(
+        startingIn: text.graphemeBoundary(after: earlier.lowerBound)...earlier.upperBound, limit: offset),
+      test(later)
     {
       found = later
     }
@@ -79,9 +92,9 @@ struct Finder {
   }
 
   /// The first match that starts in `starts`.
-  func match(startingIn starts: ClosedRange<Int>) throws(EditingError) -> Range<Int>? {
+  func match(startingIn starts: ClosedRange<Int>, limit: Int? = nil) throws(EditingError) -> Range<Int>? {
     var found: Range<Int>?
-    try scan(starts) { match in
+    try scan(starts, limit: limit) { match in
       found = match
       return false
     }
@@ -91,10 +104,10 @@ struct Finder {
   /// The match beside `range`, going round at the edge of the text. It is `range` itself only if there is no other.
   func next(_ direction: Direction, from range: Range<Int>) throws(EditingError) -> Range<Int>? {
     if direction == .forward {
-      if let match = try first(from: range.upperBound, excluding: range) { return match }
+      if let match = try first(from: range.upperBound, where: { $0 != range }) { return match }
       return try match(startingIn: 0...range.upperBound)
     }
-    if let match = try last(upTo: range.lowerBound, excluding: range) { return match }
+    if let match = try last(upTo: range.lowerBound, where: { $0 != range }) { return match }
     return try last(upTo: text.count)
   }
 

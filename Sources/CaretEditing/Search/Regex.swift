@@ -47,12 +47,12 @@ final class Regex {
     return number < 0 || name.utf8.contains(0) ? nil : number
   }
 
-  /// The first match that starts from `first` to `last`. Without `first` it goes on after the last match.
-  func find(from first: Int?, through last: Int) throws(EditingError) -> Range<Int>? {
+  /// The first match that starts from `first` to `last` and does not pass `limit`. Without `first` it goes on after the last match.
+  func find(from first: Int?, through last: Int, limit: Int) throws(EditingError) -> Range<Int>? {
     let start = first.map { text.units(upTo: $0, .utf16) }
     position = start ?? position
-    let end = last == text.count ? length : text.units(upTo: last, .utf16)
-    switch caret_regex_find(handle, Int64(start ?? -1), Int64(end)) {
+    let units = { [text, length] in Int64($0 == text.count ? length : text.units(upTo: $0, .utf16)) }
+    switch caret_regex_find(handle, Int64(start ?? -1), units(last), units(limit)) {
     case .found: return range(ofGroup: 0)
     case .none: return nil
     case .stopped: throw .runawaySearch

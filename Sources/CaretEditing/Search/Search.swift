@@ -17,12 +17,17 @@ package struct Search: Equatable, Sendable {
   /// Whether a match may neither start nor end inside a word.
   package let isWholeWord: Bool
 
+  /// Whether a run of spaces in a literal query stands for any run of spaces and tabs.
+  private var hasLaxSpaces = false
+
+  static let queryTooLong = EditingError.badQuery("may have at most \(longestQuery) bytes")
+
   /// Nil for an empty query, which finds nothing.
   package init?(
     _ query: ArraySlice<UInt8>, isPattern: Bool = false, ignoresCase: Bool = false, isWholeWord: Bool = false
   ) throws(EditingError) {
     guard !query.isEmpty else { return nil }
-    guard query.count <= Self.longestQuery else { throw .badQuery("may have at most \(Self.longestQuery) bytes") }
+    guard query.count <= Self.longestQuery else { throw Self.queryTooLong }
     self.query = Array(query)
     self.isPattern = isPattern
     self.ignoresCase = ignoresCase
@@ -34,9 +39,34 @@ package struct Search: Equatable, Sendable {
     }
   }
 
+  /// As Emacs reads a query while it is typed: in any case unless it has a capital, and with lax spaces.
+  init?(incremental query: [UInt8], isPattern: Bool) throws(EditingError) {
+    // The capital of an escape such as `\S` is no letter to find.
+    let letters = zip([0] + query, query).map { isPattern && $0 == UInt8(ascii: "\\") && $1 < 0x80 ? .space : $1 }
+    try self.init(query[...], isPattern: isPattern, ignoresCase: !Self.hasCapital(letters[...]))
+    hasLaxSpaces = !isPattern && query.contains(.space)
+  }
+
+  static func hasCapital(_ text: ArraySlice<UInt8>) -> Bool {
+    String(utf8: text).unicodeScalars.contains { $0.letter == .upper }
+  }
+
+  /// The pattern that finds `text` itself.
+  static func escaping(_ text: ArraySlice<UInt8>) -> [UInt8] {
+    text.flatMap { #"\^$.|?*+()[]{}"#.utf8.contains($0) ? [UInt8(ascii: "\\"), $0] : [$0] }
+  }
+
+  /// Whether ICU takes `expression` as the text itself.
+  var isLiteralExpression: Bool { !isPattern && !hasLaxSpaces }
+
   /// What ICU is given for a text with that line end.
   func expression(lineEnding: LineEnding?) -> [UInt8] {
-    guard isPattern else { return lineEnding.map { Array($0.applied(to: query[...])) } ?? query }
+    guard isPattern else {
+      let literal = lineEnding?.applied(to: query[...]) ?? query[...]
+      guard hasLaxSpaces else { return Array(literal) }
+      let escaped = Self.escaping(literal)
+      return zip([0] + escaped, escaped).flatMap { $1 != .space ? [$1] : $0 == .space ? [] : Array(#"[ \t]+"#.utf8) }
+    }
     guard isWholeWord else { return query }
     // Makes `cat|category` try its second choice where the first ends inside a word.
     let letter = #"[[\p{L}\p{Nd}]--[\p{lb=SA}\p{lb=ID}\p{lb=CJ}]]"#

@@ -26,12 +26,15 @@ extension Method {
 
   private static func key(_ call: Call) throws -> Reply {
     let (key, count, view) = try (call.params["key"].keyStroke(), count(of: call), call.view())
-    guard let command = view.editor.command(for: key) else { return .now(view.json.adding(["command": .null])) }
+    guard let command = view.editor.command(for: key) else {
+      if view.editor.pending != nil { try call.update(view) { try $0.press(key) } }
+      return .now(view.json.adding(["command": .null]))
+    }
     if let answer = try SingleLineField(view, in: call)?.leave(by: command) {
       return .now(answer.adding(["command": .string(command.name)]))
     }
     return call.act(on: view, cost: view.editor.cost(of: command, typed: 0, count: count)) {
-      try $0.perform(command, count: count)
+      try $0.press(key, count: count)
     } adding: {
       ["command": .string(command.name)]
     }
@@ -45,7 +48,7 @@ extension Method {
     for (key, field) in bindings {
       let command = try field.given?.command()
       guard command?.takesText != true else { throw field.error("must be a command that needs no text") }
-      keymap.bind(try Field(.string(key), path: "a key in bindings").keyStroke(), to: command)
+      keymap.bind(try Field(.string(key), path: "a key in bindings").keySequence(), to: command)
       guard keymap.changeCount <= Keymap.limit else {
         throw WorkspaceError.tooMany("rebound keys in a view", limit: Keymap.limit)
       }

@@ -53,6 +53,7 @@ extension Method {
     let view = try call.view()
     let profile = try params["profile"].given?.name() ?? view.editor.profile
     let indentWidth = try params["indentWidth"].given?.integer(in: 1...1000)
+    let fillColumn = try params["fillColumn"].given?.integer(in: 1...1000) ?? view.editor.fillColumn
     var rows = view.editor.display.rows
     var padding = view.editor.display.padding
     rows.tabWidth = try params["tabWidth"].given?.integer(in: 1...1000) ?? rows.tabWidth
@@ -62,6 +63,7 @@ extension Method {
       padding.linesBelow = try given["linesBelow"].given?.integer(in: 0...1_000_000) ?? padding.linesBelow
     }
     view.editor.profile = profile
+    view.editor.fillColumn = fillColumn
     if params["indentWidth"].isPresent { view.editor.indentWidth = indentWidth }
     call.server.rowCounting.watch(view)
     try call.update(view) { $0.configure(rows: rows, padding: padding, wrapsAnew: params["wrapColumn"].isPresent) }

@@ -26,6 +26,7 @@ struct SingleLineField {
 
   /// If `command` is Enter, Tab or Shift-Tab, moves the focus in its place and gives the view with its `form`.
   func leave(by command: Command, text: ArraySlice<UInt8> = []) throws -> JSON? {
+    guard view.editor.pending?.readsText != true else { return nil }
     // An on-screen keyboard sends its return key as a text.
     let isTypedKey = command.takesText && (text == [.tab] || LineEnding.allCases.contains { $0.bytes[...] == text })
     let goesBack = command.name == "insertBacktab"

@@ -25,7 +25,7 @@ struct Drawing: Sendable {
 
   init(of view: View, scrollTop: Double? = nil) {
     let bytes = view.editor.bytesInScene(scrollTop: scrollTop)
-    cost = bytes * Self.byteCost + view.editor.cost(ofSearching: bytes)
+    cost = bytes * Self.byteCost + (view.editor.search == nil ? 0 : view.editor.cost(ofSearching: bytes))
     editor = view.editor
     tint = view.tint
     self.scrollTop = scrollTop

@@ -23,6 +23,24 @@ extension Editor {
       members.append(("floatingCursor", ["offset": offset, "caretDimmed": true]))
     }
     if display.caretSide == .left && display.rows.wraps { members.append(("affinity", "upstream")) }
+    if let pending { members.append(("pending", json(pending))) }
+    return .object(members)
+  }
+
+  private func json(_ pending: Pending) -> JSON {
+    var members: [JSON.Member] = [("prompt", .string(pending.prompt))]
+    if let count = pending.count { members.append(("count", .int(count))) }
+    if !pending.keys.isEmpty { members.append(("keys", .array(pending.keys.map { .string($0.description) }))) }
+    if pending.awaitsCharacter { members.append(("character", true)) }
+    if let search = pending.search {
+      let state: JSON = [
+        "query": .text(search.query[...]), "regex": .bool(search.isPattern),
+        "direction": .string(search.direction.rawValue),
+        "failing": .bool(search.isFailing), "wrapped": .bool(search.isWrapped),
+        "match": search.match.map { .range($0, in: text, encoding) } ?? .null,
+      ]
+      members.append(("search", state))
+    }
     return .object(members)
   }
 

@@ -12,14 +12,21 @@ extension Field {
   }
 
   func keyStroke() throws -> KeyStroke {
+    let keys = try keySequence().keys
+    guard keys.count == 1 else { throw error("must be one key: send a sequence as a call for each key") }
+    return keys[0]
+  }
+
+  func keySequence() throws -> KeySequence {
     let written = try string()
     do {
-      return try KeyStroke(written)
+      return try KeySequence(written)
     } catch {
       let whole = Field(value, path: "\(path) \(RPCError.quoted(written))")
       switch error {
       case .unknownModifier(let name): throw whole.unknown(name, kind: "modifier", among: KeyStroke.modifierNames)
       case .unknownKey(let name): throw whole.unknown(name, kind: "key", among: KeyStroke.keyNames)
+      case .tooManyKeys: throw whole.error("may have at most \(KeySequence.limit) keys")
       }
     }
   }

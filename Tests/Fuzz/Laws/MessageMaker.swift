@@ -13,7 +13,9 @@ struct MessageMaker: Sendable {
   private static let names: [String: [JSON]] = [
     "uri": uris, "view": ["main", "main", "side"], "language": ["en_US", "xx"],
     "command": Command.names.map(JSON.string) + ["caret.applyCorrection"],
-    "key": ["ctrl+k", "ctrl+y", "alt+backspace", "shift+down", "cmd+z", "alt+f", "pagedown", "x", "ctrl+", "enter"],
+    "key": ["ctrl+k", "ctrl+y", "alt+backspace", "shift+down", "cmd+z", "alt+f", "pagedown", "x", "ctrl+", "enter"]
+      + ["ctrl+x", "ctrl+t", "ctrl+u", "alt+-", "ctrl+s", "ctrl+r", "alt+z", "ctrl+g", "backspace"],
+    "query": ["a", " ", "\n", "^", "\\w+", "(.)\\1", "(", .null],
     "action": ["cut", "copy", "paste", "select", "selectAll", "replace", "lookUp", "define", "share"],
     "applied": [.null, .null, 0, 1, 2, 3, 5], "count": [1, 1, 2, 40],
   ]

@@ -54,6 +54,7 @@ extension Method {
     let view = try call.view()
     let profile = try params["profile"].given?.name() ?? view.editor.profile
     let indentWidth = try params["indentWidth"].given?.integer(in: RowLayout.tabWidths)
+    let fillColumn = try params["fillColumn"].given?.integer(in: 1...1000) ?? view.editor.fillColumn
     var rows = view.editor.display.rows
     var padding = view.editor.display.padding
     rows.tabWidth = try params["tabWidth"].given?.integer(in: RowLayout.tabWidths) ?? rows.tabWidth
@@ -64,6 +65,7 @@ extension Method {
       padding.linesAbove = try given["linesAbove"].given?.integer(in: Reveal.Padding.lines) ?? padding.linesAbove
       padding.linesBelow = try given["linesBelow"].given?.integer(in: Reveal.Padding.lines) ?? padding.linesBelow
     }
+    view.editor.fillColumn = fillColumn
     if params["indentWidth"].isPresent { view.editor.indentWidth = indentWidth }
     call.server.rowCounting.watch(view)
     try call.update(view) {

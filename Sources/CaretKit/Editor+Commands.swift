@@ -17,18 +17,39 @@ extension Editor {
     return try act { (core) throws(EditingError) in try core.perform(known, count: count) }
   }
 
-  /// The command that the profile binds to a key, written as in `shift+alt+left`; nil if there is none. An editor cannot
-  /// scroll, so ask this before `press`, and carry out a command such as `scrollPageDown` yourself.
-  public func command(for key: String) throws(CaretError) -> String? {
-    guard let stroke = try? KeyStroke(key) else { throw CaretError("\"\(key)\" is not a key") }
-    return core.command(for: stroke)?.name
-  }
+  /// The name of the command that a key, written as in `shift+alt+left`, would run now; nil if there is none. An editor
+  /// cannot scroll, so ask this before `press`, and carry out a command such as `scrollPageDown` yourself.
+  public func command(for key: String) throws(CaretError) -> String? { core.command(for: try stroke(key))?.name }
 
-  /// Runs the command of a key. Nil if the profile binds none to it.
+  /// Runs the command of a key. A sequence takes a call for each key. Nil if the key is unbound: then `insert` the text
+  /// that it types, if any.
   @discardableResult
   public mutating func press(_ key: String) throws(CaretError) -> Update? {
-    guard let name = try command(for: key) else { return nil }
-    return try perform(name)
+    let stroke = try stroke(key)
+    let isBound = core.command(for: stroke) != nil
+    let update = try act { (core) throws(EditingError) in try core.press(stroke) }
+    return isBound ? update : nil
+  }
+
+  /// Input that an editor has taken and not yet acted on. The keys and the text that follow go to it.
+  public struct Pending: Equatable, Sendable {
+    /// All of it as one line of English, for a status bar.
+    public let prompt: String
+    /// The count that was typed for the next command.
+    public let count: Int?
+    /// The keys of an unfinished sequence.
+    public let keys: [String]
+    /// What an incremental search has been given so far.
+    public let query: String?
+  }
+
+  /// A count, a prefix key, a wait for a character or an incremental search. Nil if there is none.
+  public var pending: Pending? {
+    core.pending.map {
+      Pending(
+        prompt: $0.prompt, count: $0.count, keys: $0.keys.map(\.description),
+        query: $0.search.map { String(utf8: $0.query) })
+    }
   }
 
   /// Whether the command `undo` would change the text.
@@ -43,6 +64,11 @@ extension Editor {
   /// Ends the group that began last, and accepts any marked text. Throws if none is open.
   public mutating func endUndoGroup() throws(CaretError) {
     guard core.endUndoGroup() else { throw CaretError("no undo group is open") }
+  }
+
+  private func stroke(_ key: String) throws(CaretError) -> KeyStroke {
+    guard let stroke = try? KeyStroke(key) else { throw CaretError("\"\(key)\" is not a key") }
+    return stroke
   }
 }
 

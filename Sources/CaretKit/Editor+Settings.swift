@@ -35,6 +35,8 @@ extension Editor {
     public var wrapColumn: Int?
     /// How many spaces `indent` adds, from 1 to 1,000. At first nil, for a tab.
     public var indentWidth: Int?
+    /// The width that `fillParagraph` fills to, from 1 to 1,000. At first 70.
+    public var fillColumn: Int
     /// How far the page commands move, from 1 to 1,000,000 rows. At first 24.
     public var rowsPerPage: Int
     /// When typing makes capitals. At first never.
@@ -45,18 +47,21 @@ extension Editor {
   public var settings: Settings {
     Settings(
       profile: Profile(core.profile), tabWidth: core.display.rows.tabWidth, wrapColumn: core.display.rows.wrapColumn,
-      indentWidth: core.indentWidth, rowsPerPage: core.fallbackRowsPerPage, capitals: Capitals(core.autocapitalization))
+      indentWidth: core.indentWidth, fillColumn: core.fillColumn, rowsPerPage: core.fallbackRowsPerPage,
+      capitals: Capitals(core.autocapitalization))
   }
 
   /// Takes new settings. The text, the selections and undo stay.
   public mutating func configure(_ settings: Settings) throws(CaretError) {
     try settings.tabWidth.check("tabWidth", isIn: RowLayout.tabWidths)
     try settings.wrapColumn?.check("wrapColumn", isIn: RowLayout.wrapColumns)
-    try settings.indentWidth?.check("indentWidth", isIn: RowLayout.tabWidths)
+    try settings.indentWidth?.check("indentWidth", isIn: CaretEditing.Editor.widths)
+    try settings.fillColumn.check("fillColumn", isIn: CaretEditing.Editor.widths)
     try settings.rowsPerPage.check("rowsPerPage", isIn: 1...1_000_000)
     let rows = RowLayout(tabWidth: settings.tabWidth, wrapColumn: settings.wrapColumn)
     core.configure(profile: settings.profile.core, rows: rows, padding: core.display.padding)
     core.indentWidth = settings.indentWidth
+    core.fillColumn = settings.fillColumn
     core.fallbackRowsPerPage = settings.rowsPerPage
     core.autocapitalization = settings.capitals.core
   }
@@ -64,16 +69,16 @@ extension Editor {
   /// Whether a letter typed now would be a capital, for a keyboard's shift key.
   public var shouldCapitalize: Bool { core.shouldCapitalize }
 
-  /// Every key that is bound, written as in `shift+alt+left`, with its command.
+  /// Every key or sequence that is bound, written as in `shift+alt+left` or `ctrl+x h`, with its command.
   public var keymap: [String: Command] {
     Dictionary(uniqueKeysWithValues: core.keymap.bindings(in: core.profile).map { ($0, Command(known: $1.name)) })
   }
 
-  /// Binds a key in this editor, whatever its profile. Nil unbinds it. Up to 10,000 keys may be changed.
-  public mutating func bind(_ key: String, to command: Command?) throws(CaretError) {
-    guard let stroke = try? KeyStroke(key) else { throw CaretError("\"\(key)\" is not a key") }
+  /// Binds a key or a sequence in this editor, in any profile. Nil unbinds it. Up to 10,000 keys may be changed.
+  public mutating func bind(_ keys: String, to command: Command?) throws(CaretError) {
+    guard let sequence = try? KeySequence(keys) else { throw CaretError("\"\(keys)\" is not a key or a sequence") }
     var keymap = core.keymap
-    keymap.bind(stroke, to: command.flatMap { CaretEditing.Command(name: $0.rawValue) })
+    keymap.bind(sequence, to: command.flatMap { CaretEditing.Command(name: $0.rawValue) })
     guard keymap.changeCount <= Keymap.limit else { throw CaretError("at most \(Keymap.limit) keys may be changed") }
     core.keymap = keymap
   }

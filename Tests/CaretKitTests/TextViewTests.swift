@@ -116,6 +116,16 @@ struct TextViewTests {
     #expect(Editor.Command(rawValue: "fly") == nil && Editor.Command(rawValue: "insertText") == nil)
   }
 
+  @Test func whatIsPendingCanBeShown() throws {
+    var editor = try Editor("red fox", unit: .utf16, profile: .emacs)
+    for key in ["ctrl+u", "ctrl+x"] { #expect(try editor.press(key) != nil) }
+    #expect(editor.pending?.count == 4 && editor.pending?.keys == ["ctrl+x"])
+    #expect(try editor.press("f9") == nil && editor.pending == nil)
+    try editor.press("ctrl+s")
+    try editor.insert("fo")
+    #expect(try editor.pending?.query == "fo" && editor.matches().ranges == [4..<6] && editor.text == "red fox")
+  }
+
   @Test func badArgumentsChangeNothing() throws {
     var editor = try editor("🚲e\u{301}\nb", caret: 2)
     var settings = editor.settings

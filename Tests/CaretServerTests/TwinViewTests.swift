@@ -31,6 +31,11 @@ struct TwinViewTests {
     ("‸Fox foxes fox", [.find(.init("fox", ignoresCase: true, isWholeWord: true)), .key("cmd+g")], "Fox foxes ⟦fox⟧"),
     ("‸1/2 3/4", [.find(.init(#"(\d)/(\d)"#, isPattern: true)), .replaceMatches("$2.$1")], "2.1 ⟦3/4⟧"),
     ("‸a", [.configure(indent: 2), .bind("f5", "indent"), .key("f5")], "  ‸a"),
+    ("‸abcdef", [.configure(profile: "emacs"), .key("alt+3"), .key("ctrl+f")], "abc‸def"),
+    ("a‸b", [.configure(profile: "emacs"), .key("ctrl+x"), .type("h")], "⟧ab⟦"),
+    ("a‸b", [.configure(profile: "emacs"), .key("ctrl+x"), .key("f9"), .type("h")], "ah‸b"),
+    ("‸ox fox", [.configure(profile: "emacs"), .key("ctrl+s"), .type("ox"), .key("ctrl+s"), .key("enter")], "ox fox‸"),
+    ("‸fox", [.bind("f5 u", "uppercaseWord"), .key("f5"), .key("u")], "⟦FOX⟧"),
     ("fox‸", [.type("es"), .turn, .type("red "), .turn, .key("cmd+z")], "red fox‸"),
     ("f(a,‸b)", [.mark("call", 0..<6), .rewrite("x = f(a, b)")], "x = f(a, ‸b)"),
     ("f(a,b)‸", [.turn, .rewrite("f(a, b)"), .turn, .type(";"), .command("revertReplacement")], "f(a,b);‸"),
@@ -45,6 +50,7 @@ struct TwinViewTests {
   @Test(arguments: 0..<40) func bothAgreeAfterAnySteps(seed: Int) throws {
     var random = SeededRandom(seed: seed)
     var twins = try TwinViews("‸" + random.text(pieces: 30))
+    try twins.take(.configure(profile: seed % 2 == 0 ? "emacs" : "cocoa"))
     for _ in 0..<60 {
       let step = Self.step(for: twins.editor, &random)
       guard try twins.take(step) else { return }
@@ -58,7 +64,8 @@ struct TwinViewTests {
     let piece = random.text(pieces: 1 + random.below(3))
     let line = text.lineRange(at: offset)
     let hasSelection = editor.selections.contains { $0.anchor != $0.active }
-    let key = random.pick(editor.keymap.keys.sorted())
+    let keys = random.pick(editor.keymap.keys.sorted())
+    let key = String(random.pick(keys.split(separator: " ")))
     let command = random.pick(Editor.Command.allCases).rawValue
     return random.pick([
       .key(key), .key(key), .key(key), .command(command), .command(command, count: 2), .command("undo"), .type(piece),
@@ -73,7 +80,7 @@ struct TwinViewTests {
       .replaceMatches(random.pick([piece, "$0$0", "$"]), all: random.below(2) == 0),
       .configure(profile: random.pick(["cocoa", "emacs", "code"]), wrap: random.pick([nil, 0, 3, 9])),
       .ownRows(random.pick([[], [.init(range)], [.init(line.lowerBound..<offset), .init(offset..<line.upperBound)]])),
-      .bind(key, random.pick([command, nil])), .rewrite(text.applying(random.edits(in: text)).string), .turn,
+      .bind(keys, random.pick([command, nil])), .rewrite(text.applying(random.edits(in: text)).string), .turn,
     ])
   }
 

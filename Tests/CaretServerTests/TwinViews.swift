@@ -79,6 +79,7 @@ struct TwinViews {
       "\(Array(editor.text.utf8))", "\(editor.selections) \(editor.primary)", "\(editor.markedRanges)",
       "\(editor.marks.sorted { $0.key < $1.key }.map { ($0, $1) })", "\(editor.affinity)",
       "\(editor.floatingOffset.map { [$0.columns + 0, $0.rows + 0] } ?? [])", "\(try editor.matches().ranges)",
+      editor.pending?.prompt ?? "",
     ]
   }
 
@@ -93,6 +94,7 @@ struct TwinViews {
       "\(try view["marks"].members().map { ($0, try range($1)) })",
       try view["affinity"].given?.string() ?? "downstream", "\(floating.map { [$0.x + 0, $0.y + 0] } ?? [])",
       "\(try Field(ask("matches", view: index))["matches"].elements().map(range))",
+      try view["pending"].given?["prompt"].string() ?? "",
     ]
   }
 

@@ -55,3 +55,21 @@ def test_a_bad_pattern_is_explained_and_replaces_nothing(play):
     assert play.text("left") == original
     find(play, "tea()")
     assert count(play) == "1 of 2"
+
+
+def test_emacs_keys_show_what_is_pending(play):
+    def pending_after(*keys):
+        for key in keys:
+            play.page.keyboard.press(key)
+            play.settle()
+        return play.page.get_by_label("Pending keys").text_content()
+
+    play.page.get_by_role("combobox").select_option("emacs")
+    play.tap(play.find("left", "harbor"))
+    assert pending_after("Control+s", "t", "e", "a").endswith("tea")
+    assert len(play.picture("left")["matches"]) == 1
+    assert pending_after("Enter", "Control+u", "Control+x") == "Count 4 ctrl+x"
+    assert pending_after("Control+q", "h", "Control+Space", "Alt+b") == ""
+    assert "flask of ⟦teah⟧" in play.marked_up("left")
+    pending_after("Control+x", "u")
+    assert "flask of tea\n" in play.text("left")

@@ -17,6 +17,8 @@ package struct Editor: Sendable {
   }
 
   package static let markLimit = 10_000
+  /// The bounds of `indentWidth` and `fillColumn`.
+  package static let widths = 1...1000
 
   package internal(set) var text: Rope
   package internal(set) var display = Display()

@@ -53,8 +53,8 @@ extension Method {
     let params = call.params
     let view = try call.view()
     let profile = try params["profile"].given?.name() ?? view.editor.profile
-    let indentWidth = try params["indentWidth"].given?.integer(in: RowLayout.tabWidths)
-    let fillColumn = try params["fillColumn"].given?.integer(in: 1...1000) ?? view.editor.fillColumn
+    let indentWidth = try params["indentWidth"].given?.integer(in: Editor.widths)
+    let fillColumn = try params["fillColumn"].given?.integer(in: Editor.widths) ?? view.editor.fillColumn
     var rows = view.editor.display.rows
     var padding = view.editor.display.padding
     rows.tabWidth = try params["tabWidth"].given?.integer(in: RowLayout.tabWidths) ?? rows.tabWidth

@@ -104,7 +104,9 @@ export class Keys {
     const leaving = this.#view.isSingleLine ? {} : { tab: null, "shift+tab": null };
     this.#view.send("caret/configure", { profile });
     const keymap = await this.#view.send("caret/setKeymap", { reset: true, bindings: { ...own, ...leaving } });
-    this.#bound = new Set(Object.keys(keymap.bindings));
+    // A letter that ends a sequence, as in `ctrl+x h`, reaches the daemon as text.
+    const keys = Object.keys(keymap.bindings).flatMap((sequence) => sequence.split(" "));
+    this.#bound = new Set(keys.filter((key) => key.length > 1));
   }
 
   /** Has the input method commit what it composes. Call it before any other input, which ends a composition. */
@@ -135,8 +137,15 @@ export class Keys {
     if (event.isComposing) return;
     const held = { shift: event.shiftKey, alt: event.altKey, ctrl: event.ctrlKey, cmd: event.metaKey };
     const modifiers = Object.entries(held).flatMap(([name, isDown]) => (isDown ? [name] : []));
-    const key = [...modifiers, event.key.toLowerCase().replace(/^arrow/, "")].join("+");
-    if (!this.#bound.has(key)) return;
+    const key = [
+      ...modifiers,
+      event.key
+        .toLowerCase()
+        .replace(/^arrow/, "")
+        .replace(" ", "space"),
+    ].join("+");
+    const endsSequence = this.#view.state?.pending?.keys && event.ctrlKey && event.key.length === 1;
+    if (!this.#bound.has(key) && !endsSequence) return;
     event.preventDefault();
     this.#view.input("caret/key", { key });
   }

@@ -54,7 +54,12 @@ for (const { uri, text, ids } of DOCUMENTS) {
 let current = views.left;
 const findBar = new FindBar(/** @type {HTMLFormElement} */ (element("find")), current);
 for (const view of shared) {
-  view.onDraw = () => findBar.refresh(view);
+  view.onDraw = () => {
+    const prompt = current.state?.pending?.prompt ?? "";
+    // A screen reader speaks each change.
+    if (element("pending").textContent !== prompt) element("pending").textContent = prompt;
+    findBar.refresh(view);
+  };
   view.keys.field.addEventListener("focus", () => {
     current = view;
     findBar.turnTo(view);

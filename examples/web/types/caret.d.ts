@@ -34,6 +34,7 @@ declare namespace Caret {
     primary: number;
     affinity?: "upstream";
     markedRanges?: Range[];
+    pending?: { prompt: string; keys?: string[] };
     form?: Form;
     loupe?: object;
     text?: string;

@@ -48,6 +48,12 @@ struct EditingTests {
       ("configure", ["profile": "emcas", "wrapColumn": 1], [#""emcas""#, #"of "emacs""#]),
       ("pointer", ["phase": "down"], ["position"]),
       ("setKeymap", ["bindings": ["ctrl+b": "undo", "f1": "insertText"]], ["bindings.f1"]),
+      ("setKeymap", ["bindings": ["ctrl+b x": "undo", "ctrl+x hh": "undo"]], [#""ctrl+x hh""#]),
+      ("key", ["key": "ctrl+x h"], ["one key"]),
+      ("configure", ["fillColumn": 0], ["fillColumn"]),
+      ("find", [:], ["query"]),
+      ("find", ["query": "a(", "regex": true], ["query", "mismatched paren"]),
+      ("replaceMatches", ["all": true], ["text is missing"]),
       ("floatingCursor", ["phase": "begin", "point": ["x": 1e300, "y": 0]], ["point.x"]),
     ] as [(String, JSON, [String])])
   func badInputIsNamedAndChangesNothing(method: String, params: JSON, phrases: [String]) throws {
@@ -56,6 +62,15 @@ struct EditingTests {
     #expect(error.code == -32602 && phrases.allSatisfy(error.message.contains), "\(error.message)")
     try call("key", ["key": "ctrl+b"])
     #expect(try client.picture(uri) == "a‸bc")
+  }
+
+  @Test func aPatternThatRunsAwayIsRefusedAndTheSearchStays() throws {
+    try client.open("‸" + String(repeating: "a", count: 60))
+    try call("find", ["query": "aa", "select": false])
+    #expect(
+      client.failure("caret/find", ["uri": uri, "query": "(a+)+b", "regex": true])?.data?["reason"] == "tooLarge")
+    #expect(try call("matches")["count"] == 30)
+    #expect(try call("matches", ["range": span(0, 3, 5)])["matches"] == [span(0, 2, 4), span(0, 4, 6)])
   }
 
   @Test func textPastTheLimitIsRefused() throws {

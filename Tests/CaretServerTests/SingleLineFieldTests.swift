@@ -28,6 +28,14 @@ struct SingleLineFieldTests {
     #expect(try picture(after: "performAction", ["action": "replace", "text": "p\nq"]) == "a p q‸ y")
   }
 
+  @Test func theReturnKeyEndsASearchAndStays() throws {
+    try client.request("caret/configure", ["uri": "untitled:a", "profile": "emacs"])
+    for key: JSON in ["ctrl+r", "b"] { try client.request("caret/key", ["uri": "untitled:a", "key": key]) }
+    let answer = try client.request("caret/key", ["uri": "untitled:a", "key": "enter"])
+    #expect(answer["form"] == nil && answer["pending"] == nil)
+    #expect(try client.picture("untitled:a") == "a‸b")
+  }
+
   @Test(arguments: ["\n", "\r\n", "\t"])
   func aCommittedReturnKeyKeepsTheMarkedTextAndLeaves(key: String) throws {
     #expect(try picture(after: "setMarkedText", ["text": "c"]) == "abc‸")

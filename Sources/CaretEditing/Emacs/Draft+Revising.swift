@@ -19,7 +19,7 @@ struct Revision {
 }
 
 extension Draft {
-  /// Makes one revision for each selection. One that overlaps an earlier one is left out, and its caret follows the text.
+  /// Makes one revision for each selection. One that overlaps an earlier one is left out, and its caret follows.
   mutating func revise(_ plan: (Draft, _ index: Int) throws(EditingError) -> Revision) throws(EditingError) {
     var edits = EditList()
     var carets: [Int?] = []

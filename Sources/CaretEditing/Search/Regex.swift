@@ -47,7 +47,8 @@ final class Regex {
     return number < 0 || name.utf8.contains(0) ? nil : number
   }
 
-  /// The first match that starts from `first` to `last` and does not pass `limit`. Without `first` it goes on after the last match.
+  /// The first match that starts from `first` to `last` and does not pass `limit`. Without `first` it goes on after
+  /// the last match.
   func find(from first: Int?, through last: Int, limit: Int) throws(EditingError) -> Range<Int>? {
     let start = first.map { text.units(upTo: $0, .utf16) }
     position = start ?? position

@@ -86,6 +86,32 @@ import Testing
     }
   }
 
+  @Test(arguments: [
+    ("limit = 20", "limit = 99\n", "limit = 20\n", 1), ("limit = 20", "", "limit = 20\n", 1),
+    ("#limit = 10", "y = 2\nlimit = 10\n", "y = 2\n#limit = 10\n", 0),
+  ])
+  func anEditThatCrossesARewriteIsMergedWithIt(typed: String, written: String, merged: String, conflicts: Int) throws {
+    let file = { (middle: String) in "import os\n\n\(middle)print(x)\n" }
+    var editor = try open(file("limit = 10\n"))
+    try site.write(file(written).utf8, to: "f")
+    try site.untilNobodyWrites("f")
+    try TestClient(site.daemon).request("caret/refresh", ["uri": editor.uri, "saving": true])
+    editor.replace(2..<3, with: [typed])
+    try exchange(with: &editor)
+    #expect(try editor.text == file(merged) && client.text(editor.uri) == file(merged))
+    let hunks = try Field(client.request("caret/hunks", ["uri": editor.uri]))["hunks"].elements()
+    #expect(hunks.count { $0["kind"].value == "conflict" } == conflicts)
+  }
+
+  @Test func aFormatterThatTidiesWhatWasJustSavedHasItsWay() throws {
+    var editor = try open("one\ntwo\n")
+    editor.replace(0..<1, with: ["one   x"])
+    #expect(try save(&editor) == nil)
+    try disk("one x\ntwo\n")
+    try exchange(with: &editor)
+    #expect(editor.text == "one x\ntwo\n" && !editor.isModified)
+  }
+
   @Test func aLineOpenedAtTheEndOfAFileWithNoFinalLineEndStays() throws {
     var editor = try open("a\nb")
     editor.replace(2..<2, with: [""])
@@ -135,6 +161,7 @@ import Testing
   @Test func aSaveConvertsAndKeepsItsDeadline() throws {
     var editor = try open("да\nb\n")
     editor.replace(1..<2, with: ["c\rd"])
+    site.daemon.wait(milliseconds: 10)
     #expect(try save(&editor, ["deadline": 1, "eol": "crlf"]) == "late" && site.text("f") == "да\nb\n")
     #expect(try save(&editor, ["encoding": "latin1", "eol": "crlf"]) == "io" && site.text("f") == "да\nb\n")
     #expect(try save(&editor, ["encoding": "koi8-r", "eol": "crlf"]) == nil)
@@ -163,21 +190,23 @@ import Testing
   }
 
   @Test func hunksAreFoundFromTheCursor() throws {
-    var editor = try open("a = 1\n\nb = 2\n\nc = 3\n\nlast\n")
-    try disk("a = 10\n\nb = 2\n\nc = 30\n\n")
+    var editor = try open("a = 1\n\nb = 2\n\nc = 3\nd = 4\ne = 5\nlast\n")
+    try disk("a = 10\n\nb = 2\n\nc = 30\nd = 4\ne = 5\n")
     try exchange(with: &editor)
     func find(_ direction: JSON, from line: Int) throws -> JSON? {
       try client.request("caret/findHunk", ["uri": editor.uri, "position": at(line, 0), "direction": direction])[
         "firstLine"]
     }
-    #expect(try [0, 4, 5].map { try find("next", from: $0) } == [4, 5, 0])
+    #expect(try [0, 4, 6].map { try find("next", from: $0) } == [4, 6, 0])
     #expect(
-      try [0, 4].map { try find("previous", from: $0) } == [5, 0]
+      try [0, 4].map { try find("previous", from: $0) } == [6, 0]
         && [4, 2].map { try find("here", from: $0) } == [4, 4])
     let keep: JSON = ["uri": editor.uri, "use": "current"]
     #expect(client.failure("caret/resolveHunk", keep.adding(["position": at(2, 0)]))?.message == "no hunk on this line")
     try client.request("caret/resolveHunk", keep.adding(["position": at(0, 3)]))
-    #expect(try client.request("caret/otherText", ["uri": editor.uri])["text"] == "a = 10\n\nb = 2\n\nc = 3\n\nlast\n")
+    #expect(
+      try client.request("caret/otherText", ["uri": editor.uri])["text"]
+        == "a = 10\n\nb = 2\n\nc = 3\nd = 4\ne = 5\nlast\n")
     #expect(
       try client.request("caret/resolveAllHunks", ["use": "current", "kinds": ["change"], "everywhere": true]) == [
         "resolved": 2

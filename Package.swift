@@ -10,7 +10,7 @@ let package = Package(
     .library(name: "CaretKit", targets: ["CaretKit"]),
   ],
   targets: [
-    .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc")]),
+    .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc"), .linkedLibrary("icui18n")]),
     .target(name: "CLinux"),
     .target(name: "CCancellation"),
     .systemLibrary(name: "CJansson", pkgConfig: "jansson", providers: [.apt(["libjansson-dev"])]),
@@ -56,7 +56,7 @@ let package = Package(
     .testTarget(name: "CaretRPCTests", dependencies: ["CaretRPC", "TestSupport"]),
     .testTarget(name: "CaretCLITests", dependencies: ["CaretCLI", "TestSupport"]),
     .testTarget(name: "CaretRebaseTests", dependencies: ["CaretRebase", "TestSupport"]),
-    .testTarget(name: "CaretServerTests", dependencies: ["CaretClient", "CaretServer", "TestSupport"]),
+    .testTarget(name: "CaretServerTests", dependencies: ["CaretClient", "CaretKit", "CaretServer", "TestSupport"]),
     .testTarget(name: "CaretLayoutTests", dependencies: ["CaretLayout", "TestSupport"]),
     .testTarget(name: "CaretEditingTests", dependencies: ["CaretEditing", "TestSupport"]),
     .testTarget(name: "CaretKitTests", dependencies: ["CaretKit"]),

@@ -17,6 +17,8 @@ package struct Editor: Sendable {
   }
 
   package static let markLimit = 10_000
+  /// The bounds of `indentWidth` and `fillColumn`.
+  package static let widths = 1...1000
 
   package internal(set) var text: Rope
   package internal(set) var display = Display()
@@ -26,6 +28,8 @@ package struct Editor: Sendable {
   package var encoding = PositionEncoding.utf16
   /// What a line break is in a text that never had one.
   package var defaultLineEnding = LineEnding.lf
+  /// How far a page key moves while the height of the view is unknown. At least one.
+  package var fallbackRowsPerPage = EditingContext.defaultRowsPerPage
 
   var state = EditingState()
   var anchored = Anchored(SelectionSet())
@@ -39,6 +43,13 @@ package struct Editor: Sendable {
     self.formerLineEnding = formerLineEnding
   }
 
+  /// A fresh editor of the same text, in the same profile.
+  package func newView() -> Editor {
+    var view = Editor(text: text, formerLineEnding: formerLineEnding)
+    view.profile = profile
+    return view
+  }
+
   package var selections: SelectionSet { anchored.set }
 
   /// Sorted by name.
@@ -48,12 +59,10 @@ package struct Editor: Sendable {
 
   package var markCount: Int { anchoredMarks.count }
 
+  /// Profiles wrap differently, so with a viewport set it by `configure`, whose update says where to scroll.
   package var profile: Profile {
     get { state.profile }
-    set {
-      state.profile = newValue
-      display.rows.linesShareDirection = newValue == .emacs
-    }
+    set { configure(profile: newValue, rows: display.rows, padding: display.padding) }
   }
 
   package var keymap: Keymap {
@@ -91,7 +100,7 @@ package struct Editor: Sendable {
     return context
   }
 
-  private var rowsPerPage: Int { display.rowsPerPage ?? EditingContext.defaultRowsPerPage }
+  private var rowsPerPage: Int { display.rowsPerPage ?? fallbackRowsPerPage }
 
   /// Ends every command and gesture: takes on its text and selections, then scrolls and reveals for that `cause`.
   mutating func finish(_ outcome: Outcome, _ cause: Reveal.Cause) -> Update {

@@ -12,14 +12,21 @@ extension Field {
   }
 
   func keyStroke() throws -> KeyStroke {
+    let keys = try keySequence().keys
+    guard keys.count == 1 else { throw error("must be one key: send a sequence as a call for each key") }
+    return keys[0]
+  }
+
+  func keySequence() throws -> KeySequence {
     let written = try string()
     do {
-      return try KeyStroke(written)
+      return try KeySequence(written)
     } catch {
       let whole = Field(value, path: "\(path) \(RPCError.quoted(written))")
       switch error {
       case .unknownModifier(let name): throw whole.unknown(name, kind: "modifier", among: KeyStroke.modifierNames)
       case .unknownKey(let name): throw whole.unknown(name, kind: "key", among: KeyStroke.keyNames)
+      case .tooManyKeys: throw whole.error("may have at most \(KeySequence.limit) keys")
       }
     }
   }
@@ -47,6 +54,10 @@ extension EditingError: RPCFailure {
     case .tooManyMarks: WorkspaceError.tooMany("marks in a view", limit: Editor.markLimit).rpcError
     case .tooMuchWork:
       .requestFailed("the command is too much work: use a lower count, or select less", reason: "tooLarge")
+    case .runawaySearch:
+      .requestFailed("the search took too many steps and was stopped: use a simpler pattern", reason: "tooLarge")
+    case .badQuery(let fault): .invalidParams("query \(fault)")
+    case .badReplacement(let fault): .invalidParams("text \(fault)")
     }
   }
 }

@@ -85,7 +85,8 @@ enum RecoverCommand {
     guard !invocation.has(.save) && !invocation.has(.discard) else { throw Failure("--save and --discard need a FILE") }
     let store = try JournalFile(nil, invocation).store
     let texts = try (store?.pathsWithUnsavedText() ?? []).flatMap { path in
-      var file = try JournalFile(path, invocation).live()
+      var file = LiveFile(
+        path, socket: invocation[.socket], source: "recover", charset: try store?.namedCharset(of: path))
       return try store?.unsavedTexts(of: path, missingFrom: (try? file.read()).map { Rope($0.text) }) ?? []
     }
     if invocation.has(.json) {

@@ -35,6 +35,9 @@ package struct SystemError: Error, CustomStringConvertible, Sendable {
   /// The user may not do that here, or nobody may.
   package var isRefusal: Bool { code == EACCES || code == EPERM || code == EROFS }
 
+  /// Another program holds a lease on the file, and has now been asked to give it up.
+  package var isLeased: Bool { code == EWOULDBLOCK }
+
   /// The disk is full, or the user may have no more watches.
   package var isOutOfRoom: Bool { code == ENOSPC }
 

@@ -33,7 +33,9 @@ import Testing
   }
 
   private func resolveFirst(_ peer: Peer, use: JSON) throws {
-    let id = try #require(Field(peer.request("caret/hunks", file))["hunks"].elements().first?["id"].value)
+    let id = try #require(
+      Field(peer.request("caret/hunks", file))["hunks"].elements().first { $0["kind"].value == "conflict" }?["id"].value
+    )
     try peer.request("caret/resolveHunk", file.adding(["id": id, "use": use]))
   }
 

@@ -29,7 +29,8 @@ import Testing
     "git config filter.x.clean 'touch ../ran; tr A B'; echo 'f filter=x' > .gitattributes; echo A > f",
   ])
   func aFileThatDiffersFromItsBlobComesBackAsItWas(setUp: String) throws {
-    let yard = try Yard("\(setUp); commit; sleep 0.02; git status; git config core.fsmonitor 'touch ../ran; false'; rm -f ../ran")
+    let yard = try Yard(
+      "\(setUp); commit; sleep 0.02; git status; git config core.fsmonitor 'touch ../ran; false'; rm -f ../ran")
     let before = try yard.picture()
     #expect(try yard.undo(yard.turn("echo B > f; echo new > g")).obstacles == [] && yard.picture() == before)
     #expect(try yard.shell("ls ..") == "root\nstate\n")
@@ -39,14 +40,60 @@ import Testing
     let yard = try Yard("mkdir in; (cd in; git init -q; echo inner > f; echo o > .gitignore; commit)")
     #expect(try !yard.stores("inner"))
     let turn = try yard.turn("echo changed > in/f; echo x > in/o")
-    #expect(try yard.turns() == ["agent: modified in/f"] && yard.undo(turn).obstacles == [] && yard.shell("cat in/f") == "inner\n")
+    #expect(
+      try yard.turns() == ["agent: modified in/f"] && yard.undo(turn).obstacles == []
+        && yard.shell("cat in/f") == "inner\n")
   }
 
-  @Test func aFileThatGitStopsIgnoringWasNotCreated() throws {
-    let yard = try Yard("echo '*.log' > .gitignore; echo old > x.log; echo notes > n")
-    let turn = try yard.turn("echo n > .gitignore", "echo more >> x.log; echo hidden >> n")
-    #expect(try yard.turns() == ["agent: modified .gitignore, modified x.log"] && !yard.stores("hidden"))
-    #expect(try yard.undo(turn).obstacles == [] && yard.shell("cat x.log") == "old\n")
+  @Test func newRulesForIgnoringHideNothingFromTheirOwnTurn() throws {
+    let yard = try Yard("echo '*.log' > .gitignore; echo old > x.log; echo old > y.log; echo notes > n; sleep 0.02")
+    let turn = try yard.turn("echo n > .gitignore; echo more >> y.log", "echo more >> x.log; echo other > n")
+    try yard.recorder.look()
+    try yard.shell("echo hidden >> n")
+    #expect(
+      try yard.turns() == ["agent: modified .gitignore, modified n, modified x.log, modified y.log (ignored)"]
+        && !yard.stores("hidden"))
+    try yard.shell("echo other > n")
+    #expect(
+      try yard.undo(turn).obstacles == [.unrecorded(.ignored)]
+        && yard.shell("cat n x.log y.log") == "notes\nold\nold\nmore\n")
+  }
+
+  @Test(arguments: ["mv .env env.off", "mv id_rsa key", "mv x.log x.txt", "mv out lib", "mv pkg lib; ln -s lib pkg"])
+  func aRenameIsUndoneByARenameAndTellsNoSecret(script: String) throws {
+    let yard = try Yard(
+      "printf '.env\\n*.log\\nout\\n' > .gitignore; echo hidden | tee .env > id_rsa; seq 3 > x.log; mkdir -p out/a pkg/a; seq 4 | tee out/a/b > pkg/a/b"
+    )
+    let earlier = try yard.picture()
+    let turn = try yard.turn(script)
+    let (later, undone) = try (yard.picture(), yard.undo(turn))
+    #expect(try undone.obstacles == [] && yard.picture() == earlier)
+    #expect(try yard.undo(#require(undone.turn)).obstacles == [] && yard.picture() == later && !yard.stores("hidden"))
+  }
+
+  @Test(arguments: ["mv f .env", "chmod 600 f"]) func aFileThatTurnsSecretLosesItsHistory(script: String) throws {
+    let yard = try Yard("")
+    try yard.turn("echo hidden > f", script)
+    #expect(try !yard.stores("hidden"))
+  }
+
+  @Test func linesThatWereAppendedBeforeACommandAreNotItsOwn() throws {
+    let yard = try Yard("seq 9 > f; commit")
+    for line in 0..<7 {
+      try yard.shell("echo mine\(line) >> f")
+      try yard.recorder.look()
+    }
+    try yard.shell("echo mine >> f")
+    #expect(try yard.undo(yard.turn("echo agent >> f", "sed -i s/^2/two/ f")).obstacles == [])
+    #expect(try yard.shell("grep -c mine f; grep -cE 'agent|two' f") == "8\n0\n")
+  }
+
+  @Test func aCommandThatOutlivesItsDaemonIsAnUncertainWriter() throws {
+    let yard = try Yard("echo 1 > f")
+    _ = try yard.begin()
+    yard.restart()
+    try yard.shell("echo 2 > f")
+    #expect(try yard.turns() == ["disk: modified f?", "agent: modified f?"])
   }
 
   @Test func anIgnoredFileIsRecordedIfAToolNamesIt() throws {
@@ -123,7 +170,8 @@ import Testing
   @Test func theJournalStaysWithinItsBoundAndForgets() throws {
     let yard = try Yard("echo 'first words' > f", mostBytes: 1 << 20)
     try yard.turn("echo 'second words' > f")
-    try yard.journal.read { _ = try $0.forget(yard.path("f")) }
+    try yard.turn("mv f g")
+    try yard.journal.read { _ = try $0.forget(yard.path("g")) }
     #expect(try yard.turns() == [] && !yard.stores("words"))
     for _ in 0..<30 { try yard.turn("head -c 100000 /dev/urandom > r") }
     yard.journal.close()

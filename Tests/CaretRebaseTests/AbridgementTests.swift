@@ -43,9 +43,23 @@ import Testing
   func whatLiesFarAwayStillCounts(text: String, typed: String, place: String, conflicts: Int) {
     let (incoming, edits) = (change(to: text), EditList([typing(typed, after: place)]))
     let live = incoming.before.applying(edits)
-    let (merge, whole) = (Merge(incoming, into: live, editedBy: edits, context: 44), Merge(incoming, into: live, editedBy: edits))
+    let (merge, whole) = (
+      Merge(incoming, into: live, editedBy: edits, context: 44), Merge(incoming, into: live, editedBy: edits)
+    )
     #expect(merge.change.after == whole.change.after && merge.conflicts == whole.conflicts)
     #expect(merge.conflicts.count == conflicts)
+  }
+
+  @Test(arguments: 0..<8) func aDiffOfRopesIsThatOfTheirBytes(seed: Int) {
+    var random = SeededRandom(seed: seed)
+    let lines = (0..<12_000).map { "é\($0) = x + \($0)" + (seed % 2 == 0 ? "\r\n" : "\n") }
+    var changed = lines
+    let place = [0, lines.count - 3, random.below(lines.count - 3)][seed % 3]
+    changed.insert(changed.remove(at: place) + "new\n", at: place + 2)
+    let (before, after) = (Rope(lines.joined()), Rope(changed.joined()))
+    let (change, whole) = (TextChange(from: before, to: after), TextChange(from: before, to: after.bytes[...]))
+    #expect(before.applying(change.edits) == after && whole.after == after && change.map.segments == whole.map.segments)
+    #expect(change.edits.allSatisfy { $0.range.count + $0.text.count < 100 })
   }
 
   @Test(arguments: 0..<40) func anyEditsMergeAsInTheWholeText(seed: Int) {

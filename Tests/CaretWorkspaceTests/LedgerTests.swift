@@ -114,7 +114,7 @@ import Testing
     _ = try desk.document.discard(by: bob.author)
     #expect(desk.document.text.string == Self.stale.replacing("one = 1", with: "one = 1 + saved"))
     let kept = KeptHunks(joining: desk.document.hunksToKeep(isClosing: true)?() ?? [])
-    #expect(kept.carried(onto: Rope(Self.stale)).hunks.map(\.kind) == [.undone])
+    #expect(kept.carried(onto: Rope(Self.stale)).hunks.map(\.kind) == [.undone, .change])
     _ = try desk.document.discard(by: ann.author)
     #expect(desk.document.text.string.contains("saved"))
   }

@@ -36,4 +36,7 @@ void caret_heap_keep_freed_memory(void);
 void caret_heap_return_freed_memory(void);
 void caret_heap_trim(void);
 
+// memmem: null if `part` is not in `text`.
+const void *caret_find(const void *text, size_t length, const void *part, size_t count);
+
 #endif

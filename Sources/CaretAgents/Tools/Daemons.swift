@@ -53,6 +53,8 @@ struct Look {
   var isSecret = false
   /// For an open file that is not on disk: what it held last.
   var lastSaved = Rope()
+  /// The document's, if the text has the same lines as that.
+  var revision: Int?
 }
 
 /// One tool call's connection.
@@ -74,13 +76,15 @@ struct Visit {
   func look(at path: FilePath, isSecret: Bool) throws -> Look {
     let plain = { (text: ArraySlice<UInt8>) in Rope(text.plain) }
     // The agent's own shell may have written the file a moment ago.
-    let status = try isSecret ? nil : ask("caret/refresh", about: path)
+    let isOnDisk = Disk.Stamp(path) != nil
+    let status = try isSecret ? nil : ask("caret/refresh", about: path, ["brief": .bool(isOnDisk)])
     let isSecret = isSecret || status?["secret"].value == true
     if let status, !isSecret, let live = try ask("caret/text", about: path) {
-      let isOnDisk = Disk.Stamp(path) != nil
+      let text = try live["text"].text().plain
       return try Look(
-        text: plain(live["text"].text()), isOnDisk: isOnDisk, isOpen: true, isUnsaved: status["unsaved"].bool(),
-        lastSaved: plain(isOnDisk ? [] : status["baseText"].given?.text() ?? []))
+        text: Rope(text), isOnDisk: isOnDisk, isOpen: true, isUnsaved: status["unsaved"].bool(),
+        lastSaved: plain(status["baseText"].given?.text() ?? []),
+        revision: text.has(0) ? nil : live["revision"].integer())
     }
     do {
       return Look(text: plain(try TextFile(reading: path).text), isOnDisk: true, isSecret: isSecret)
@@ -92,7 +96,7 @@ struct Visit {
 
   /// Gives the result of `caret/write`. A file that nobody has open is opened for as long as that takes. For a secret one
   /// that is done in a private daemon, which knows no editor and keeps no journal.
-  func write(_ text: ArraySlice<UInt8>, from base: Rope, to path: FilePath, creating: Bool, isSecret: Bool) throws
+  func write(_ text: Rope, from base: Rope, to path: FilePath, creating: Bool, after look: Look) throws
     -> Field
   {
     guard !daemons.isCancelled() else { throw RPCError.cancelled }
@@ -103,8 +107,15 @@ struct Visit {
     _ = try shared?.exchange("caret/willRun", claim.adding(details))
     defer { _ = try? shared?.exchange("caret/didRun", claim) }
     if creating { try FileSystem.makeFolders(path.folder, permissions: 0o777) }
+    if let edit = Self.edit(from: base, to: text, after: look),
+      let result = try ask("caret/write", about: path, edit.adding(["create": .bool(creating)]))
+    {
+      return result
+    }
+    let isSecret = look.isSecret
     let params: JSON = [
-      "text": .text(text.showingCRs), "baseText": .text(base.bytes[...].showingCRs), "create": .bool(creating),
+      "text": .text(text.bytes[...].showingCRs), "baseText": .text(base.bytes[...].showingCRs),
+      "create": .bool(creating),
     ]
     if !isSecret, let result = try ask("caret/write", about: path, params) { return result }
 
@@ -123,6 +134,19 @@ struct Visit {
     let result = try daemon.request("caret/write", document.adding(params))
     guard result["outcome"].value != "noFile" else { throw Failure("\(path) was deleted just now.") }
     return result
+  }
+
+  /// A change of the text that was just seen travels as the lines that differ.
+  private static func edit(from base: Rope, to text: Rope, after look: Look) -> JSON? {
+    guard let revision = look.revision, base == look.text, !base.isEmpty else { return nil }
+    let (old, new) = text.difference(from: base)
+    let (start, last) = (base.lineRange(at: old.lowerBound).lowerBound, base.line(at: old.upperBound))
+    let end = last + 1 < base.lineCount ? base.lineStart(last + 1) : base.count
+    let lines = text.bytes(in: start..<new.upperBound + end - old.upperBound)[...]
+    guard !lines.has(.cr) && !lines.has(0) else { return nil }
+    return [
+      "baseRevision": .int(revision), "lines": [.int(base.line(at: start)), .int(last + 1)], "text": .text(lines),
+    ]
   }
 
   private static func document(_ path: FilePath) -> JSON { ["uri": .string(FileURI.uri(forPath: path))] }

@@ -1,6 +1,7 @@
 import CaretClient
 import CaretRebase
 import CaretStorage
+import CaretSystem
 
 /// `edit`.
 extension Workbench {
@@ -18,7 +19,7 @@ extension Workbench {
     }
 
     let text = base.applying(edits)
-    let result = try send(text.bytes[...], from: base, to: file, creating: false)
+    let result = try send(text, from: base, to: file, creating: false)
     let touched = edits.inverted(in: base).map { text.lines(touching: $0.range) }
     if base.isIdentical(to: known.text) {
       known.text = result.withoutConflicts(text)
@@ -36,7 +37,7 @@ extension Workbench {
     known.wasOnDisk = file.look.isOnDisk
     readings[file.path, default: Readings(known)].advance(number, to: known)
 
-    let missed = all ? result.text.bytes.ranges(of: old).count - text.bytes.ranges(of: old).count : 0
+    let missed = all ? result.text.bytes.places(of: old).count - text.bytes.places(of: old).count : 0
     return try report(result, of: text, from: base, on: file)
       + (missed > 0 ? " Since your read they added old in \(counted(missed, "place")), NOT replaced." : "")
       + (isLoose ? " old matched only apart from blanks, quotes or accents, and the file's own were kept." : "")
@@ -47,7 +48,7 @@ extension Workbench {
     _ old: ArraySlice<UInt8>, for new: ArraySlice<UInt8>, all: Bool, in texts: [Rope], _ file: Target
   ) throws -> (base: Rope, edits: EditList, isLoose: Bool) {
     for (index, text) in texts.enumerated() {
-      guard case let places = text.bytes.ranges(of: old), let first = places.first else { continue }
+      guard case let places = text.bytes.places(of: old), let first = places.first else { continue }
       // An earlier read counts only where the text was typed into since.
       guard index < 2 || !wasReplaced(first, of: text, in: texts[0]) else { continue }
       let overlapping = text.bytes(in: first.lowerBound + 1..<min(text.count, first.upperBound + old.count - 1))

@@ -28,7 +28,7 @@ extension Workbench {
     if !look.isOnDisk, let rights = rights[file.path] {
       try look.isOpen ? rights.makeFolders(above: file.path) : rights.create(file.path).close()
     }
-    let result = try send(bytes, from: known.text, to: file, creating: !look.isOnDisk)
+    let result = try send(Rope(bytes), from: known.text, to: file, creating: !look.isOnDisk)
     var written = Knowledge(
       text: result.withoutConflicts(text), isRead: true, wasOnDisk: look.isOnDisk || result.outcome == .written)
     written.seen.add(written.text.bytes[...])
@@ -57,17 +57,23 @@ extension Workbench {
   }
 
   func report(_ result: WriteResult, of text: Rope, from base: Rope, on file: Target) throws -> String {
-    let missing = result.missingLines(of: TextChange(from: base, to: text.bytes[...]), after: file.look.text)
+    let change = TextChange(from: base, to: text)
+    let missing = result.missingLines(of: change, after: file.look.text)
     let summary = try result.report(on: file.name, sent: text, missing: missing, mostPlaces: Self.mostPlaces)
-    guard file.look.isUnsaved, result.outcome == .written || result.outcome == .unchanged,
-      let disk = try? TextFile(reading: file.path).text
-    else { return summary }
+    guard file.look.isUnsaved, result.outcome == .written || result.outcome == .unchanged else { return summary }
     // Where the user has typed what the agent wants, the write changes nothing, and so leaves it unsaved.
-    let texts = [base.bytes[...], text.bytes[...], file.look.text.bytes[...], disk.plain]
-    let lines = texts.map { Set($0.split(separator: .lf)) }
-    let (old, new, live, saved) = (lines[0], lines[1], lines[2], lines[3])
-    let lacksAdded = !new.subtracting(old).intersection(live).isSubset(of: saved)
-    let keepsRemoved = !old.subtracting(new).subtracting(live).isDisjoint(with: saved)
+    let lines = LineDiff(change).blocks
+    let (old, new) = (Set(lines.flatMap(\.removed)), Set(lines.flatMap(\.added)))
+    let (added, removed) = (new.subtracting(old), old.subtracting(new))
+    let made = LineDiff(TextChange(from: file.look.text, to: result.text)).blocks
+    let typed = (added: added.subtracting(made.flatMap(\.added)), removed: removed.subtracting(made.flatMap(\.removed)))
+    guard !typed.added.isEmpty || !typed.removed.isEmpty, let disk = try? TextFile(reading: file.path).text else {
+      return summary
+    }
+    let (live, saved) = (Set(file.look.text.lfLines(in: 0..<file.look.text.count)), Rope(disk.plain))
+    let onDisk = Set(saved.lfLines(in: 0..<saved.count))
+    let lacksAdded = !typed.added.intersection(live).isSubset(of: onDisk)
+    let keepsRemoved = !typed.removed.subtracting(live).isDisjoint(with: onDisk)
     guard lacksAdded || keepsRemoved else { return summary }
     return summary + " But what the user had already typed of your change is NOT on disk until they save."
   }
@@ -84,10 +90,10 @@ extension Workbench {
       """)
   }
 
-  func send(_ text: ArraySlice<UInt8>, from base: Rope, to file: Target, creating: Bool) throws -> WriteResult {
+  func send(_ text: Rope, from base: Rope, to file: Target, creating: Bool) throws -> WriteResult {
     do {
       return try WriteResult(
-        file.visit.write(text, from: base, to: file.path, creating: creating, isSecret: file.look.isSecret))
+        file.visit.write(text, from: base, to: file.path, creating: creating, after: file.look), sent: text)
     } catch let error as RPCError {
       throw Failure("\(file.name) was not changed: \(error.message)")
     } catch {

@@ -15,9 +15,10 @@ struct WriteResult {
   private let changed: [Range<Int>]
   private let conflictRanges: [Range<Int>]
 
-  init(_ result: Field) throws {
-    let text = Rope(try result["text"].text())
-    self.text = Rope(text.bytes[...].hidingDataCRs)
+  init(_ result: Field, sent: Rope) throws {
+    let given = try result["text"].given?.text()
+    let text = given.map(Rope.init) ?? sent
+    self.text = given.flatMap { $0.has(.cr) ? Rope($0.hidingDataCRs) : nil } ?? text
     outcome = try result["outcome"].choice()
     conflicts = try result["conflicts"].elements().map(Conflict.init)
     conflictRanges = conflicts.map { text.offsets(of: $0.span) }

@@ -29,6 +29,14 @@ package struct Claims {
 
   var namedPaths: Set<FilePath> { all.reduce(into: []) { $0.formUnion($1.claim.paths ?? []) } }
 
+  /// When the oldest began.
+  var start: Int? { all.map { $0.ends - $0.claim.patience }.min() }
+
+  /// Whether the session may write any file.
+  func isRunning(_ session: String) -> Bool {
+    all.contains { $0.claim.writer.session == session && $0.claim.paths == nil }
+  }
+
   mutating func add(_ claim: Claim, now: Int) { all.append((claim, now + claim.patience)) }
 
   /// With no `call`, all of the session's.

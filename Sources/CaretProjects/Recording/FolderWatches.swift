@@ -11,6 +11,9 @@ final class FolderWatches {
   private var locks: [Int32: Bool] = [:]
   /// For each path: whether git wrote it last.
   var changed: [FilePath: Bool] = [:]
+  /// For each path that something was renamed to: its first name.
+  var origins: [FilePath: FilePath] = [:]
+  private var leaving: (cookie: UInt32, path: FilePath)?
   /// Set when events were lost.
   var hasOverflowed = false
   /// Why it was given up.
@@ -69,6 +72,11 @@ final class FolderWatches {
         {
           changed[path] = isGitAtWork
           hasNews = true
+          if event.change == .movedIn, let leaving, leaving.cookie == event.cookie {
+            origins[path] = origins.removeValue(forKey: leaving.path) ?? leaving.path
+          } else if event.cookie != 0 {
+            leaving = (event.cookie, path)
+          }
         }
       }
     }

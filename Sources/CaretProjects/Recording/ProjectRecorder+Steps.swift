@@ -12,6 +12,8 @@ extension ProjectRecorder {
     var status: FileStatus?
     var isQuiet = false
     var isByGit = false
+    /// Whether the tree has no part in it.
+    var isUnseen = false
 
     var isStep: Bool { !isQuiet && old?.version != new?.version }
   }
@@ -33,12 +35,33 @@ extension ProjectRecorder {
       (findings, reader.index, workTrees) = (survey.findings, survey.index, survey.workTrees)
       isCutShort = isCutShort || survey.isCutShort
     }
+    // The tree is about to forget the names that have gone.
+    let sources = watches.origins.mapValues { source in
+      (
+        path: source, isSecret: tree[source]?.version?.omission == .secret,
+        wasIgnored: tree[source].map { $0.version == nil } == true
+      )
+    }
+    func source(of path: FilePath) -> (path: FilePath, isSecret: Bool, wasIgnored: Bool)? {
+      guard !sources.isEmpty, let top = ([path] + path.ancestors).first(where: sources.keys.contains),
+        var source = sources[top]
+      else { return nil }
+      if top != path { source.path = source.path.appending(path.relative(to: top)) }
+      return source
+    }
     var rest = findings[...]
     while !rest.isEmpty {
       let (contents, now) = (Contents(in: journal), Dates.now)
       var (differences, bytes) = ([Difference](), 0)
       while differences.count < Self.batch.files, bytes < Self.batch.bytes, let finding = rest.popFirst() {
         let (path, old) = (finding.path, tree[finding.path])
+        let origin = finding.isQuiet ? nil : source(of: path)
+        // Secrecy follows a rename.
+        if let origin, finding.status?.kind == .file,
+          origin.isSecret || settings.secrets.verdict(on: origin.path) == true
+        {
+          settings.setOptedOut(true, for: path)
+        }
         let new = finding.status.flatMap { status in
           if finding.isIgnored { return KnownFile(nil) }
           if finding.isQuiet { return reader.adopt(path, status, into: contents, now: now) }
@@ -51,6 +74,15 @@ extension ProjectRecorder {
         {
           difference.isQuiet = true
         }
+        if finding.wasIgnored, let new, let start = claims.start, new.version?.kind == .file,
+          finding.status.map({ $0.changeTime >= .milliseconds(start) }) == true
+        {
+          (difference.old, difference.isQuiet) = (new.omitted(because: .ignored), false)
+        }
+        // What git ignored has a step only once it comes into sight by a rename, so that undo can put it back.
+        if let origin, origin.wasIgnored, old?.version == nil, new?.version != nil, outsiders[origin.path] == nil {
+          differences.append(Difference(path: origin.path, old: new, new: nil, isUnseen: true))
+        }
         if difference.isStep {
           difference.isByGit = ([path] + path.ancestors).lazy.compactMap { byGit[$0] }.first == true
         }
@@ -60,9 +92,11 @@ extension ProjectRecorder {
         differences.append(difference)
       }
       try record(differences, contents, reader) { store, id in
-        for each in differences { try store.set(each.new, at: each.path.relative(to: root), of: id) }
+        for each in differences where !each.isUnseen {
+          try store.set(each.new, at: each.path.relative(to: root), of: id)
+        }
       }
-      for each in differences {
+      for each in differences where !each.isUnseen {
         tree[each.path] = each.new
         if each.old?.version?.kind == .folder && each.new?.version?.kind != .folder { watches.remove(each.path) }
       }
@@ -76,10 +110,12 @@ extension ProjectRecorder {
     var reader = FileReader(settings)
     let contents = Contents(in: journal)
     let differences = outsiders.sorted { $0.key < $1.key }.map {
-      Difference(path: $0, old: $1, new: reader.read($0, into: contents, now: Dates.now))
-    }
-    try record(differences.filter(\.isStep), contents, reader) { _, _ in }
-    for each in differences { outsiders[each.path] = .some(each.new) }
+      Difference(path: $0, old: $1.file, new: reader.read($0, into: contents, now: Dates.now))
+    }.filter(\.isStep)
+    guard !differences.isEmpty else { return }
+    for each in differences { outsiders[each.path]?.bytes.map { _ = contents.hold($0) } }
+    try record(differences, contents, reader) { _, _ in }
+    for each in differences { outsiders[each.path] = (each.new, contents.bytes(of: each.new?.version)) }
   }
 
   /// An editor has saved `after` over `before`. That is cut out of whatever else happened to the file, seen or not yet:
@@ -201,10 +237,15 @@ extension ProjectRecorder {
 
   /// What git had unchanged is stored only now, when it first changes.
   private func fetchEarlierBytes(of differences: inout [Difference], into contents: Contents, _ reader: FileReader) {
-    var wanted: [Int] = []
+    var (wanted, erased) = ([Int](), [FilePath]())
+    defer { for path in erased { _ = try? journal.read { try $0.forget(path) } } }
+    let secret = differences.filter { $0.new?.version?.omission == .secret }.map(\.path)
+    let turningSecret = Set(secret + secret.compactMap { watches.origins[$0] })
     for (index, each) in differences.enumerated() {
       guard let old = each.old, let version = old.version, version.hasContent else { continue }
-      if each.new?.version?.omission == .secret || reader.settings.secrets.verdict(on: each.path) == true {
+      if turningSecret.contains(each.path) || reader.settings.secrets.verdict(on: each.path) == true {
+        // As an open file does, it loses its history.
+        if contents.bytes(of: version) != nil { erased.append(each.path) }
         differences[index].old = old.omitted(because: .secret)
       } else if contents.bytes(of: version) == nil {
         wanted.append(index)

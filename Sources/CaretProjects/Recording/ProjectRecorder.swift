@@ -24,13 +24,17 @@ package final class ProjectRecorder {
   var claims = Claims()
   var restless = RestlessFiles()
   /// Files that a claim names and that the tree lacks, as they stood: missing ones, and ignored ones.
-  var outsiders: [FilePath: KnownFile?] = [:]
+  var outsiders: [FilePath: (file: KnownFile?, bytes: [UInt8]?)] = [:]
+  /// Those whose turn has begun and not ended.
+  var sessions: Set<String> = []
   /// Those that are documents.
   var openFiles: Set<FilePath> = []
   /// A later step than this takes in the next one of its file and writer.
   var foldsAfter = Int.max
   var isCutShort = false
 
+  /// Set while files are recorded that git may have come to ignore during a turn.
+  private var owesAsking = false
   private var rootInode: UInt64?
   private var due: (next: Int, latest: Int)?
 
@@ -53,11 +57,15 @@ package final class ProjectRecorder {
   package func beginTurn(of writer: Writer) throws {
     try endTurn(of: writer.session)
     try write { _ = try $0.turn(of: writer, in: $1, now: Dates.now) }
+    sessions.insert(writer.session)
   }
 
   /// Gives its id, if it changed anything.
   @discardableResult package func endTurn(of session: String) throws -> Int? {
-    defer { release(session: session, call: nil) }
+    defer {
+      release(session: session, call: nil)
+      sessions.remove(session)
+    }
     try takeBarrier()
     return try write { try $0.endTurn(of: session, in: $1, now: Dates.now) }
   }
@@ -67,12 +75,15 @@ package final class ProjectRecorder {
     let (contents, now) = (Contents(in: journal), Dates.now)
     var reader = FileReader(try settings())
     for path in claim.paths ?? [] where tree[path]?.version == nil && outsiders[path] == nil && mayRecord(path) {
-      outsiders[path] = .some(reader.read(path, into: contents, now: now))
-    }
-    try store(contents) { store, id in
-      if !claim.isThroughDocument { _ = try store.turn(of: claim.writer, in: id, now: now) }
+      let file = reader.read(path, into: contents, now: now)
+      outsiders[path] = (file, contents.bytes(of: file?.version))
     }
     claims.add(claim, now: now)
+    guard !claim.isThroughDocument else { return }
+    try write { store, id in
+      _ = try store.turn(of: claim.writer, in: id, now: now)
+      if claim.paths == nil { try store.setRunning(true, session: claim.writer.session, in: id) }
+    }
   }
 
   package func end(call: String, of session: String) throws {
@@ -122,7 +133,9 @@ package final class ProjectRecorder {
   }
 
   private func release(session: String, call: String?) {
+    let wasRunning = claims.isRunning(session)
     claims.remove(session: session, call: call)
+    if wasRunning && !claims.isRunning(session) { try? write { try $0.setRunning(false, session: session, in: $1) } }
     let named = claims.namedPaths
     outsiders = outsiders.filter { named.contains($0.key) }
   }
@@ -149,10 +162,16 @@ package final class ProjectRecorder {
     rootInode = inode
     guard id != nil else { return try load(settings) }
     let paths = Set(changed.keys.filter { $0.name != Git.name })
+    defer { watches.origins = [:] }
     if !isLost && !paths.isEmpty { try survey(settings, byGit: changed) { try $0.visit(paths) } }
-    // What git ignores may be another matter now.
-    if isLost || changed.keys.contains(where: { $0.name == Git.name || $0.name == ".gitignore" }) {
-      try survey(settings, byGit: changed) { try $0.visitAll(isFirst: false) }
+    // What git ignores may be another matter now. Until a turn ends, that hides nothing which it could go on to change.
+    let hasNewRules = changed.keys.contains { $0.name == Git.name || $0.name == ".gitignore" }
+    if isLost || hasNewRules || (owesAsking && sessions.isEmpty) {
+      owesAsking = !sessions.isEmpty && (owesAsking || hasNewRules)
+      try survey(settings, byGit: changed) { [keeps = !sessions.isEmpty] in
+        $0.keepsKnown = keeps
+        try $0.visitAll(isFirst: false)
+      }
     }
     if isAsked { try recordOutsiders(settings) }
     if changed.values.contains(true) && !watches.isGitAtWork {
@@ -160,13 +179,11 @@ package final class ProjectRecorder {
     }
   }
 
-  /// A restless file waits for its time, unless a claim may have changed it.
+  /// A restless file waits for its time, or until somebody asks.
   private func takeChanged(isAsked: Bool, now: Int) -> [FilePath: Bool] {
     var changed = exchange(&watches.changed, with: [:])
-    for path in changed.keys {
-      guard let time = restless.due(of: path, now: now),
-        !isAsked || (restless.isGrowingLog(path) && !claims.names(path))
-      else { continue }
+    for path in changed.keys where !isAsked {
+      guard let time = restless.due(of: path, now: now) else { continue }
       watches.changed[path] = changed.removeValue(forKey: path)
       due = (min(time, due?.next ?? .max), .max)
     }
@@ -191,7 +208,14 @@ package final class ProjectRecorder {
     self.tree[root.appending("")] = nil
     tree = FileTree()
     if let undone { claims.add(Claims.Claim(.undo(of: undone.turn), call: "", paths: undone.paths), now: now) }
-    defer { if let undone { claims.remove(session: Writer.undo(of: undone.turn).session) } }
+    // What a command did while no daemon watched cannot be told from what others did then.
+    let cutOff = try write { try $0.takeRunningWriters(in: $1, now: now) }.filter { !claims.isRunning($0.session) }
+    let unsure = cutOff.isEmpty ? [] : cutOff + [.disk]
+    for writer in unsure { claims.add(Claims.Claim(writer, call: "load", paths: nil), now: now) }
+    defer {
+      for writer in unsure { claims.remove(session: writer.session, call: "load") }
+      if let undone { claims.remove(session: Writer.undo(of: undone.turn).session) }
+    }
     do { try survey(settings, byGit: [:]) { try $0.visitAll(isFirst: isFirst) } } catch {
       id = nil
       throw error

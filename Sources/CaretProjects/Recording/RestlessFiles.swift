@@ -37,7 +37,8 @@ struct RestlessFiles {
     streak.count += 1
     streak.size = status.size
     streak.due = now + (streak.count < Self.leastChanges ? 0 : 10_000 + min(status.size, Contents.sizeLimit) / 16)
-    if !isAppended { streak.inode = nil }
+    // What is committed is somebody's work, and no log.
+    if !isAppended || (streak.count == Self.leastChanges && Git.tracks(path)) { streak.inode = nil }
     streaks[path] = streak
   }
 

@@ -12,6 +12,7 @@ struct Survey {
     /// Whether it only enters or leaves the project's sight, and so is nobody's change.
     var isQuiet = false
     var isIgnored = false
+    var wasIgnored = false
   }
 
   /// Past this many files and folders, a project is scanned instead of watched.
@@ -31,6 +32,8 @@ struct Survey {
   private let journalFolder: FilePath
   /// Whether git is asked again about each file that it does not track.
   private var isWhole = false
+  /// Whether a file that is recorded stays so although git now ignores it.
+  var keepsKnown = false
   private var newCount = 0
 
   init(root: FilePath, tree: FileTree, workTrees: WorkTrees, watches: FolderWatches, journalFolder: FilePath) {
@@ -72,7 +75,8 @@ struct Survey {
             continue
           }
           let isTracked = status.kind == .folder ? index.folders.contains(path) : index.entries[path] != nil
-          present.append((path, isQuiet, status, known, !isTracked && (isWhole || known?.version == nil)))
+          present.append(
+            (path, isQuiet, status, known, !isTracked && ((isWhole && !keepsKnown) || known?.version == nil)))
         } catch {
           if error.isMissingFile { noteGone(path, known) }
         }
@@ -90,7 +94,9 @@ struct Survey {
         }
         guard known != nil || admitsNew() else { continue }
         let isQuiet = inherited || wasIgnored
-        if known?.isCurrent(status) != true { findings.append(Finding(path: path, status: status, isQuiet: isQuiet)) }
+        if known?.isCurrent(status) != true {
+          findings.append(Finding(path: path, status: status, isQuiet: isQuiet, wasIgnored: wasIgnored))
+        }
         if status.kind == .folder {
           level += try enter(path).map { ($0, isQuiet) }
         } else if known?.version?.kind == .folder {

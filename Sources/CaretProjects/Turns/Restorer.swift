@@ -27,10 +27,10 @@ struct Restorer {
     each(of: order) { try $0.put($1, $2) }
     each(of: order.reversed()) { restorer, _, reversal in
       restorer.removeFolder(of: reversal)
-      guard (try? FileStatus(of: reversal.path, followingLink: false).kind) == .folder,
+      guard (try? restorer.requireWay(to: reversal.path)) != nil,
+        (try? FileStatus(of: reversal.path, followingLink: false).kind) == .folder,
         let folder = [reversal.target, reversal.present].first(where: { $0?.kind == .folder }) ?? nil
       else { return }
-      try restorer.requireWay(to: reversal.path)
       try FileSystem.setPermissions(folder.permissions, of: reversal.path)
     }
   }

@@ -15,6 +15,14 @@ struct Writing {
     case noFile
   }
 
+  /// The change that was asked for.
+  private struct Draft {
+    let cost: Int
+    /// For one that came as lines: the text that they give. The answer need not repeat that.
+    var sent: Rope?
+    let replacement: @Sendable (Document) -> Replacement
+  }
+
   private typealias Committed = (conflicts: [Merge.Conflict], edits: EditList)
 
   /// The answer lists no more changed ranges.
@@ -25,6 +33,7 @@ struct Writing {
   private let request: DocumentFile.Request
   private let author: Author
   private let mayCreate: Bool
+  private var sent: Rope?
 
   private var document: Document { file.document }
 
@@ -44,51 +53,76 @@ struct Writing {
 
   func perform() throws -> Reply {
     let text = try call.params["text"].documentText()
-    let base = try call.params["baseText"].documentText()
-    let live = document.text
-    let ending = document.lineEnding
-    return .after(cost: live.count + base.count + text.count) {
-      let convert = { (text: ArraySlice<UInt8>, original: ArraySlice<UInt8>) in
-        guard ending != .cr, [text, original].contains(where: { $0.hidingDataCRs != $0 }) else {
-          return try BufferForm(lineEnd: .lf).converted(text, usual: ending, madeFrom: Rope(original))
-        }
-        return try BufferForm(lineEnd: .lf).converted(
-          text.hidingDataCRs, usual: ending, madeFrom: Rope(original.hidingDataCRs)
-        ).showingCRs
+    let (live, ending) = (document.text, document.lineEnding)
+    guard let lines = try call.params["lines"].given?.elements(atMost: 2).map({ try $0.integer() }) else {
+      let base = try call.params["baseText"].documentText()
+      return .after(cost: live.count + base.count + text.count) {
+        let base = try Self.converted(base, ending, like: live.bytes[...])
+        return (base: base, text: try Self.converted(text, ending, like: base))
+      } then: { texts in
+        try attempt(
+          Draft(cost: texts.base.count + texts.text.count) {
+            $0.replacement(with: texts.text, from: $0.base(texts.base))
+          })
       }
-      let base = try convert(base, live.bytes[...])
-      return (base: base, text: try convert(text, base))
-    } then: {
-      try attempt($0.text, from: $0.base)
+    }
+    let base = try document.base(call.params["baseRevision"].integer(), for: call.connection.id)
+    guard lines.count == 2, lines[0] < lines[1], lines[1] <= base.text.lineCount else {
+      throw call.params["lines"].error("must be a first line of that revision, and a later one or its count of lines")
+    }
+    let range =
+      base.text.lineStart(lines[0])..<(lines[1] < base.text.lineCount ? base.text.lineStart(lines[1]) : base.text.count)
+    return .after(cost: range.count + text.count) {
+      let edit = try Edit(range, text: Self.converted(text, ending, like: base.text.bytes(in: range)[...]))
+      guard base.text.count - range.count + edit.text.count <= documentSizeLimit else {
+        throw WorkspaceError.documentTooLarge
+      }
+      return TextChange(from: base.text, to: base.text.applying(EditList([edit])))
+    } then: { change in
+      try attempt(Draft(cost: range.count + text.count, sent: change.after) { $0.replacement(by: change, from: base) })
     }
   }
 
+  /// With the line ends of `original`, and else the document's.
+  private static func converted(_ text: ArraySlice<UInt8>, _ ending: LineEnding?, like original: ArraySlice<UInt8>)
+    throws -> ArraySlice<UInt8>
+  {
+    let form = BufferForm(lineEnd: .lf)
+    guard ending != .lf || text.has(.cr) || original.has(.cr) else { return text }
+    guard ending != .cr, [text, original].contains(where: { $0.hidingDataCRs != $0 }) else {
+      return try form.converted(text, usual: ending, madeFrom: Rope(original))
+    }
+    return try form.converted(text.hidingDataCRs, usual: ending, madeFrom: Rope(original.hidingDataCRs)).showingCRs
+  }
+
   /// Starts over if anybody else writes the file before it does.
-  private func attempt(_ text: ArraySlice<UInt8>, from base: ArraySlice<UInt8>) throws -> Reply {
+  private func attempt(_ draft: Draft) throws -> Reply {
     let again = { () throws -> Reply in
       guard call.server.scheduler.now < request.deadline else {
         throw RPCError.requestFailed("others keep writing \(file.file.place.path); try again", reason: "io")
       }
-      return Reply.pause(milliseconds: DocumentFile.pause) { try attempt(text, from: base) }
+      return Reply.pause(milliseconds: DocumentFile.pause) { try attempt(draft) }
     }
     return try file.refresh(request) { check in
       let exists = (try? check.perform().get()) != nil
       let saved = document.saved?.text
       let encoding = file.file.encoding
-      return call.server.study(document, cost: 2 * (document.text.count + base.count + text.count)) { document in
-        let replacement = document.replacement(with: text, from: document.base(base))
-        return try WriteThrough(replacement, toFileOf: document).prepared().fitting(encoding)
+      return call.server.study(document, cost: 2 * (document.text.count + draft.cost)) {
+        [make = draft.replacement] document in
+        try WriteThrough(make(document), toFileOf: document).prepared().fitting(encoding)
       } then: { prepared in
+        var this = self
+        this.sent = draft.sent
         guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
         file.finishSaving()
         guard file.guarding == nil && document.saved?.text == saved else { return try again() }
         // From here on it is too late to cancel.
         call.connection.cancellable = nil
-        if prepared.change.changesNothing && (exists || !mayCreate) { return commit(prepared, as: .unchanged) }
-        guard exists || mayCreate else { return commit(prepared, as: .noFile) }
-        guard let fileText = prepared.fileText else { return commit(prepared, as: .unsaved) }
+        if prepared.change.changesNothing && (exists || !mayCreate) { return this.commit(prepared, as: .unchanged) }
+        guard exists || mayCreate else { return this.commit(prepared, as: .noFile) }
+        guard let fileText = prepared.fileText else { return this.commit(prepared, as: .unsaved) }
         try call.server.workspace.checkRoom(forDocumentOf: prepared.change.edits.growth)
-        return write(fileText, of: prepared, after: check, orElse: again)
+        return this.write(fileText, of: prepared, after: check, orElse: again)
       }
     }
   }
@@ -148,7 +182,7 @@ struct Writing {
     }
     return [
       "revision": .int(document.revision(for: author.client)), "outcome": .string(outcome.rawValue),
-      "text": .written(size: text.count) { $0.write(.text(text.bytes[...].plain.showingCRs)) },
+      "text": text == sent ? .null : .written(size: text.count) { $0.write(.text(text.bytes[...].plain.showingCRs)) },
       "changed": .array(ranges),
       "conflicts": .sides(of: conflicts, in: text, encoding),
     ]

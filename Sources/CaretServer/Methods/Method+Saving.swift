@@ -35,11 +35,11 @@ extension Method {
     let document = try call.acknowledgedDocument()
     let file = try call.file(of: document)
     let buffer = call.buffer(of: document)
-    let isTold = buffer.map(call.server.states.tells) == true
+    let isBrief = try call.params["brief"].given?.bool() ?? (buffer.map(call.server.states.tells) == true)
     let answer = { () -> JSON in
       [
         "revision": .int(document.revision(for: call.connection.id)), "unsaved": .bool(document.hasUnsavedChanges),
-        "baseText": document.saved.flatMap { isTold ? nil : .document($0.text, as: buffer?.form) } ?? .null,
+        "baseText": document.saved.flatMap { isBrief ? nil : .document($0.text, as: buffer?.form) } ?? .null,
         "file": file.form.json,
       ]
     }

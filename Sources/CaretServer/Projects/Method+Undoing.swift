@@ -82,10 +82,11 @@ private struct TurnUndo {
     return try call.withTurn { recorder, listing, contents in
       let (files, named) = try part.files(of: listing.files, in: recorder.root, contents)
       let plan = try recorder.plan(undoing: listing.turn.id, files: files, sure: named, unsaved: unsaved, contents)
-      var texts: [FilePath: ArraySlice<UInt8>] = [:]
+      var texts: [FilePath: AnnouncedWrite.Content] = [:]
       for each in plan.reversals where paths.contains(each.destination) && !each.changesNothing {
+        let base = contents.text(of: each.present, at: each.path).map { Rope($0.text) }
         texts[each.destination] = contents.text(of: each.target, at: each.path).map {
-          LineEnding.lf.applied(to: $0.text)
+          .whole(LineEnding.lf.applied(to: $0.text), base: base)
         }
       }
       return (plan: plan, texts: texts)
@@ -93,8 +94,7 @@ private struct TurnUndo {
       let files = openFiles.filter { planned.texts[$0.key] != nil }
       return try refresh(Array(files.values)[...]) {
         for (path, file) in files {
-          file.announced.add(
-            AnnouncedWrite(.whole(planned.texts[path] ?? [], base: file.document.saved?.text), by: author))
+          planned.texts[path].map { file.announced.add(AnnouncedWrite($0, by: author)) }
         }
         return try server.projects.ask(project) { recorder in
           let done = try recorder.undo(planned.plan)
@@ -185,6 +185,7 @@ extension FileVersion.Omission {
   fileprivate var words: String {
     switch self {
     case .secret: "it is secret"
+    case .ignored: "git ignored it"
     case .tooLarge: "it is too large"
     case .unreadable: "it could not be read"
     case .noRoom: "too much changed at once for the journal"

@@ -20,6 +20,9 @@ enum Reply {
     let finish: (any Sendable) throws -> Reply
   }
 
+  /// The cost of reading a file. However short that is, its file system or another program's lease may take seconds.
+  static let fileCost = 1 << 19
+
   case now(JSON)
   case later(Work)
   /// Goes on after a while.

@@ -28,7 +28,10 @@ package enum Disk {
     let bytes: [UInt8]?
     do throws(SystemError) {
       try requireFile(FileStatus(of: path), at: path)
-      let file = try Descriptor(opening: path, for: .readingWithoutWaiting)
+      let file: Descriptor
+      do { file = try Descriptor(opening: path, for: .readingWithoutWaiting) } catch  where error.isLeased {
+        file = try Descriptor(opening: path, for: .reading)
+      }
       defer { file.close() }
       let status = try FileStatus(of: file)
       try requireFile(status, at: path)

@@ -19,6 +19,8 @@ package struct Inotify {
     package var watch: Int32
     package var name: FilePath
     package var change: Change
+    /// The same for both halves of a rename, and else 0.
+    package var cookie: UInt32 = 0
 
     package init(watch: Int32, name: FilePath, change: Change) {
       self.watch = watch
@@ -72,6 +74,7 @@ package struct Inotify {
         offset = start + Int(header.len)
         let name = FilePath(bytes: room[start..<offset].prefix { $0 != 0 })
         events.append(Event(watch: header.wd, name: name, change: Self.change(Int32(truncatingIfNeeded: header.mask))))
+        events[events.count - 1].cookie = header.cookie
       }
       return events
     }

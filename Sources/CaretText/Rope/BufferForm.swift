@@ -26,7 +26,7 @@ package struct BufferForm: Equatable, Sendable {
   package func shown(_ text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
     guard let lineEnd else { return text }
     guard crIsText else { return lineEnd.applied(to: text) }
-    guard text.contains(.cr) else { return text }
+    guard text.has(.cr) else { return text }
     return ArraySlice(
       text.indices.lazy.filter { text[$0] != .cr || $0 + 1 == text.endIndex || text[$0 + 1] != .lf }.map { text[$0] })
   }

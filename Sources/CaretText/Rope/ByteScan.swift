@@ -30,6 +30,16 @@ package enum ByteScan {
     a.count == b.count && commonPrefix(a, b) == a.count
   }
 
+  package static func contains(_ byte: UInt8, in bytes: ByteView) -> Bool {
+    var (offset, found) = (0, Block.zero)
+    while offset + Block.scalarCount <= bytes.count {
+      found |= ones(load(bytes, offset) .== Block(repeating: byte))
+      offset &+= Block.scalarCount
+      if offset & 0xFFF == 0 && !isZero(found) { return true }
+    }
+    return !isZero(found) || bytes.view(offset..<bytes.count).contains(byte)
+  }
+
   /// The offset of the first CR or LF at or after `start`.
   package static func firstLineBreak(in bytes: ByteView, from start: Int) -> Int? {
     var offset = start

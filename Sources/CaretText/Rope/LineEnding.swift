@@ -14,7 +14,7 @@ package enum LineEnding: String, CaseIterable, Sendable {
 
   /// `text` with every line end replaced by this one.
   package func applied(to text: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
-    if self == .lf && !text.contains(.cr) { return text }
+    if self == .lf && !text.has(.cr) { return text }
     let ending = bytes
     return text.withUnsafeBufferPointer { source in
       var result: [UInt8] = []

@@ -25,6 +25,23 @@ extension Rope {
     return (head..<old.count - tail, head..<count - tail)
   }
 
+  /// What is left of it without the start and the end that it shares with `other`. It may split a scalar.
+  package func difference(from other: ByteView) -> Range<Int> {
+    let shortest = Swift.min(count, other.count)
+    var (head, tail) = (0, 0)
+    while head < shortest, case let bytes = chunk(at: head).bytes {
+      let shared = bytes.withUnsafeBufferPointer { ByteScan.commonPrefix($0, other.view(head..<other.count)) }
+      head += shared
+      if shared < bytes.count { break }
+    }
+    while head + tail < shortest, case let bytes = chunk(at: count - tail - 1).bytes {
+      let shared = bytes.withUnsafeBufferPointer { ByteScan.commonSuffix($0, other.view(0..<other.count - tail)) }
+      tail += shared
+      if shared < bytes.count { break }
+    }
+    return head..<count - Swift.min(tail, shortest - head)
+  }
+
   /// The length of the line end that the text ends with; 0 if there is none.
   package func finalLineEnd(_ encoding: PositionEncoding) -> Int {
     guard byte(at: count - 1) == .lf else { return encoding.lineEnds == .any && byte(at: count - 1) == .cr ? 1 : 0 }

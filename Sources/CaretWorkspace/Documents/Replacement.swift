@@ -27,7 +27,8 @@ package struct Replacement: Sendable {
   }
 
   let live: Snapshot
-  let text: ArraySlice<UInt8>
+  /// Finds the change from the base, or else from the live text.
+  let change: @Sendable (Rope) -> TextChange
   /// Nil if the text is to take the place of the live one.
   let base: Rope?
   /// The changes from the base to the live text, where they are known.
@@ -35,16 +36,13 @@ package struct Replacement: Sendable {
   let remembered: [Rope]
   let reviewing: Reviewing
 
-  /// Roughly the bytes that preparing must read.
-  package var cost: Int { Self.cost(live: live.text.count, text: text.count, base: base?.count) }
-
   /// A merge and its audit read each text several times.
   package static func cost(live: Int, text: Int, base: Int?) -> Int {
     base.map { 4 * (live + text + $0) } ?? live + text
   }
 
   package func prepared(makingHunks: Bool = true) -> Prepared {
-    let incoming = TextChange(from: base ?? live.text, to: text)
+    let incoming = change(base ?? live.text)
     let merge = Merge(
       incoming, into: live.text, editedBy: base.map { edits(from: $0, to: live.text, known: typed) } ?? EditList())
     return Prepared(
@@ -54,7 +52,7 @@ package struct Replacement: Sendable {
 }
 
 func edits(from base: Rope, to live: Rope, known: [EditList]?) -> EditList {
-  known.map { .composing($0[...]) } ?? TextChange(from: base, to: live.bytes[...]).edits
+  known.map { .composing($0[...]) } ?? TextChange(from: base, to: live).edits
 }
 
 extension Merge {
@@ -71,8 +69,17 @@ extension Merge {
 extension Document {
   /// With a `base`, what was typed since then is kept.
   package func replacement(with text: ArraySlice<UInt8>, from base: Snapshot? = nil) -> Replacement {
+    replacement(from: base) { TextChange(from: $0, to: text) }
+  }
+
+  /// The same for a change of `base` that is known already.
+  package func replacement(by change: TextChange, from base: Snapshot) -> Replacement {
+    replacement(from: base) { _ in change }
+  }
+
+  private func replacement(from base: Snapshot?, _ change: @escaping @Sendable (Rope) -> TextChange) -> Replacement {
     Replacement(
-      live: snapshot, text: text, base: base?.text, typed: base.flatMap(changes), remembered: remembered,
+      live: snapshot, change: change, base: base?.text, typed: base.flatMap(changes), remembered: remembered,
       reviewing: Reviewing(review: review, hunks: base == nil ? .undoings(past) : .changes))
   }
 

@@ -45,7 +45,7 @@ package struct WriteThrough: Sendable {
   private func withoutTyping(_ change: TextChange) -> Rope? {
     if change.before == saved { return change.after }
     if change.changesNothing || change.after == saved { return saved }
-    let untyping = TextChange(from: change.before, to: saved.bytes[...]).edits
+    let untyping = TextChange(from: change.before, to: saved).edits
     let merge = Merge(change, into: saved, editedBy: untyping)
     if merge.conflicts.allSatisfy(\.isRename) && !merge.change.changesNothing && merge.change.balance == change.balance
     {

@@ -6,6 +6,9 @@ import CaretRebase
 ///        ▲                                                    │
 ///        └──────────── one hunk for each place ───────────────┘
 extension Review {
+  /// In bytes.
+  private static let longestRediffed = 4 << 10
+
   /// Passages and earlier hunks whose lines touch.
   private struct Place {
     /// In the text before.
@@ -106,6 +109,10 @@ extension Review {
   private static func rejoined(_ place: Place, in change: TextChange) -> [Hunk] {
     let earliest = change.before.bytes(in: place.lines, applying: place.hunks.sortedPieces)
     let lines = place.newRange(around: place.lines)
+    // Lines that are all new, as a log's are, need no diff however many they become.
+    if earliest.isEmpty && lines.count > longestRediffed {
+      return [Hunk(kind: .change, pieces: [Edit(lines, text: [])])]
+    }
     // The line above tells whether a depth is content.
     let start = Whitespace.context(before: lines.lowerBound, in: change.after)
     let total = TextChange(

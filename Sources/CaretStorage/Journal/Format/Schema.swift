@@ -45,6 +45,7 @@ enum Schema {
     CREATE TABLE authors (
       entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, session TEXT NOT NULL, is_saved INTEGER NOT NULL);
     CREATE INDEX unsaved_authors ON authors (entry) WHERE NOT is_saved;
+    CREATE INDEX unsaved_by_chain ON unsaved (chain);
 
     -- `mode:group` in decimal for the file and each folder above it, with blanks between.
     ALTER TABLE forms ADD COLUMN rights TEXT;
@@ -65,11 +66,11 @@ enum Schema {
       mode INTEGER, content BLOB, omission TEXT, size INTEGER NOT NULL, identity INTEGER NOT NULL, changed INTEGER NOT NULL,
       PRIMARY KEY (project, path)) WITHOUT ROWID;
 
-    -- A turn takes its session's steps until the time that it `ends`.
+    -- A turn takes its session's steps until the time that it `ends`. It `is_running` while a command of it is.
     CREATE TABLE turns (
       id INTEGER PRIMARY KEY AUTOINCREMENT, project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
       session TEXT NOT NULL, source TEXT NOT NULL, label TEXT NOT NULL, time INTEGER NOT NULL,
-      patience INTEGER NOT NULL, ends INTEGER NOT NULL, undoes INTEGER);
+      patience INTEGER NOT NULL, ends INTEGER NOT NULL, undoes INTEGER, is_running INTEGER NOT NULL);
     CREATE INDEX turns_by_session ON turns (project, session, ends);
 
     -- One change of one file. Steps and entries share their ids. A step `has_entry` if an open document recorded it too.

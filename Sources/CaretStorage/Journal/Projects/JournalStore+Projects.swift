@@ -86,7 +86,16 @@ extension JournalStore {
 
   func forgetSteps(of path: FilePath) throws {
     guard format >= 2 else { return }
-    try database.run("DELETE FROM steps WHERE path = ?", .path(path))
+    // A rename is a deletion and a creation of the same bytes in one turn.
+    try database.run(
+      """
+      WITH RECURSIVE names (path, last) AS (
+        SELECT ?, 1 << 62 UNION
+        SELECT gone.path, gone.id FROM names JOIN steps AS come ON come.path = names.path AND come.before_mode IS NULL
+        JOIN writers AS own ON own.step = come.id JOIN writers AS same ON same.turn = own.turn
+        JOIN steps AS gone ON gone.id = same.step AND gone.after_mode IS NULL AND gone.before_content = come.after_content)
+      DELETE FROM steps WHERE id IN (SELECT id FROM steps JOIN names USING (path) WHERE id <= last)
+      """, .path(path))
     for root in try projectRoots() where path.isInside(root) {
       try database.run(
         """

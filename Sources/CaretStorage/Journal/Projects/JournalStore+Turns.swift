@@ -10,7 +10,7 @@ extension JournalStore {
     ) { $0.integer(0) }
     return try open.first
       ?? database.insert(
-        "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
         [
           .integer(project), .text(writer.session), .text(writer.source), .text(writer.label), .integer(now),
           .integer(writer.patience), .integer(now + writer.patience), writer.undoes.map { .integer($0) } ?? .null,
@@ -28,6 +28,20 @@ extension JournalStore {
     return try database.rows("UPDATE turns SET ends = min(time, ?3) WHERE \(open) RETURNING id", values) {
       $0.integer(0)
     }.first
+  }
+
+  package func setRunning(_ isRunning: Bool, session: String, in project: Int) throws {
+    try database.run(
+      "UPDATE turns SET is_running = ? WHERE id = (SELECT max(id) FROM turns WHERE project = ? AND session = ?)",
+      .flag(isRunning), .integer(project), .text(session))
+  }
+
+  /// Those whose command was running when their daemon ended. They are given only once.
+  package func takeRunningWriters(in project: Int, now: Int) throws -> [Writer] {
+    try database.rows(
+      "UPDATE turns SET is_running = 0 WHERE project = ? AND ends > ? AND is_running RETURNING session, source, patience",
+      [.integer(project), .integer(now)]
+    ) { Writer(session: $0.text(0) ?? "", source: $0.text(1) ?? "", patience: $0.integer(2)) }
   }
 
   /// The turn that the session was taking back when its daemon died.

@@ -12,6 +12,8 @@ package struct FileVersion: Hashable, Sendable {
   /// Why the journal does not have a file's bytes.
   package enum Omission: String, Sendable {
     case secret, tooLarge, unreadable
+    /// Git ignored it until then.
+    case ignored
     /// Too much changed at once for the journal's bound.
     case noRoom
     /// Git no longer had them, or they were erased.

@@ -90,7 +90,10 @@ extension JournalStore {
 
   func markSaved(_ path: FilePath) throws {
     try database.run(
-      "UPDATE authors SET is_saved = 1 WHERE NOT is_saved AND (SELECT path FROM entries JOIN chains ON chains.id = chain WHERE entries.id = entry) = ?",
+      """
+      UPDATE authors SET is_saved = 1 WHERE NOT is_saved
+      AND entry IN (SELECT entries.id FROM chains JOIN entries ON chains.id = chain WHERE path = ?)
+      """,
       .path(path))
   }
 

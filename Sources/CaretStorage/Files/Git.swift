@@ -43,7 +43,7 @@ package enum Git {
   }
 
   /// Whether the index has the file.
-  static func tracks(_ file: FilePath) -> Bool {
+  package static func tracks(_ file: FilePath) -> Bool {
     guard folder(of: file) != nil, let name = file.components.last else { return false }
     return output(in: file.folder, ["--literal-pathspecs", "ls-files", "--", name])?.isEmpty == false
   }

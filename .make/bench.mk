@@ -1,5 +1,5 @@
 # The benchmark in Tests/Bench, which docs/performance.md describes.
-BENCH ?= typing merges carets speed stalls journal rows hooks projects scale soak limits
+BENCH ?= typing merges carets speed merge_speed stalls journal rows hooks projects scale soak limits
 
 .PHONY: bench
 

@@ -1,6 +1,6 @@
 FUZZ_SECONDS ?= 600
 FUZZ_JOBS ?= 2
-FUZZ_TARGETS ?= framing json script key file journal rebase merge lines session standins mcp hook
+FUZZ_TARGETS ?= framing json script key file journal rebase merge lines audit ledger projects session standins mcp hook
 SEEDS ?= 1-500
 SIMULATE_JOBS ?= 12
 # The others run on one thread, so the thread sanitizer would only slow them.

@@ -9,6 +9,7 @@ import carets
 import hooks
 import journal
 import limits
+import merge_speed
 import merges
 import projects
 import rows
@@ -18,7 +19,7 @@ import speed
 import stalls
 import unsaved
 
-MODULES = [merges, carets, speed, stalls, journal, hooks, projects, rows, scale, soak, limits]
+MODULES = [merges, carets, speed, merge_speed, stalls, journal, hooks, projects, rows, scale, soak, limits]
 # A module named `typing` would hide Python's own.
 PARTS = {"typing": unsaved.measure} | {module.__name__: module.measure for module in MODULES}
 

@@ -4,13 +4,14 @@ Its docstring names it at size 10.
 """
 
 import functools
+import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import texts
-from link import HELLO, Link, join, notification, request
+from link import CARETD, HELLO, Link, join, notification, request
 
 Work = Callable[[], object]
 MB = 1_000_000
@@ -96,6 +97,37 @@ def leaving(stage: Stage, size: int) -> Work:
         link.send(notification("exit"))
         while other.call("caret/status")["documents"][1:]:
             time.sleep(0.05)
+
+    return work
+
+
+@scene
+def unsaved_files(stage: Stage, size: int) -> Work:
+    """A key is typed in each of 2,000 files, and `recover` lists them"""
+    link = stage.connect()
+    steps = [asking(link, "caret/command", uri=uri, command="insertText", text="k") for uri in many_files(stage, link, size)]
+
+    def work() -> None:
+        for step in steps:
+            step()
+        link.call("caret/flushJournal")
+        subprocess.run([CARETD, "recover", f"--socket={stage.folder}/socket"], stdout=subprocess.DEVNULL, check=True)
+
+    return work
+
+
+@scene
+def growing_log(stage: Stage, size: int) -> Work:
+    """An open log gets 400 appends of 4 KB"""
+    link, _ = stage.editor("started\n")
+
+    def work() -> None:
+        path = stage.folder / "a.py"
+        for seed in range(40 * size):
+            with path.open("a") as log:
+                log.write(texts.noise(4000, seed) + "\n")
+            while max(each["bytes"] for each in link.call("caret/status")["documents"]) < path.stat().st_size:
+                time.sleep(0.02)
 
     return work
 

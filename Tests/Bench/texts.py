@@ -22,8 +22,8 @@ def code(size: int) -> str:
     return "".join(library.replace("self", f"own{n}") for n in range(1 + size // len(library)))[:size]
 
 
-def with_scattered_edits(text: str, count: int = 100) -> str:
-    cuts = sorted(random.Random(1).sample(range(len(text)), count))
+def with_scattered_edits(text: str, count: int = 100, seed: int = 1) -> str:
+    cuts = sorted(random.Random(seed).sample(range(len(text)), count))
     parts = [text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]
     return parts[0] + "".join(f"edit{n}()\n{part[3:]}" for n, part in enumerate(parts[1:]))
 

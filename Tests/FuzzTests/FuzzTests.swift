@@ -9,6 +9,12 @@ import Testing
     for _ in 0..<(target == .lines ? 300 : 40) { try target.check((0..<1000).map { _ in UInt8(random.below(256)) }) }
   }
 
+  @Test(arguments: [(FuzzTarget.audit, 300), (.ledger, 300), (.projects, 20)])
+  func lawsHoldOnShortChoices(target: FuzzTarget, rounds: Int) throws {
+    var random = SeededRandom(seed: 1)
+    for _ in 0..<rounds { try target.check((0..<120).map { _ in UInt8(random.below(256)) }) }
+  }
+
   @Test func lawsHoldOnRandomSessions() throws {
     var random = SeededRandom(seed: 1)
     for _ in 0..<200 { try FuzzTarget.session.check((0..<600).map { _ in UInt8(random.below(256)) }) }

@@ -1,6 +1,6 @@
 /// What is fuzzed. Each target takes any bytes, and throws if they break one of its laws.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case framing, json, script, key, file, journal, rebase, merge, lines, session, standins, mcp, hook
+  case framing, json, script, key, file, journal, rebase, merge, lines, audit, ledger, projects, session, standins, mcp, hook
 
   package func check(_ input: [UInt8]) throws {
     var choices = Choices(input)
@@ -14,6 +14,9 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     case .rebase: try DiffLaws.rebase(&choices)
     case .merge: try DiffLaws.merge(&choices)
     case .lines: try MergeLaws.lines(&choices)
+    case .audit: try AuditLaws.spoiling(&choices)
+    case .ledger: try LedgerLaws().play(&choices)
+    case .projects: try ProjectLaws().play(&choices)
     case .session: try SessionLaws().play(&choices)
     case .standins: try SessionLaws.compareWithStandIns(choices)
     case .mcp: try AgentLaws.mcp(input)

@@ -6,7 +6,7 @@ import CaretText
 ///     live      a ┃ B ┃ c ┃ d   ┃      the four texts are cut at the same lines into a `Place`. There the result
 ///     incoming  A ┃ b ┃ c ┃ d e ┃      must have each side's edit, unless that is reported or cosmetic.
 ///     result    A ┃ B ┃ c ┃ d e ┃      Everywhere else nothing was typed, and the result is the replacement.
-struct Audit {
+package struct Audit {
   /// Bytes of one text that the audit cannot account for.
   struct Fault {
     var version: Version
@@ -35,6 +35,12 @@ struct Audit {
     self.incoming = incoming
     shifts = (Shifts(typing.edits), Shifts(incoming.edits), Shifts(adjusted.edits))
     self.conflicts = conflicts
+  }
+
+  /// Whether `result` would pass as a merge of the two changes that has no conflict.
+  package static func accepts(_ result: ArraySlice<UInt8>, typing: TextChange, incoming: TextChange) -> Bool {
+    Audit(typing: typing, incoming: incoming, adjusted: TextChange(from: incoming.after, to: result), conflicts: [])
+      .faults().isEmpty
   }
 
   func faults() -> [Fault] {

@@ -79,6 +79,13 @@ uint32_t caret_scalar_compose(uint32_t first, uint32_t second) {
   return composed < 0 ? 0 : (uint32_t)composed;
 }
 
+int32_t caret_normalize(bool composed, const uint16_t *text, int32_t length, uint16_t *result, int32_t capacity) {
+  UErrorCode status = U_ZERO_ERROR;
+  const UNormalizer2 *normalizer = (composed ? unorm2_getNFCInstance : unorm2_getNFDInstance)(&status);
+  int32_t written = unorm2_normalize(normalizer, text, length, result, capacity, &status);
+  return U_FAILURE(status) ? -1 : written;
+}
+
 int32_t caret_change_case(bool upper, const uint8_t *text, int32_t length, uint8_t *result, int32_t capacity) {
   UErrorCode status = U_ZERO_ERROR;
   UCaseMap *map = ucasemap_open("", 0, &status);

@@ -52,8 +52,9 @@ extension JournalFile {
   private func create(with text: Rope, in encoding: FileEncoding?) throws {
     let form = try store?.form(of: path)
     let bytes = try (encoding ?? form?.encoding ?? .utf8).bytes(of: text)
-    let unknown = Rights(file: Rights.Level(permissions: 0o600, group: nil), folders: [])
-    let file = try (form?.rights ?? unknown).create(path)
+    let permissions = try store?.lastPermissions(of: path) ?? form?.rights.file.permissions ?? 0o600
+    let level = Rights.Level(permissions: permissions, group: form?.rights.file.group)
+    let file = try Rights(file: level, folders: form?.rights.folders ?? []).create(path)
     defer { file.close() }
     do {
       try file.writeAll(bytes)

@@ -12,8 +12,17 @@ package struct ClosedReview: Sendable {
   /// Nil if there is nothing. It only reads the journal: the diffs wait for `hunks`.
   package init?(of path: FilePath, in store: JournalStore) throws {
     self.path = path
-    stored = try store.hunks(of: path)
-    steps = try store.unseenSteps(of: path).suffix(Self.mostSteps).compactMap { step in
+    var (name, unseen) = (path, try store.unseenSteps(of: path))
+    var later: [Step] = []
+    // Back through its renames, to the name under which it was last reviewed.
+    while later.count < Self.mostSteps, let index = unseen.lastIndex(where: { $0.before == nil }),
+      let deletion = try store.deletion(renamedBy: unseen[index])
+    {
+      later = unseen[index...] + later
+      (name, unseen) = (deletion.path, try store.unseenSteps(of: deletion.path).filter { $0.id < deletion.id })
+    }
+    stored = try store.hunks(of: name)
+    steps = try (unseen + later).suffix(Self.mostSteps).compactMap { step in
       guard let before = try store.text(of: step.before, at: path), let after = try store.text(of: step.after, at: path)
       else { return nil }
       let source = try store.source(of: step)

@@ -13,6 +13,14 @@ extension Editor {
       self.rawValue = rawValue
     }
 
+    /// The same, but an unknown name is an error. Use it with `bind`, where nil would unbind the key.
+    public init(named name: String) throws(CaretError) {
+      guard let command = Command(rawValue: name) else {
+        throw CaretError("\"\(name)\" is no command that needs no text")
+      }
+      self = command
+    }
+
     /// Takes the name of the property that calls it.
     init(known name: String = #function) { rawValue = name }
 

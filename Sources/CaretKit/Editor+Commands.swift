@@ -41,6 +41,12 @@ extension Editor {
     public let keys: [String]
     /// What an incremental search has been given so far.
     public let query: String?
+    /// Where it has found that.
+    public let match: Range<Int>?
+    /// Whether it finds nothing more.
+    public let isFailing: Bool
+    /// Whether it has gone round the end of the text.
+    public let isWrapped: Bool
   }
 
   /// A count, a prefix key, a wait for a character or an incremental search. Nil if there is none.
@@ -48,7 +54,8 @@ extension Editor {
     core.pending.map {
       Pending(
         prompt: $0.prompt, count: $0.count, keys: $0.keys.map(\.description),
-        query: $0.search.map { String(utf8: $0.query) })
+        query: $0.search.map { String(utf8: $0.query) }, match: $0.search?.match.map(measured.units),
+        isFailing: $0.search?.isFailing == true, isWrapped: $0.search?.isWrapped == true)
     }
   }
 

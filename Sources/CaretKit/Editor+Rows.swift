@@ -50,6 +50,14 @@ extension Editor {
       at: place, onRow: layout.row(at: place, in: core.text, side: affinity.side))
   }
 
+  /// The columns of a grid that `range` covers on the row that `offset` is on, from left to right: what to highlight. Where
+  /// directions mix, one range may cover several stretches. A line break is one column wide.
+  public func columns(covering range: Range<Int>, inRowAt offset: Int) throws(CaretError) -> [Range<Int>] {
+    let row = layout.row(at: try measured.bytes(offset), in: core.text)
+    let bytes = try measured.bytes(range.lowerBound)..<measured.bytes(range.upperBound)
+    return RowPlacer(core.text, layout).spans(of: bytes, onRow: row)
+  }
+
   /// The position nearest to `column` on the row that `offset` is on: what a tap on a grid means.
   public func position(atColumn column: Double, inRowAt offset: Int) throws(CaretError) -> (
     offset: Int, affinity: Affinity

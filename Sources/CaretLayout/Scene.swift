@@ -85,7 +85,7 @@ package struct Scene {
     for row in rows {
       for range in Self.ranges(ranges, touching: row.reach) where !range.isEmpty {
         guard rects.count < Self.mostRects else { return Array(rects.prefix(Self.mostRects)) }
-        rects += spans(of: range, on: row).map {
+        rects += placer.spans(of: range, on: row).map {
           Rect(x: x(ofColumn: $0.lowerBound), y: row.y, width: Double($0.count) * cell.width, height: cell.height)
         }
       }
@@ -126,21 +126,31 @@ package struct Scene {
     let first = all.partitionPoint { $0.upperBound >= reach.lowerBound }
     return all[first..<max(first, all.partitionPoint { $0.lowerBound > reach.upperBound })]
   }
+}
+
+extension RowPlacer {
+  /// The columns of a whole row that `range` covers, from left to right.
+  package func spans(of range: Range<Int>, onRow row: Range<Int>) -> [Range<Int>] {
+    let shown = Scene.Row(
+      number: 0, range: row, y: 0, isRightToLeft: isRightToLeft(at: row.lowerBound),
+      parts: parts(ofRow: row, inColumns: 0..<Scene.mostBytes))
+    return spans(of: range, on: shown)
+  }
 
   /// The columns that `range` covers, from left to right.
-  private func spans(of range: Range<Int>, on row: Row) -> [Range<Int>] {
-    let column = { placer.hangingColumn(at: $0, onRow: row.range) }
+  fileprivate func spans(of range: Range<Int>, on row: Scene.Row) -> [Range<Int>] {
+    let column = { self.hangingColumn(at: $0, onRow: row.range) }
     let part = range.clamped(to: row.range)
     var spans: [Range<Int>] = []
     if !row.parts.allSatisfy(\.isPlain) {
-      spans = row.parts.flatMap { placer.place($0.range, ofRow: row.range).spans(of: part) }
+      spans = row.parts.flatMap { place($0.range, ofRow: row.range).spans(of: part) }
     } else if !part.isEmpty {
       let edges = [part.lowerBound, part.upperBound].map {
-        placer.layout.column(at: $0, onRow: row.range, in: placer.text)
+        layout.column(at: $0, onRow: row.range, in: text)
       }
       spans = [edges[0]..<edges[1]]
     }
-    if range.contains(row.range.upperBound) && !placer.layout.isWrapped(row.range, in: placer.text) {
+    if range.contains(row.range.upperBound) && !layout.isWrapped(row.range, in: text) {
       let start = column(row.range.upperBound) - (row.isRightToLeft ? 1 : 0)
       spans.append(start..<start + 1)
     }

@@ -22,7 +22,9 @@ def git_merge(base: str, live: str, incoming: str) -> float:
         for name, text in files.items():
             Path(folder, name).write_text(text)
         command = ["git", "merge-file", "--stdout", *files]
-        return min(seconds(lambda: subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL)) for _ in range(TRIES))
+        return min(
+            seconds(lambda: subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL)) for _ in range(TRIES)
+        )
 
 
 def merging(work: str, base: str, incoming: str, limit: float) -> Row:

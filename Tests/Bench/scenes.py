@@ -105,7 +105,9 @@ def leaving(stage: Stage, size: int) -> Work:
 def unsaved_files(stage: Stage, size: int) -> Work:
     """A key is typed in each of 2,000 files, and `recover` lists them"""
     link = stage.connect()
-    steps = [asking(link, "caret/command", uri=uri, command="insertText", text="k") for uri in many_files(stage, link, size)]
+    steps = [
+        asking(link, "caret/command", uri=uri, command="insertText", text="k") for uri in many_files(stage, link, size)
+    ]
 
     def work() -> None:
         for step in steps:

@@ -22,11 +22,19 @@ struct FindTests {
     ("a a", "w", "ba ⟦a a⟧"), ("cat|category", "rw", "⟦category⟧ ⟦cat⟧ cats"), ("e", "", "e\u{301} ⟦e⟧"),
     ("a\nb", "", "⟦a\r\nb⟧"), ("^\\w", "r", "⟦a⟧b\r\n⟦c⟧d"), ("(?<=🚲)(.)\\1", "r", "xx🚲⟦雪雪⟧"),
     ("天气", "w", "今天⟦天气⟧很好"), ("$", "r", "a‸\r\nb‸"), ("\\E(", "", "x⟦\\E(⟧"),
+    ("[^\\n]+", "r", "⟦a⟧\r\n⟦b⟧\r\n⟦c⟧"), ("a\\nb", "r", "⟦a\r\nb⟧"), ("a\\r\\nb", "r", "⟦a\r\nb⟧"),
+    ("\\Q\\n[\\E\\n", "r", "⟦\\n[\r\n⟧"), ("café.", "", "⟦café.⟧ ⟦cafe\u{301}.⟧ cafés"), ("e\u{301}", "i", "⟦É⟧ e"),
   ])
   func whatMatches(query: String, options: String, drawing: String) throws {
     var test = try editor(Picture(drawing).text, query, options)
     try test.run("selectAllMatches")
     test.expect(drawing)
+  }
+
+  @Test func replacingUsesTheLastIncrementalSearch() throws {
+    var test = TestEditor("‸x a a", profile: .emacs)
+    try test.run("ctrl+s a enter")
+    #expect(try test.editor.replaceMatches(with: ArraySlice("b".utf8), all: true).count == 2)
   }
 
   @Test func findingGoesRound() throws {
@@ -83,10 +91,12 @@ struct FindTests {
     let test = try editor(random.text(pieces: 3000, from: pieces), query)
     let (text, bytes) = (test.editor.text, test.editor.text.bytes)
     var expected: [Range<Int>] = []
-    for start in bytes.indices where start >= expected.last?.upperBound ?? 0 && bytes[start...].starts(with: query.utf8)
-    {
-      let range = start..<start + query.utf8.count
-      if text.isGraphemeBoundary(at: start) && text.isGraphemeBoundary(at: range.upperBound) { expected.append(range) }
+    for start in bytes.indices where start >= expected.last?.upperBound ?? 0 && text.isGraphemeBoundary(at: start) {
+      // Swift's strings are equal whether their accents are composed or apart.
+      let end = (start...min(bytes.count, start + 3 * query.utf8.count)).first {
+        String(decoding: bytes[start..<$0], as: UTF8.self) == query && text.isGraphemeBoundary(at: $0)
+      }
+      if let end { expected.append(start..<end) }
     }
     #expect(try test.editor.matches().ranges == expected)
   }

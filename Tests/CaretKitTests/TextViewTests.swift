@@ -18,6 +18,18 @@ struct TextViewTests {
     #expect(editor.text == "🚲 teh way" && editor.selections == [Selection(caret: before)])
   }
 
+  @Test func aSelectionAcrossTwoDirectionsHasTwoStretches() throws {
+    let editor = try editor("ab אבג cd\nef")
+    #expect(try editor.columns(covering: 1..<4, inRowAt: 0) == [1..<3, 5..<6])
+    #expect(try [0, 10].map { try editor.columns(covering: 8..<11, inRowAt: $0) } == [[8..<10], [0..<1]])
+    #expect(try editor.columns(covering: 1..<4, inRowAt: 10) == [])
+  }
+
+  @Test func aMisspeltCommandIsAnError() throws {
+    #expect(throws: CaretError.self) { try Editor.Command(named: "upercaseWord") }
+    #expect(try Editor.Command(named: "moveLeft") == .moveLeft)
+  }
+
   @Test func partsMarksAndMarkedTextAreInTheEditorsUnit() throws {
     var editor = try editor("🚲 red fox", caret: 3)
     try editor.setMark("fox", to: 7..<10)

@@ -131,6 +131,16 @@ import Testing
     }
   }
 
+  @Test(arguments: ["", "two = 3\n"]) func theFilesSideOfAConflictGoesWithThatFile(line: String) throws {
+    let (desk, ann) = try desk(isStillTyping: false)
+    let typed = Self.saved.replacing("ten = 10", with: "ten = 100")
+    try ann.type(typed.replacing("two = 2", with: "two = 22"), at: nil)
+    try desk.write(Self.saved.replacing("two = 2\n", with: line))
+    _ = try desk.document.resolve(using: .other, by: ann.author) { $0.kind == .conflict }
+    try desk.write(Self.saved, parent: .git, by: .git)
+    #expect(desk.document.text.string == typed && hunks(desk, .conflict) == [])
+  }
+
   @Test func aLikeLineInThePlaceOfASavedOneIsUndone() throws {
     let (desk, ann) = try desk(isStillTyping: false)
     try ann.type(Self.saved + "check(context, fast)\n", at: nil)

@@ -42,6 +42,26 @@ import Testing
     _ = try desk.document.resolve(using: .other, by: ann.author, where: isChosen)
   }
 
+  @Test func aChangeThatWasTakenBackAndNotSavedIsStillToReview() throws {
+    let file = Self.poem.replacing("star", with: "comet")
+    try desk.write(file)
+    try takeBack()
+    let kept = KeptHunks(joining: desk.document.hunksToKeep(isClosing: true)?() ?? [])
+    #expect(kept.carried(onto: Rope(file)).hunks.map(\.kind) == [.change])
+  }
+
+  @Test(arguments: 0..<200) func manyEditsInOneHunkLeaveItsTextsWhole(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    let pieces = ["x", " ", ";", "\n", "let", " = "]
+    let desk = Desk(random.text(pieces: 12, from: pieces))
+    let author = desk.open("ann").author
+    try desk.replace(with: random.text(pieces: 10, from: pieces))
+    for _ in 0..<3 {
+      _ = try desk.document.commit(random.edits(in: desk.document.text, most: 6, reach: 2), by: author, label: "edit")
+      #expect(desk.document.review.hunks.allSatisfy { $0.span.upperBound <= desk.document.text.count })
+    }
+  }
+
   @Test(arguments: ["undo", "discard", "close"]) func savedTypingThatWasTakenBackInComesBackAsAHunk(way: String) throws
   {
     try type(" and tide", after: "moon")

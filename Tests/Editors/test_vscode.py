@@ -1,5 +1,7 @@
 """What is special to VS Code: its own reloading and saving, tabs, breakpoints and the keymap."""
 
+import time
+
 import stories
 from driver import wait_for
 from driver_vscode import Driver
@@ -54,6 +56,56 @@ def test_keys_stay_together_while_their_function_moves_to_and_fro(stage: Stage) 
         if index % 8 == 7:
             stage.rewrite(editor.setup.file, TIDY if index % 16 == 15 else UNTIDY)
     editor.until_text(TIDY.replace(CURSOR_WORD, keys + CURSOR_WORD))
+
+
+def test_redo_keeps_what_a_tool_wrote_since_the_undo(stage: Stage) -> None:
+    editor = opened(stage, "one\ntwo\nsix\nten\nend\n")
+    file = editor.setup.file
+    type_before(editor, "one", "x")
+    stage.rewrite(file, "one\ntwo\nsix\nten\nEND\n")
+    editor.until_text("xone\ntwo\nsix\nten\nEND\n")
+    editor.undo()
+    editor.until_text("xone\ntwo\nsix\nten\nend\n")
+    editor.undo()
+    editor.until("a modified buffer", lambda state: state.text.startswith("one") and state.modified)
+    stage.rewrite(file, "one\ntwo\nSIX\nten\nEND\n")
+    editor.until_text("one\ntwo\nSIX\nten\nend\n")
+    editor.redo()
+    editor.until_text("xone\ntwo\nSIX\nten\nend\n")
+
+
+def test_typing_through_a_rename_loses_no_key(stage: Stage) -> None:
+    editor = opened(stage, "one two\n")
+    type_before(editor, "two", "x")
+    renamed = editor.setup.file.rename(stage.project / "renamed.txt")
+    for key in "0123456789abcdef":
+        editor.type(key)
+        time.sleep(0.07)
+    stage.until_live(renamed, "one x0123456789abcdeftwo\n")
+
+
+def test_a_change_of_line_ends_alone_is_saved(stage: Stage) -> None:
+    editor = opened(stage, "one\ntwo\n")
+    editor.window.call("start", "workbench.action.editor.changeEOL")
+    editor.window.page.locator(".quick-input-list .monaco-list-row", has_text="CRLF").click()
+    editor.until("a modified buffer", lambda state: state.modified)
+    time.sleep(1)  # A mark that is false goes sooner.
+    editor.save()
+    wait_for(editor.setup.file.read_bytes, b"one\r\ntwo\r\n".__eq__, "the new line ends")
+
+
+def test_autosave_goes_on_beside_a_tool_that_keeps_writing(stage: Stage) -> None:
+    editor = opened(stage, "one two\nsix\n")
+    editor.move_before("two")
+    editor.autosave()
+    keys = "abcdefghijklmnopqrstuvwxyz"
+    for key in keys:
+        editor.type(key)
+        time.sleep(0.07)
+        with editor.setup.file.open("a") as file:
+            file.write(f"line {key}\n")
+    editor.until("a saved buffer", lambda state: keys in state.text and not state.modified)
+    assert keys in editor.setup.file.read_text()
 
 
 def test_revert_file_takes_the_typing_away(stage: Stage) -> None:

@@ -73,6 +73,9 @@ uint32_t caret_scalar_fold(uint32_t scalar);
 // The scalar that is canonically equal to the pair, or 0.
 uint32_t caret_scalar_compose(uint32_t first, uint32_t second);
 
+// Writes `text` in Unicode's form NFC, or else NFD, and returns its length; -1 if it does not fit. Both are UTF-16.
+int32_t caret_normalize(bool composed, const uint16_t *text, int32_t length, uint16_t *result, int32_t capacity);
+
 // Writes the full, language-neutral upper or lower case of `text` and returns its length; -1 if it does not fit.
 int32_t caret_change_case(bool upper, const uint8_t *text, int32_t length, uint8_t *result, int32_t capacity);
 

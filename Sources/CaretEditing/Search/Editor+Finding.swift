@@ -50,7 +50,7 @@ extension Editor {
   package mutating func replaceMatches(with template: ArraySlice<UInt8>, all: Bool) throws(EditingError) -> (
     update: Update, count: Int
   ) {
-    guard let search else { return (Update(), 0) }
+    guard let search = state.latest.search else { return (Update(), 0) }
     var draft = state.draft(context)
     let count =
       all ? try draft.replaceAllMatches(of: search, with: template) : try draft.replaceMatch(of: search, with: template)

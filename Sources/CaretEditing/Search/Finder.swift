@@ -18,9 +18,9 @@ struct Finder {
   init(_ search: Search, in text: Rope, profile: Profile, allowance: Int = allowance) throws(EditingError) {
     self.search = search
     tokenizer = Tokenizer(text, profile: profile)
-    let ending = search.query.contains(where: \.isLineBreak) ? text.usualLineEnding : nil
+    let expression = search.expression(lineEnding: search.spansLines ? text.usualLineEnding : nil)
     regex = try Regex(
-      search.expression(lineEnding: ending), isLiteral: search.isLiteralExpression, ignoresCase: search.ignoresCase,
+      expression.bytes, isLiteral: expression.isLiteral, ignoresCase: search.ignoresCase,
       over: text,
       allowance: allowance)
   }

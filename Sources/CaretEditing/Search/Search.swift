@@ -34,7 +34,7 @@ package struct Search: Equatable, Sendable {
     self.isWholeWord = isWholeWord
     guard isPattern else { return }
     // By itself first, since the brackets that `expression` adds could close what it leaves open.
-    for pattern in [self.query, expression(lineEnding: nil)] {
+    for pattern in [self.query, expression(lineEnding: nil).bytes] {
       _ = try Regex(pattern, isLiteral: false, ignoresCase: ignoresCase, over: Rope(), allowance: 0)
     }
   }
@@ -56,17 +56,43 @@ package struct Search: Equatable, Sendable {
     text.flatMap { #"\^$.|?*+()[]{}"#.utf8.contains($0) ? [UInt8(ascii: "\\"), $0] : [$0] }
   }
 
-  /// Whether ICU takes `expression` as the text itself.
-  var isLiteralExpression: Bool { !isPattern && !hasLaxSpaces }
+  /// Whether the text's line end matters to `expression`.
+  var spansLines: Bool { query.contains(where: \.isLineBreak) || (isPattern && query.contains(UInt8(ascii: "\\"))) }
 
-  /// What ICU is given for a text with that line end.
-  func expression(lineEnding: LineEnding?) -> [UInt8] {
-    guard isPattern else {
-      let literal = lineEnding?.applied(to: query[...]) ?? query[...]
-      guard hasLaxSpaces else { return Array(literal) }
-      let escaped = Self.escaping(literal)
-      return zip([0] + escaped, escaped).flatMap { $1 != .space ? [$1] : $0 == .space ? [] : Array(#"[ \t]+"#.utf8) }
+  /// What ICU is given for a text with that line end, and whether it is to take that as the text itself.
+  func expression(lineEnding: LineEnding?) -> (bytes: [UInt8], isLiteral: Bool) {
+    guard !isPattern else { return (pattern(lineEnding == .crlf ? Self.takingCRLF(query) : query), false) }
+    let spellings = (lineEnding?.applied(to: query[...]) ?? query[...]).canonicalSpellings
+    guard hasLaxSpaces || spellings.count > 1 else { return (spellings[0], true) }
+    let choices = Array(spellings.map { Self.escaping($0[...]) }.joined(separator: [UInt8(ascii: "|")]))
+    guard hasLaxSpaces else { return (choices, false) }
+    return (
+      zip([0] + choices, choices).flatMap { $1 != .space ? [$1] : $0 == .space ? [] : Array(#"[ \t]+"#.utf8) }, false
+    )
+  }
+
+  /// The same pattern, in which a line break stands for a CRLF too.
+  private static func takingCRLF(_ pattern: [UInt8]) -> [UInt8] {
+    var (result, rest, depth, isQuoted) = ([UInt8](), pattern[...], 0, false)
+    while let first = rest.first {
+      let isEscape = first == UInt8(ascii: "\\") && (!isQuoted || rest.starts(with: #"\E"#.utf8))
+      let sign = rest.prefix(isEscape ? 2 : 1)
+      rest = rest.dropFirst(sign.count)
+      switch (String(utf8: sign), isQuoted) {
+      case (#"\n"#, false), ("\n", false):
+        result += (depth > 0 ? #"\r\n"# : #"(?:\r?\n)"#).utf8
+        continue
+      case (#"\Q"#, _), (#"\E"#, _): isQuoted = sign.last == UInt8(ascii: "Q")
+      case ("[", false): depth += 1
+      case ("]", false): depth = max(0, depth - 1)
+      default: break
+      }
+      result += sign
     }
+    return result
+  }
+
+  private func pattern(_ query: [UInt8]) -> [UInt8] {
     guard isWholeWord else { return query }
     // Makes `cat|category` try its second choice where the first ends inside a word.
     let letter = #"[[\p{L}\p{Nd}]--[\p{lb=SA}\p{lb=ID}\p{lb=CJ}]]"#

@@ -160,6 +160,37 @@ extension ProjectRecorder {
     }
   }
 
+  /// A tool has replaced a document's text. That is a step of its own only if it does not reach the file.
+  package func noteReplacement(of path: FilePath, texts: () throws -> (before: [UInt8], after: [UInt8])) rethrows {
+    guard claims.isThroughDocument(path) else { return }
+    let (before, after) = try texts()
+    documentEdits[path] =
+      documentEdits[path].map { ($0.file, $0.before, after) } ?? (tree[path]?.version, before, after)
+  }
+
+  /// An edit that builds on unsaved typing stays in the editor. Its turn shows it, and can take it back once it is saved.
+  func recordUnwrittenEdits() throws {
+    guard !documentEdits.isEmpty else { return }
+    let (edits, reader, contents) = (
+      exchange(&documentEdits, with: [:]), FileReader(try settings()), Contents(in: journal)
+    )
+    let steps = edits.compactMap { path, edit -> Step? in
+      guard let known = tree[path]?.version, known == edit.file, known.hasContent, edit.before != edit.after,
+        max(edit.before.count, edit.after.count) <= reader.sizeLimit, reader.settings.secrecy(of: path) == nil
+      else { return nil }
+      let version = { FileVersion(.file, permissions: known.permissions, content: contents.hold($0)) }
+      return contents.counted(Step(path, from: version(edit.before), to: version(edit.after)))
+    }
+    guard !steps.isEmpty else { return }
+    try store(contents) { store, id in
+      for var step in steps {
+        step.turns = try turns(of: claims.writers(of: step.path, isFolder: false), in: store, id)
+        (step.time, step.hasEntry, step.isSeen) = (Dates.now, true, true)
+        try store.add(step, to: id)
+      }
+    }
+  }
+
   /// Stores what `contents` holds, in one transaction with `more`.
   func store(_ contents: Contents, and more: (JournalStore, Int) throws -> Void) throws {
     let packed = try contents.held.mapValues(Packing.compress)
@@ -176,13 +207,22 @@ extension ProjectRecorder {
     fetchEarlierBytes(of: &differences, into: contents, reader)
     let now = Dates.now
     var steps: [(step: Step, writers: [Writer], replaced: Step?)] = []
+    // A file that comes with the bytes of one that goes has been renamed, and takes over what awaits review there.
+    let come = Set(differences.filter { $0.old?.version == nil }.compactMap(\.new?.version?.content))
+    let gone = differences.filter {
+      $0.new == nil && $0.old?.version?.kind == .file && come.contains($0.old?.version?.content ?? [])
+    }
+    let unreviewed = try Set(
+      gone.filter { each in try journal.read { try $0.awaitsReview(each.path) } == true }.map(\.old?.version?.content))
     for each in differences {
       let writers = writers(of: each)
       var step = Step(each.path, from: each.old?.version, to: each.new?.version)
       let isOpen = openFiles.contains(each.path)
       let isFolder = step.before?.kind == .folder || step.after?.kind == .folder
       (step.time, step.hasEntry) = (now, isOpen || isFolder || claims.isThroughDocument(each.path))
-      step.isSeen = isOpen || step.before?.kind != .file || step.after?.kind != .file
+      let hasEarlierText =
+        step.before?.kind == .file || (step.before == nil && unreviewed.contains(step.after?.content))
+      step.isSeen = isOpen || !hasEarlierText || step.after?.kind != .file
       let replaced = try foldable(with: step, by: writers)
       noteRestless(each, isUnclaimed: writers == [.disk], contents)
       if let replaced { step.before = replaced.before }

@@ -25,6 +25,8 @@ package final class ProjectRecorder {
   var restless = RestlessFiles()
   /// Files that a claim names and that the tree lacks, as they stood: missing ones, and ignored ones.
   var outsiders: [FilePath: (file: KnownFile?, bytes: [UInt8]?)] = [:]
+  /// What claims have changed in documents, with each file's version at that time.
+  var documentEdits: [FilePath: (file: FileVersion?, before: [UInt8], after: [UInt8])] = [:]
   /// Those whose turn has begun and not ended.
   var sessions: Set<String> = []
   /// Those that are documents.
@@ -89,6 +91,7 @@ package final class ProjectRecorder {
   package func end(call: String, of session: String) throws {
     defer { release(session: session, call: call) }
     try takeBarrier()
+    try recordUnwrittenEdits()
   }
 
   /// A change is in a document's hunks only if it was made while that was open.
@@ -138,6 +141,7 @@ package final class ProjectRecorder {
     if wasRunning && !claims.isRunning(session) { try? write { try $0.setRunning(false, session: session, in: $1) } }
     let named = claims.namedPaths
     outsiders = outsiders.filter { named.contains($0.key) }
+    documentEdits = documentEdits.filter { named.contains($0.key) }
   }
 
   private func readEvents() -> Bool {

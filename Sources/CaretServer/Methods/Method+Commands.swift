@@ -45,10 +45,15 @@ extension Method {
     let bindings = try call.params["bindings"].given?.members() ?? []
     let view = try call.view()
     var keymap = resets ? Keymap() : view.editor.keymap
+    var given: [KeySequence: String?] = [:]
     for (key, field) in bindings {
       let command = try field.given?.command()
       guard command?.takesText != true else { throw field.error("must be a command that needs no text") }
-      keymap.bind(try Field(.string(key), path: "a key in bindings").keySequence(), to: command)
+      let keys = try Field(.string(key), path: "a key in bindings").keySequence()
+      if let earlier = given.updateValue(command?.name, forKey: keys), earlier != command?.name {
+        throw field.error("binds \(keys) a second time; write a capital with shift+")
+      }
+      keymap.bind(keys, to: command)
       guard keymap.changeCount <= Keymap.limit else {
         throw WorkspaceError.tooMany("rebound keys in a view", limit: Keymap.limit)
       }

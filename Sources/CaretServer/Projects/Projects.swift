@@ -140,6 +140,15 @@ final class Projects: Listener {
             try $0.noteSave(of: path, from: before.map(old.bytes), to: new.bytes(of: after))
           }
         }
+      case .committed(let document, let commit, let change):
+        guard case .replacement = commit.cause, let path = openFiles[document.id], server.secrets[document] == nil,
+          let encoding = server.files[document]?.file.encoding
+        else { continue }
+        for project in projects(holding: document) {
+          project.submit { [before = change.before, after = change.after] in
+            try $0.noteReplacement(of: path) { try (encoding.bytes(of: before), encoding.bytes(of: after)) }
+          }
+        }
       default: break
       }
     }

@@ -21,6 +21,9 @@ package struct Ledger: Sendable {
     var conflicts: Set<Int> = []
     /// The id of the first layer that was made after it.
     var nextLayer = 0
+    /// Whether the user took the other side of a conflict while it was the newest. That is no edit of theirs to carry back, so
+    /// the document no longer stands on any earlier version.
+    var isAgreedTo = false
   }
 
   /// Changes in a row by one author.
@@ -139,6 +142,12 @@ package struct Ledger: Sendable {
       // The first is the likeliest to come back, and a tool at work may have read the latest.
       versions.remove(at: 1)
     }
+  }
+
+  /// The user has taken the other side of a conflict, which gave `document`.
+  mutating func agree(_ document: Snapshot) {
+    guard let last = versions.indices.last else { return }
+    (versions[last].document, versions[last].nextLayer, versions[last].isAgreedTo) = (document, layerCount, true)
   }
 
   /// The file has returned to a version that came before the layer with that id.

@@ -74,7 +74,7 @@ struct Past: Sendable {
   func unsavedSteps(onto text: ArraySlice<UInt8>) -> (steps: [Step], redoesConflicts: Bool, backFrom: Int?) {
     guard let newest = ledger.newest else { return ([Step(before: Snapshot(text: Rope()), after: live)], false, nil) }
     let unsaved = ledger.unsaved
-    let sinceSaving = ledger.versions.reversed().prefix {
+    let sinceSaving = ledger.versions[(ledger.versions.lastIndex(where: \.isAgreedTo) ?? 0)...].reversed().prefix {
       $0.holds.isSuperset(of: newest.holds) && $0.holds.isDisjoint(with: unsaved.lazy.map(\.id))
     }
     let known = unsaved.isEmpty ? nil : sinceSaving.firstIndex { $0.file.text.equals(text) }

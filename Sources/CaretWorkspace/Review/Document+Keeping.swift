@@ -38,7 +38,9 @@ extension Document {
       reopenHunks { isAllGone || (isUndone && $0.revision == last.revision) }
     }
     guard hasEndedSome else { return }
-    let ended = earlier.hunks.filter { $0.kind.isLasting && !remaining.contains($0.id) }
+    let ended = earlier.hunks.filter {
+      ($0.kind.isLasting || transaction.cause == .review) && !remaining.contains($0.id)
+    }
     noteEnding(of: KeptHunks(keeping: ended, in: transaction.change.before), by: transaction.author?.session)
   }
 

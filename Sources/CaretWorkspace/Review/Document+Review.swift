@@ -33,6 +33,7 @@ extension Document {
         change: total ?? TextChange(EditList(), in: text), author: author, cause: .review,
         review: rest))
     if events.isEmpty { review.remove { ids.contains($0.id) } }
+    if choice == .other && chosen.contains(where: { $0.kind == .conflict }) { state.ledger.agree(snapshot) }
     for kept in conflicts { review.adopt(kept.carried(onto: text).hunks) }
     return events + [.reviewed(original)]
   }

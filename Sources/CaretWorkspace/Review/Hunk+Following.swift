@@ -130,9 +130,9 @@ extension Hunk {
   /// The pieces that `edit` cuts into become one, along with what else it removes from the hunk's lines.
   private static func replace(_ edit: Edit, in pieces: inout [Edit], onLines lines: Range<Int>, of text: Rope) {
     let growth = edit.text.count - edit.range.count
-    // A piece at the edge of a line that goes is in that line.
+    // A piece at the edge of a line that goes is in that line. Those beyond the edit have moved, and no longer lie in `text`.
     let goes = { (piece: Edit) in
-      piece.range.isEmpty && !piece.endsBetweenLines(text.byte)
+      piece.range.isEmpty && piece.range.lowerBound <= edit.range.upperBound && !piece.endsBetweenLines(text.byte)
         && edit.range.encloses(text.lineRange(at: piece.range.lowerBound))
     }
     let first = pieces.partitionPoint { $0.range.upperBound > edit.range.lowerBound || goes($0) }

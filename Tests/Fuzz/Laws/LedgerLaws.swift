@@ -15,7 +15,9 @@ final class LedgerLaws {
   private var unsaved: [String] = []
   private var story: [String] = []
 
-  private var lines: [String] { document.text.string.split(separator: "\n").map { $0 + "\n" } }
+  private var lines: [String] { Self.lines(of: document.text) }
+
+  private static func lines(of text: Rope) -> [String] { text.string.split(separator: "\n").map { $0 + "\n" } }
 
   func play(_ choices: inout Choices) throws {
     _ = buffer.open(text: document.text, version: 0, holding: buffer.holding)
@@ -29,7 +31,7 @@ final class LedgerLaws {
         default: try write("tool\(step) = load(\(step))\n", &choices)
         }
         try require(unsaved.allSatisfy(lines.contains), "unsaved typing stays")
-        try require(Set(lines).count == lines.count, "no line is doubled")
+        try require(Set(lines).count == lines.count, "no line is doubled: \(lines)")
       }
     }
   }
@@ -37,7 +39,8 @@ final class LedgerLaws {
   private func type(_ line: String, at number: Int) throws {
     story.append("type \(line) at \(number) at \(now) ms")
     let offset = lines[..<number].joined().utf8.count
-    _ = try document.commit(EditList([Edit(offset..<offset, text: ArraySlice(line.utf8))]), by: buffer.author, label: "typing")
+    _ = try document.commit(
+      EditList([Edit(offset..<offset, text: ArraySlice(line.utf8))]), by: buffer.author, label: "typing")
     unsaved.append(line)
   }
 
@@ -57,10 +60,17 @@ final class LedgerLaws {
     story.append("write \(written), \(["by git", "with no base", "from \(base)"][kind]) at \(now) ms")
     let wasSaved = lines == before
     let typedAndSaved = before.filter { $0.hasPrefix("typed") && lines.contains($0) }
-    if let change = document.fileChanged(to: ArraySlice(written.joined().utf8), parent: parent, by: kind == 0 ? .git : nil).change {
+    if let change = document.fileChanged(
+      to: ArraySlice(written.joined().utf8), parent: parent, by: kind == 0 ? .git : nil
+    ).change {
       _ = try document.commit(change.prepared())
     }
     files.append(written)
+    if document.owesFile {
+      let owed = document.owedText
+      _ = document.fileHolds(owed: owed)
+      files.append(Self.lines(of: owed))
+    }
     let known = document.text.string + document.review.hunks.map { String(utf8: $0.other(in: document.text)) }.joined()
     try require(known.contains(line), "a write is applied or reported")
     if kind == 0 {

@@ -30,6 +30,8 @@ class Buffer {
   readForm;
   /** @type {number | undefined} The file's time of change then, if that is known. */
   readStamp;
+  /** When the user last changed it. */
+  typedAt = 0;
 
   #refusals = 0;
   #wasShared = false;
@@ -51,6 +53,8 @@ class Buffer {
     this.host = host;
     this.uri = document.uri.toString();
     this.eol = document.eol;
+    /** Its line end when VS Code last read or wrote the file. */
+    this.readEol = document.eol;
     this.encoding = document.encoding;
     this.wasDirty = document.isDirty;
     this.#isAsRead = !document.isDirty;
@@ -82,6 +86,7 @@ class Buffer {
   wasRead(hasItsText = true) {
     this.#isAsRead = hasItsText;
     this.readForm = undefined;
+    this.readEol = this.document.eol;
     this.readStamp = stampOf(this.document);
   }
 
@@ -293,11 +298,9 @@ class Buffer {
       // That took back only the edit that marked it.
       this.inbox.hold(Promise.resolve(vscode.commands.executeCommand("undo")).then(() => {}));
     } else {
-      this.undoing.note(event);
-      link.report(
-        changes.map((change) => ({ range: fromRange(change.range), text: change.text })),
-        check,
-      );
+      const edits = changes.map((change) => ({ range: fromRange(change.range), text: change.text }));
+      this.typedAt = Date.now();
+      this.undoing.note(event, () => link.report(edits, check));
     }
   }
 

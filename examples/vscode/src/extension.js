@@ -65,7 +65,7 @@ function activate(context) {
     }),
     workspace.onWillSaveTextDocument((event) => {
       const buffer = session.bufferOf(event.document);
-      if (buffer) event.waitUntil(willSave(buffer));
+      if (buffer) event.waitUntil(willSave(buffer, event.reason !== vscode.TextDocumentSaveReason.Manual));
     }),
     workspace.onDidSaveTextDocument((document) => {
       const buffer = session.bufferOf(document);

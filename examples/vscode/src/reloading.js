@@ -66,7 +66,9 @@ class Reloading {
   }
 
   get #isFalselyDirty() {
-    const { document, link, inbox } = this.#buffer;
+    const { document, link, inbox, readEol } = this.#buffer;
+    // The daemon's text is the same under either line end, so a change of them is known only here.
+    if (document.eol !== readEol) return false;
     return document.isDirty && link.state?.saved === true && link.queue.length === 0 && inbox.isEmpty;
   }
 

@@ -1,6 +1,11 @@
 "use strict";
+const { existsSync } = require("node:fs");
+const { setTimeout: sleep } = require("node:timers/promises");
 const vscode = require("vscode");
 const { applyEdits } = require("./edits");
+
+/** The tabs are swapped only after this long a pause in typing. It is shorter than the usual delay of autosave. */
+const PAUSE_MS = 700;
 
 /** @param {vscode.Uri} uri */
 const tabsOf = (uri) =>
@@ -21,7 +26,12 @@ async function followRename(session, buffer, uri) {
   const { window, workspace } = vscode;
   const old = buffer.document;
   const news = `${workspace.asRelativePath(old.uri, false)} was renamed to ${workspace.asRelativePath(uri, false)}`;
+  const savedAt = buffer.readStamp;
+  while (Date.now() < buffer.typedAt + PAUSE_MS) await sleep(buffer.typedAt + PAUSE_MS - Date.now());
   await buffer.settled();
+  if (buffer.readStamp !== savedAt && existsSync(old.uri.fsPath)) {
+    return session.warn(`saw that ${news}, but it was saved under its old name since; both exist now`);
+  }
   // VS Code moves the buffer by itself when the renaming is its own.
   if (tabsOf(old.uri).length === 0) return;
   const document = await workspace.openTextDocument(uri);
@@ -46,10 +56,17 @@ async function followRename(session, buffer, uri) {
   const moved = session.adopt(document);
   let last = old.getText();
   if (old.isDirty) {
-    await window.showTextDocument(old, { viewColumn: column });
-    last = old.getText();
-    if (window.activeTextEditor?.document !== old) return session.warn(`saw that ${news}; both are open now`);
-    await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+    // A key may still reach it, up to the moment at which it is reverted.
+    const listener = workspace.onDidChangeTextDocument((event) => {
+      if (event.document === old && old.isDirty) last = old.getText();
+    });
+    try {
+      await window.showTextDocument(old, { viewColumn: column });
+      if (window.activeTextEditor?.document !== old) return session.warn(`saw that ${news}; both are open now`);
+      await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+    } finally {
+      listener.dispose();
+    }
   }
   await window.tabGroups.close(tabsOf(old.uri));
   if (inFront && inFront.document !== old)

@@ -8,10 +8,14 @@ const { matchesFile, ownName } = require("./encoding");
 const MERGE_PATIENCE_MS = 1200;
 /** A file that no save has written after this long gets its time back. */
 const SAVE_PATIENCE_MS = 5000;
+/** An automatic save that has not ended after this long has been refused. */
+const RETRY_MS = 1500;
 const LONG_AGO = new Date(1000);
 
 /** @type {WeakMap<import("./buffer").Buffer, { version?: number, since: number }>} The saves that are under way. */
 const writing = new WeakMap();
+/** @type {WeakSet<import("./buffer").Buffer>} Those whose next save repeats an automatic one. */
+const retrying = new WeakSet();
 
 /** @param {string} path */
 const stat = (path) => fs.statSync(path, { throwIfNoEntry: false });
@@ -57,10 +61,28 @@ async function clearTheWay(buffer) {
 }
 
 /**
+ * VS Code refuses a save that another program's write has overtaken, and then stops saving by itself. This saves again.
+ * @param {import("./buffer").Buffer} buffer
+ * @param {number | undefined} writtenAt The file's time when the save began.
+ */
+function retryIfOvertaken(buffer, writtenAt) {
+  const attempt = writing.get(buffer);
+  setTimeout(() => {
+    const time = stat(buffer.document.uri.fsPath)?.mtimeMs;
+    const isOvertaken = time !== undefined && time !== writtenAt && time !== LONG_AGO.getTime();
+    if (writing.get(buffer) !== attempt || !isOvertaken || !buffer.isAttached || !buffer.document.isDirty) return;
+    retrying.add(buffer);
+    buffer.document.save();
+  }, RETRY_MS);
+}
+
+/**
  * Gives the edits that VS Code is to make before it writes: a change of line ends, if a tool has converted the file's.
  * @param {import("./buffer").Buffer} buffer
+ * @param {boolean} isAutomatic
  */
-async function willSave(buffer) {
+async function willSave(buffer, isAutomatic) {
+  const writtenAt = stat(buffer.document.uri.fsPath)?.mtimeMs;
   writing.set(buffer, { since: Date.now() });
   if (buffer.isAttached) {
     // Whatever goes wrong here, such as a file that is someone else's, the save goes on under VS Code's own rules.
@@ -68,6 +90,7 @@ async function willSave(buffer) {
     await Promise.race([clearTheWay(buffer).catch(() => {}), patience]);
   }
   writing.set(buffer, { version: buffer.document.version, since: Date.now() });
+  if (retrying.delete(buffer) || isAutomatic) retryIfOvertaken(buffer, writtenAt);
   const { form, readForm } = buffer;
   if (!buffer.isAttached || !form?.eol || form.eol === readForm?.eol) return [];
   return [vscode.TextEdit.setEndOfLine(form.eol === "\r\n" ? vscode.EndOfLine.CRLF : vscode.EndOfLine.LF)];

@@ -9,7 +9,7 @@ const { applyEdits, landings } = require("./edits");
  * Only an edit makes a buffer dirty, so an empty one is made then. That ends VS Code's own redo, for which this stands in.
  */
 class Undoing {
-  /** @type {Promise<string | undefined>[]} The texts before each undo in a row. */
+  /** @type {Promise<(string | undefined)[]>[]} The texts before and after each undo in a row. */
   #undone = [];
   #buffer;
   /** Whether `redo` must stand in for VS Code's. */
@@ -21,15 +21,19 @@ class Undoing {
   }
 
   /**
-   * Takes one of the user's changes, before it is reported.
+   * Takes one of the user's changes.
    * @param {import("./inbox").TextEvent} event
+   * @param {() => void} report Tells the daemon of it.
    */
-  note({ changes, reason }) {
+  note({ changes, reason }, report) {
     const buffer = this.#buffer;
     const isUndo = reason === vscode.TextDocumentChangeReason.Undo;
+    const text = () => buffer.request("caret/text", {}).then(({ result }) => result?.text);
+    const before = isUndo ? text() : undefined;
+    report();
     if (reason === undefined) this.#undone = [];
     else if (!isUndo) this.#undone.pop();
-    else this.#undone.push(buffer.request("caret/text", {}).then(({ result }) => result?.text));
+    else this.#undone.push(Promise.all([before, text()]));
     this.#setOwnRedo(this.hasOwnRedo && reason !== undefined);
     if (reason === undefined) return;
     const edits = changes.map(({ range, text }) => ({ range, newText: text }));
@@ -51,9 +55,10 @@ class Undoing {
   }
 
   async redo() {
-    const text = await this.#undone.pop();
+    const [text, baseText] = (await this.#undone.pop()) ?? [];
     this.#setOwnRedo(true);
-    if (text !== undefined) await this.#buffer.ask("caret/replace", { text, source: "redo" });
+    if (text === undefined || baseText === undefined) return;
+    await this.#buffer.ask("caret/replace", { text, baseText, source: "redo" });
   }
 
   /** @param {boolean} isWanted */

@@ -27,10 +27,15 @@ declare module "node:child_process" {
 
 declare module "node:fs" {
   type Stats = { size: number; atime: Date; mtime: Date; mtimeMs: number; ctimeMs: number };
+  function existsSync(path: string): boolean;
   function readFileSync(path: string): Uint8Array;
   function writeFileSync(path: string, bytes: Uint8Array): void;
   function statSync(path: string, options: { throwIfNoEntry: false }): Stats | undefined;
   function utimesSync(path: string, accessed: Date, modified: Date): void;
+}
+
+declare module "node:timers/promises" {
+  function setTimeout(milliseconds: number): Promise<void>;
 }
 
 declare module "node:path" {

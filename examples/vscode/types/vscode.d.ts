@@ -124,7 +124,9 @@ declare module "vscode" {
     readonly location: Location;
   }
 
+  const TextDocumentSaveReason: { Manual: number };
   interface TextDocument {
+    save(): PromiseLike<boolean>;
     readonly uri: Uri;
     readonly version: number;
     readonly encoding: string;
@@ -233,7 +235,11 @@ declare module "vscode" {
     const onDidChangeTextDocument: Event<TextDocumentChangeEvent>;
     const onDidCloseTextDocument: Event<TextDocument>;
     const onDidSaveTextDocument: Event<TextDocument>;
-    const onWillSaveTextDocument: Event<{ document: TextDocument; waitUntil(work: PromiseLike<unknown>): void }>;
+    const onWillSaveTextDocument: Event<{
+      document: TextDocument;
+      reason: number;
+      waitUntil(work: PromiseLike<unknown>): void;
+    }>;
     function applyEdit(edit: WorkspaceEdit): PromiseLike<boolean>;
     function asRelativePath(uri: Uri, includesFolder: boolean): string;
     function decode(bytes: Uint8Array, options: { encoding: string }): PromiseLike<string>;

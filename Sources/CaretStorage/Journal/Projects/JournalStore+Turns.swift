@@ -106,6 +106,29 @@ extension JournalStore {
     try steps(where: "path = ? AND NOT is_seen ORDER BY id", [.path(path)])
   }
 
+  /// The deletion of the file that a creation has the bytes of. The two steps of a rename are stored close together.
+  package func deletion(renamedBy creation: Step) throws -> Step? {
+    guard creation.before == nil, let content = creation.after?.content else { return nil }
+    return try steps(
+      where: "id BETWEEN ?1 - ?2 AND ?1 + ?2 AND before_content = ?3 AND path != ?4 ORDER BY abs(id - ?1)",
+      [.integer(creation.id), .integer(Self.renameReach), .blob(content), .path(creation.path)]
+    ).first { $0.after == nil }
+  }
+
+  private static let renameReach = 1024
+
+  /// The mode that a file of a project had when it was last seen.
+  package func lastPermissions(of path: FilePath) throws -> UInt32? {
+    let last = try steps(where: "path = ? ORDER BY id DESC LIMIT 1", [.path(path)]).first
+    return [last?.after, last?.before].first { $0?.kind == .file }??.permissions
+  }
+
+  /// Whether hunks are stored for it, or would come of its steps.
+  package func awaitsReview(_ path: FilePath) throws -> Bool {
+    try !unseenSteps(of: path).isEmpty
+      || database.integer("SELECT count(*) FROM reviews WHERE path = ?", .path(path)) > 0
+  }
+
   /// Those that changed last.
   package func pathsWithUnseenSteps(limit: Int) throws -> [FilePath] {
     guard format >= 2 else { return [] }

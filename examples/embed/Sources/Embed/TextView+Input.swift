@@ -39,7 +39,13 @@ extension TextView {
     try edit { try $0.track(.up) }
   }
 
-  func press(_ key: String) throws { try edit { try $0.press(key) } }
+  /// A hardware key. One that is not bound types its `characters`.
+  func press(_ key: String, characters: String? = nil) throws {
+    try edit { editor in try editor.press(key) ?? characters.map { try editor.insert($0) } }
+  }
+
+  /// For a status bar: a prefix key, a count or an incremental search.
+  var prompt: String? { editor.pending?.prompt }
 
   /// Returns the text for the pasteboard.
   func cut() throws -> String {

@@ -52,6 +52,16 @@ final class TextView {
     return Frame(x: x, y: Double(row) * Self.cell.height, width: 2, height: Self.cell.height)
   }
 
+  func selectionRects(for range: Range<Int>) throws -> [Frame] {
+    try rows.enumerated().flatMap { number, row in
+      try editor.columns(covering: range, inRowAt: row.lowerBound).map { columns in
+        Frame(
+          x: Double(columns.lowerBound) * Self.cell.width, y: Double(number) * Self.cell.height,
+          width: Double(columns.count) * Self.cell.width, height: Self.cell.height)
+      }
+    }
+  }
+
   func closestPosition(toX x: Double, y: Double) throws -> (offset: Int, affinity: Editor.Affinity) {
     let row = rows.indices.last { Double($0) * Self.cell.height <= y } ?? 0
     return try editor.position(atColumn: x / Self.cell.width, inRowAt: rows[row].lowerBound)

@@ -84,7 +84,8 @@ struct TurnCommands {
     let writer: JSON = [
       "session": .string("turn \(UInt64.random(in: 0...(.max)))"),
       "source": .string(String(words[0].name.description.prefix(60))),
-      "label": .string(words.map { $0.bytes.contains(where: \.isWhitespace) ? "'\($0)'" : "\($0)" }.joined(separator: " ")),
+      "label": .string(
+        words.map { $0.bytes.contains(where: \.isWhitespace) ? "'\($0)'" : "\($0)" }.joined(separator: " ")),
     ]
     _ = try ask("caret/beginTurn", writer.adding(["create": true]))
     _ = try ask("caret/willRun", writer.adding(["untilClosed": true]))

@@ -16,10 +16,14 @@ import Testing
       // Nothing goes through a link, which could lead out of the project.
       let real = [a, b].map { "isReal \($0)" }.joined(separator: " && ")
       let operations = [
-        "mkdir -p $(dirname \(a)) && [ ! -L \(a) ] && seq \(n) 40 > \(a)", "[ ! -L \(a) ] && seq \(n) > \(a)", "[ ! -L \(a) ] && echo \(n) >> \(a)",
-        "[ ! -L \(a) ] && sed -i s/\(n)/x/ \(a)", "rm -rf \(a)", "mv -T \(a) \(b)", "mv -T \(a) \(b)", "cp -aT --remove-destination \(a) \(b)",
-        "mkdir \(a)", "ln -sT ../nowhere\(n % 2) \(a)", "ln -sT . \(a)", "[ ! -L \(a) ] && chmod \(["755", "744", "705"][n % 3]) \(a)",
-        "[ ! -L \(a) ] && printf 'caf\\xe9 \(n)\\r\\n' > \(a)", "[ ! -L \(a) ] && printf '\\0\\1\(n)' > \(a)", "[ ! -L \(a) ] && : > \(a)",
+        "mkdir -p $(dirname \(a)) && [ ! -L \(a) ] && seq \(n) 40 > \(a)", "[ ! -L \(a) ] && seq \(n) > \(a)",
+        "[ ! -L \(a) ] && echo \(n) >> \(a)",
+        "[ ! -L \(a) ] && sed -i s/\(n)/x/ \(a)", "rm -rf \(a)", "mv -T \(a) \(b)", "mv -T \(a) \(b)",
+        "cp -aT --remove-destination \(a) \(b)",
+        "mkdir \(a)", "ln -sT ../nowhere\(n % 2) \(a)", "ln -sT . \(a)",
+        "[ ! -L \(a) ] && chmod \(["755", "744", "705"][n % 3]) \(a)",
+        "[ ! -L \(a) ] && printf 'caf\\xe9 \(n)\\r\\n' > \(a)", "[ ! -L \(a) ] && printf '\\0\\1\(n)' > \(a)",
+        "[ ! -L \(a) ] && : > \(a)",
         "mv -T \(a) .t && rm -rf \(a) && mkdir \(a) && mv -T .t \(a)/a", "commit", "git checkout -q .",
       ]
       return "\(real) && { \(operations.randomElement(using: &random) ?? ""); }"
@@ -31,7 +35,8 @@ import Testing
     var random = SeededRandom(seed: seed)
     let isGit = seed % 4 != 0
     let yard = try Yard(
-      "mkdir a; seq 50 > a/a; seq 9 60 > b\n" + Self.script(8, &random) + "\ncommit\n" + Self.script(2, &random), isGit: isGit)
+      "mkdir a; seq 50 > a/a; seq 9 60 > b\n" + Self.script(8, &random) + "\ncommit\n" + Self.script(2, &random),
+      isGit: isGit)
     let earlier = try yard.picture()
     try yard.shell("cp -a . ../copy; rm -rf ../copy/.git")
     let scripts = (0..<1 + seed % 3).map { _ in Self.script(6, &random) }
@@ -42,8 +47,12 @@ import Testing
     try Data(yard.patch(of: turn).bytes).write(to: URL(filePath: "\(yard.folder)/patch"))
     let complaint = try yard.shell("cd ../copy; git apply --allow-empty ../patch 2>&1 | grep ^error")
     // Git cannot put a file and a folder or a link in each other's place in one patch.
-    let swapsKinds = try yard.files(of: turn).contains { Set($0.steps.flatMap { [$0.before?.kind, $0.after?.kind] }.compactMap(\.self)).count > 1 }
-    #expect(try (swapsKinds && complaint != "") || yard.picture(of: "../copy", asGitSees: true) == yard.picture(asGitSees: true), "\(complaint)")
+    let swapsKinds = try yard.files(of: turn).contains {
+      Set($0.steps.flatMap { [$0.before?.kind, $0.after?.kind] }.compactMap(\.self)).count > 1
+    }
+    #expect(
+      try (swapsKinds && complaint != "")
+        || yard.picture(of: "../copy", asGitSees: true) == yard.picture(asGitSees: true), "\(complaint)")
 
     if seed % 5 == 0 { yard.restart() }
     let undone = try yard.undo(turn)

@@ -12,7 +12,9 @@ import Testing
     try yard.turn("mv a moved; sed -i s/^9$/nine/ moved; sed -i s/49/y/ c", source: "other")
     let sources = try yard.recorder.blame(yard.path("moved"), text: nil).compactMap { $0?.source }
     #expect(try sources == ["agent", "other"] && yard.undo(turn).obstacles == [])
-    #expect(try yard.shell("ls; seq 20 | sed s/^9$/nine/ | cmp - moved; seq 30 50 | sed s/49/y/ | cmp - b 2>&1") == "b\nmoved\n")
+    #expect(
+      try yard.shell("ls; seq 20 | sed s/^9$/nine/ | cmp - moved; seq 30 50 | sed s/49/y/ | cmp - b 2>&1")
+        == "b\nmoved\n")
   }
 
   @Test func aMergeKeepsTheEncodingAndTheLineEnds() throws {
@@ -24,7 +26,8 @@ import Testing
   }
 
   @Test(arguments: [
-    ("echo new > g", "echo later >> g"), ("rm f", "echo again > f"), ("echo 2 > f", "rm f"), ("printf '\\0a' > f", "printf '\\0b' > f"),
+    ("echo new > g", "echo later >> g"), ("rm f", "echo again > f"), ("echo 2 > f", "rm f"),
+    ("printf '\\0a' > f", "printf '\\0b' > f"),
   ])
   func whatOthersHaveBuiltOnStays(turn: String, later: String) throws {
     let yard = try Yard("echo 1 > f")
@@ -47,7 +50,8 @@ import Testing
     let yard = try Yard("echo 1 > f")
     let plan = try yard.plan(undoing: yard.turn("echo 2 > f; echo 2 > g"))
     try yard.shell("echo 3 > f; echo 3 > g")
-    #expect(try yard.recorder.undo(plan).reversals.allSatisfy { $0.obstacle != nil } && yard.shell("cat f g") == "3\n3\n")
+    #expect(
+      try yard.recorder.undo(plan).reversals.allSatisfy { $0.obstacle != nil } && yard.shell("cat f g") == "3\n3\n")
   }
 
   @Test(arguments: [true, false])
@@ -62,7 +66,8 @@ import Testing
     yard.restart()
     try yard.shell("echo 1 > f; mv i h")
     #expect(try yard.turns().first == "undo: modified f, renamed h")
-    #expect(try yard.undo(isFinished ? turn : turn + 1).obstacles == [] && yard.picture() == (isFinished ? earlier : later))
+    #expect(
+      try yard.undo(isFinished ? turn : turn + 1).obstacles == [] && yard.picture() == (isFinished ? earlier : later))
   }
 
   @Test func oneHunkOfThePatchIsTakenBack() throws {
@@ -72,18 +77,21 @@ import Testing
     let patch = Patch(of: try yard.files(of: turn), in: yard.root, isExact: false, contents)
     let line = try #require(String(decoding: patch.bytes, as: UTF8.self).split(separator: "\n").firstIndex(of: "-25"))
     #expect(patch.part(at: 0, isHunk: true) == nil)
-    _ = try yard.recorder.undo(yard.recorder.plan(undoing: turn, files: [#require(patch.part(at: line, isHunk: true))], contents))
+    _ = try yard.recorder.undo(
+      yard.recorder.plan(undoing: turn, files: [#require(patch.part(at: line, isHunk: true))], contents))
     #expect(try yard.shell("seq 30 | sed s/^2$/two/ | cmp - f 2>&1") == "")
   }
 
   @Test func typingGoesWithItsTextToAnotherFile() throws {
-    let total = "def total(items, rate):\n    net = sum(item.price for item in items)\n    tax = round(net * rate, 2)\n    return net + tax\n"
+    let total =
+      "def total(items, rate):\n    net = sum(item.price for item in items)\n    tax = round(net * rate, 2)\n    return net + tax\n"
     let rest = "\n\ndef main():\n    print(total(load(), RATE))\n"
     let typed = total.replacing("rate, 2)", with: "rate, 2)  # cents")
     let caret = try #require(Array(typed.utf8).firstRange(of: "cents".utf8)).upperBound
     let move = { (caret: Int) in
       TextMove(
-        [Selection(caret: caret)], in: Rope(typed + rest), first: (Rope(total + rest), Rope("from money import total\n" + rest)),
+        [Selection(caret: caret)], in: Rope(typed + rest),
+        first: (Rope(total + rest), Rope("from money import total\n" + rest)),
         second: (Rope("RATE = 0.2\n"), Rope("RATE = 0.2\n\n\n" + total)))
     }
     #expect(move(caret)?.target.string == "RATE = 0.2\n\n\n" + typed)

@@ -46,12 +46,16 @@ final class Yard {
       isReal() { local p=$1; while [[ $p = */* ]]; do p=${p%/*}; [ ! -L "$p" ] || return; done; }
       commit() { git add -A && git -c user.name=t -c user.email=t commit -qm x; }
       """
-    return String(decoding: try #require(Subprocess.run("bash", ["-c", Argument(start + "\n" + script), root])).output, as: UTF8.self)
+    return String(
+      decoding: try #require(Subprocess.run("bash", ["-c", Argument(start + "\n" + script), root])).output,
+      as: UTF8.self)
   }
 
   /// Each path with its kind, its mode and its bytes.
   func picture(of name: String = ".", asGitSees: Bool = false) throws -> String {
-    let entries = asGitSees ? "! -type d \\( -perm -100 -printf '%p x %l\\n' -o -printf '%p - %l\\n' \\)" : "-printf '%p %y %m %l\\n'"
+    let entries =
+      asGitSees
+      ? "! -type d \\( -perm -100 -printf '%p x %l\\n' -o -printf '%p - %l\\n' \\)" : "-printf '%p %y %m %l\\n'"
     return try shell(
       """
       cd \(name); find . -mindepth 1 -name .git -prune -o \(entries) | sort
@@ -68,7 +72,9 @@ final class Yard {
   }
 
   /// One tool call for each script.
-  @discardableResult func turn(_ scripts: String..., source: String = "agent") throws -> Int { try #require(try turn(scripts, source: source)) }
+  @discardableResult func turn(_ scripts: String..., source: String = "agent") throws -> Int {
+    try #require(try turn(scripts, source: source))
+  }
 
   func turn(_ scripts: [String], source: String = "agent") throws -> Int? {
     let writer = try begin(source)
@@ -85,7 +91,10 @@ final class Yard {
   /// Such as "agent: modified a, renamed b", newest first.
   func turns() throws -> [String] {
     try recorder.turns(limit: 100).map { turn, files in
-      let words = files.map { "\($0.status) \($0.path.relative(to: root))" + ($0.isUncertain ? "?" : "") + ($0.omission.map { " (\($0))" } ?? "") }
+      let words = files.map {
+        "\($0.status) \($0.path.relative(to: root))" + ($0.isUncertain ? "?" : "")
+          + ($0.omission.map { " (\($0))" } ?? "")
+      }
       return "\(turn.source): " + words.joined(separator: ", ")
     }
   }
@@ -94,7 +103,8 @@ final class Yard {
     try recorder.plan(undoing: turn, files: files(of: turn), sure: Set(sure.map(path)), Contents(in: journal))
   }
 
-  @discardableResult func undo(_ turn: Int, sure: [String] = []) throws -> (turn: Int?, obstacles: [Reversal.Obstacle]) {
+  @discardableResult func undo(_ turn: Int, sure: [String] = []) throws -> (turn: Int?, obstacles: [Reversal.Obstacle])
+  {
     let done = try recorder.undo(plan(undoing: turn, sure: sure))
     return (done.turn, done.reversals.compactMap(\.obstacle))
   }

@@ -28,7 +28,9 @@ package struct TextMove: Sendable {
   ) {
     guard let caret = selections.first?.active else { return nil }
     let untyping = TextChange(from: live, to: first.before.bytes[...])
-    guard let (old, new) = Self.lines(around: untyping.carry(Selection(caret: caret)).active, first, second) else { return nil }
+    guard let (old, new) = Self.lines(around: untyping.carry(Selection(caret: caret)).active, first, second) else {
+      return nil
+    }
 
     // Lines that were typed at either end go along if the caret is in them.
     let typing = untyping.edits.inverted(in: live)
@@ -46,19 +48,23 @@ package struct TextMove: Sendable {
     guard merge.conflicts.isEmpty else { return nil }
     target = second.after.applying(EditList([Edit(new, text: merge.change.after.bytes[...])]))
     self.selections = selections.filter { (start...end).contains($0.active) }.map {
-      let landed = merge.change.carry(Selection(anchor: min(max($0.anchor, start), end) - start, active: $0.active - start))
+      let landed = merge.change.carry(
+        Selection(anchor: min(max($0.anchor, start), end) - start, active: $0.active - start))
       return Selection(anchor: landed.anchor + new.lowerBound, active: landed.active + new.lowerBound)
     }
     leftBehind = untyping.edits.map(\.range).filter { !(start..<end).encloses($0) }
   }
 
   /// The whole lines around an offset of the first file that have gone to the second, before and after.
-  private static func lines(around offset: Int, _ first: (before: Rope, after: Rope), _ second: (before: Rope, after: Rope))
+  private static func lines(
+    around offset: Int, _ first: (before: Rope, after: Rope), _ second: (before: Rope, after: Rope)
+  )
     -> (old: Range<Int>, new: Range<Int>)?
   {
     let border = first.after.count + 1
     let change = TextChange(
-      from: Rope((first.before.bytes + [.lf] + second.before.bytes)[...]), to: (first.after.bytes + [.lf] + second.after.bytes)[...])
+      from: Rope((first.before.bytes + [.lf] + second.before.bytes)[...]),
+      to: (first.after.bytes + [.lf] + second.after.bytes)[...])
     var runs: [[PositionMap.Segment]] = [[]]
     for part in change.map.parts(of: 0..<first.before.count) where part.length > 0 {
       let skipped = max(0, border - part.new)

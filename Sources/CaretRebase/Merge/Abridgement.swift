@@ -38,7 +38,9 @@ struct Abridgement {
     guard typing.before.count >= reach.shortestText else { return nil }
     (self.typing, self.incoming, self.reach) = (typing, incoming, reach)
     let base = incoming.before
-    let around = { (range: Range<Int>, lines: Int) in base.line(at: range.lowerBound) - lines..<base.line(at: range.upperBound) + lines + 1 }
+    let around = { (range: Range<Int>, lines: Int) in
+      base.line(at: range.lowerBound) - lines..<base.line(at: range.upperBound) + lines + 1
+    }
     let kept =
       [around(0..<0, reach.typing)] + typing.edits.map { around($0.range, reach.typing) }
       + (reach.rewording.map { lines in incoming.rewordings.map { around($0, lines) } } ?? [])
@@ -54,12 +56,16 @@ struct Abridgement {
       next = max(next, lines.upperBound)
     }
     let places = stretches.map(\.incoming).sorted { $0.lowerBound < $1.lowerBound }
-    guard !places.isEmpty, zip(places, places.dropFirst()).allSatisfy({ $0.upperBound <= $1.lowerBound }) else { return nil }
+    guard !places.isEmpty, zip(places, places.dropFirst()).allSatisfy({ $0.upperBound <= $1.lowerBound }) else {
+      return nil
+    }
   }
 
   /// Nil if it would change or report something where a stretch was left out, so that the whole text is needed.
   func merge() -> Merge? {
-    let (old, new) = (Omissions(stretches.map(\.base), of: incoming.before), Omissions(stretches.map(\.incoming), of: incoming.after))
+    let (old, new) = (
+      Omissions(stretches.map(\.base), of: incoming.before), Omissions(stretches.map(\.incoming), of: incoming.after)
+    )
     let edits = EditList(typing.edits.map { $0.shifted(by: -old.count(before: $0.range.lowerBound)) })
     let short = TextChange(edits, in: old.rest)
     let map = old.map.reversed.composed(with: incoming.map).composed(with: new.map)
@@ -69,17 +75,24 @@ struct Abridgement {
 
     guard !merge.adjustments.contains(where: { new.seams.touch($0.range) }) else { return nil }
     let adjusted = TextChange(
-      EditList(merge.adjustments.map { $0.shifted(by: new.count(beforeKept: $0.range.lowerBound)) }), in: incoming.after)
-    let result = Omissions(new.ranges.map { $0.shifted(by: adjusted.map.map($0.lowerBound, sticking: .right) - $0.lowerBound) }, length: adjusted.after.count)
-    let live = Omissions(old.ranges.map { $0.shifted(by: typing.map.map($0.lowerBound, sticking: .right) - $0.lowerBound) }, length: typing.after.count)
+      EditList(merge.adjustments.map { $0.shifted(by: new.count(beforeKept: $0.range.lowerBound)) }), in: incoming.after
+    )
+    let result = Omissions(
+      new.ranges.map { $0.shifted(by: adjusted.map.map($0.lowerBound, sticking: .right) - $0.lowerBound) },
+      length: adjusted.after.count)
+    let live = Omissions(
+      old.ranges.map { $0.shifted(by: typing.map.map($0.lowerBound, sticking: .right) - $0.lowerBound) },
+      length: typing.after.count)
     guard !merge.conflicts.contains(where: { result.seams.touch($0.range) }) else { return nil }
     var conflicts = merge.conflicts
     for index in conflicts.indices {
-      conflicts[index].range = conflicts[index].range.shifted(by: result.count(beforeKept: conflicts[index].range.lowerBound))
+      conflicts[index].range = conflicts[index].range.shifted(
+        by: result.count(beforeKept: conflicts[index].range.lowerBound))
     }
     return Merge(
       typing: typing, incoming: incoming, adjusted: adjusted,
-      typed: live.map.composed(with: merge.change.map).composed(with: result.map.reversed).segments, conflicts: conflicts)
+      typed: live.map.composed(with: merge.change.map).composed(with: result.map.reversed).segments,
+      conflicts: conflicts)
   }
 
   /// Which of these names the replacement has in the stretches. Where it reworded those, any may be.
@@ -168,10 +181,12 @@ extension TextChange {
     var ranges: [Range<Int>] = []
     var chunk: (start: Int, bytes: [UInt8]) = (0, [])
     edits.forEachEdit { range, text in
-      let isBlank = text.allSatisfy(\.isWhitespace) && range.allSatisfy { offset in
-        if offset >= chunk.start + chunk.bytes.count { chunk = before.chunk(at: offset) }
-        return chunk.bytes[offset - chunk.start].isWhitespace
-      }
+      let isBlank =
+        text.allSatisfy(\.isWhitespace)
+        && range.allSatisfy { offset in
+          if offset >= chunk.start + chunk.bytes.count { chunk = before.chunk(at: offset) }
+          return chunk.bytes[offset - chunk.start].isWhitespace
+        }
       if !isBlank { ranges.append(range) }
     }
     return ranges

@@ -81,7 +81,10 @@ package struct Merge: Sendable {
   /// - Parameters:
   ///   - mayTurn: whether it may be tried with the two sides in each other's place.
   ///   - rules: what settles a region. Tests break them, to show that the audit needs none to be right.
-  init(typing: TextChange, incoming: TextChange, mayTurn: Bool = true, leftOut: @escaping Names.LeftOut = { _ in [] }, rules: @escaping Plan.Rules) {
+  init(
+    typing: TextChange, incoming: TextChange, mayTurn: Bool = true, leftOut: @escaping Names.LeftOut = { _ in [] },
+    rules: @escaping Plan.Rules
+  ) {
     let versions = Versions(typing: typing, incoming: incoming)
     let names = Names(versions, typing: typing, incoming: incoming, leftOut: leftOut)
     let twins = Twins(versions, typing: typing, incoming: incoming)
@@ -94,7 +97,8 @@ package struct Merge: Sendable {
       let merge = assembly.merge(typing: typing, incoming: incoming, adjusted: adjusted)
       let misplaced = Footing.faults(in: merge, adjusted: adjusted, versions)
       if plan.revise(for: misplaced, narrowly: false) { continue }
-      let turned = mayTurn ? Merge(following: typing, incoming: incoming, over: assembly.reported, leftOut: leftOut) : nil
+      let turned =
+        mayTurn ? Merge(following: typing, incoming: incoming, over: assembly.reported, leftOut: leftOut) : nil
       self = (turned ?? merge).offering(names.renames)
       return
     }
@@ -102,7 +106,10 @@ package struct Merge: Sendable {
 
   /// Only the replacement's moves are followed. So if all old lines that conflict were cut and pasted, the two sides
   /// change places. Nil unless that leaves no conflict.
-  private init?(following typing: TextChange, incoming: TextChange, over conflicts: [Four<Range<Int>>], leftOut: @escaping Names.LeftOut) {
+  private init?(
+    following typing: TextChange, incoming: TextChange, over conflicts: [Four<Range<Int>>],
+    leftOut: @escaping Names.LeftOut
+  ) {
     guard !conflicts.isEmpty, typing.edits.count > 1 else { return nil }
     let moving = TextChange(from: typing.before, to: typing.after.bytes[...])
     let isMoved = { (conflict: Four<Range<Int>>) in

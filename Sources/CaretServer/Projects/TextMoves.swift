@@ -147,7 +147,10 @@ extension Method {
     let other = call.with(Field(["uri": .string(FileURI.uri(forPath: offer.path))]))
     let target = try other.buffer()
     let caret = view.selections.primary.active
-    let (held, revision) = (document.review.hunks.filter { $0.kind == .conflict }.map { ($0.id, $0.range(in: document.text)) }, document.revision)
+    let (held, revision) = (
+      document.review.hunks.filter { $0.kind == .conflict }.map { ($0.id, $0.range(in: document.text)) },
+      document.revision
+    )
     return .after(cost: 4 * (place.text.count + offer.second.after.count)) {
       TextMove(place.selections, in: place.text, first: offer.first, second: offer.second)
     } then: { move in
@@ -165,7 +168,9 @@ extension Method {
       return other.replace(
         target.document, with: move.target.bytes[...], from: Snapshot(text: offer.second.after), source: "move"
       ) { result in
-        guard !conflicts.isEmpty, result["conflicts"] == [], document.isOpen, document.revision == revision else { return answer() }
+        guard !conflicts.isEmpty, result["conflicts"] == [], document.isOpen, document.revision == revision else {
+          return answer()
+        }
         return server.update(document, cost: document.text.count) { [author = view.buffer.author] in
           try $0.resolve(using: .other, by: author) { conflicts.contains($0.id) }
         } then: {

@@ -12,7 +12,8 @@ enum AuditLaws {
     try describing("\([edits.base]) was typed to \([edits.live]) and replaced by \([edits.incoming])") {
       try require(Audit.accepts(ArraySlice(right.utf8), typing: typing, incoming: incoming), "it passes \([right])")
       try require(
-        spoilt == right || !Audit.accepts(ArraySlice(spoilt.utf8), typing: typing, incoming: incoming), "it refuses \([spoilt])")
+        spoilt == right || !Audit.accepts(ArraySlice(spoilt.utf8), typing: typing, incoming: incoming),
+        "it refuses \([spoilt])")
     }
   }
 

@@ -1,6 +1,7 @@
 /// What is fuzzed. Each target takes any bytes, and throws if they break one of its laws.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case framing, json, script, key, file, journal, rebase, merge, lines, audit, ledger, projects, session, standins, mcp, hook
+  case framing, json, script, key, file, journal, rebase, merge, lines, audit, ledger, projects, session, standins, mcp,
+    hook
 
   package func check(_ input: [UInt8]) throws {
     var choices = Choices(input)

@@ -73,7 +73,8 @@ final class ProjectLaws {
       let path = "\(root)/\(name)"
       var status = stat()
       lstat(path, &status)
-      return "\(name) \(status.st_mode) " + ((try? files.destinationOfSymbolicLink(atPath: path)) ?? "\(Array(files.contents(atPath: path) ?? Data()))")
+      return "\(name) \(status.st_mode) "
+        + ((try? files.destinationOfSymbolicLink(atPath: path)) ?? "\(Array(files.contents(atPath: path) ?? Data()))")
     }
   }
 }

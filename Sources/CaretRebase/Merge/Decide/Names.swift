@@ -100,7 +100,11 @@ struct Names {
     let elsewhere = gone.isEmpty ? [] : leftOut(gone)
     for name in lost.sorted(by: { $0.lexicographicallyPrecedes($1) }) {
       guard let uses = added[name], !uses.contains(where: own.defines) else { continue }
-      for use in uses { judge(use, on: side, old: old[name] ?? [], new: new[name] ?? (elsewhere.contains(name) ? [] : nil), origins: origins) }
+      for use in uses {
+        judge(
+          use, on: side, old: old[name] ?? [], new: new[name] ?? (elsewhere.contains(name) ? [] : nil), origins: origins
+        )
+      }
     }
   }
 

@@ -1,6 +1,13 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
+// Loading the shared Swift runtime doubles the time to the first answer. Packed relocations save another megabyte of
+// memory, and need glibc 2.36.
+let releaseLinking = ["-static-stdlib", "-use-ld=lld", "-Xlinker", "-z", "-Xlinker", "pack-relative-relocs"]
+
+// For the modules that only the executable has, and that do no heavy work on text.
+let small: [SwiftSetting] = [.unsafeFlags(["-Osize"], .when(configuration: .release))]
+
 let package = Package(
   name: "caretd",
   products: [
@@ -10,7 +17,7 @@ let package = Package(
     .library(name: "CaretKit", targets: ["CaretKit"]),
   ],
   targets: [
-    .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc"), .linkedLibrary("icui18n")]),
+    .target(name: "CICU", linkerSettings: [.linkedLibrary("icuuc")]),
     .target(name: "CLinux"),
     .target(name: "CCancellation"),
     .systemLibrary(name: "CJansson", pkgConfig: "jansson", providers: [.apt(["libjansson-dev"])]),
@@ -30,21 +37,25 @@ let package = Package(
     .target(name: "CaretStorage", dependencies: ["CaretRebase", "CaretSystem", "CSQLite", "CZstd"]),
     .target(
       name: "CaretLanguage",
-      dependencies: ["CaretText", "CaretRebase", "CaretEditing", "CaretSystem", "CHunspell", "CICU"]),
+      dependencies: ["CaretText", "CaretRebase", "CaretEditing", "CaretSystem", "CHunspell", "CICU"],
+      swiftSettings: small),
     .target(name: "CaretRPC", dependencies: ["CJansson"]),
-    .target(name: "CaretClosedFiles", dependencies: ["CaretWorkspace", "CaretStorage"]),
+    .target(name: "CaretClosedFiles", dependencies: ["CaretWorkspace", "CaretStorage"], swiftSettings: small),
     .target(name: "CaretProjects", dependencies: ["CaretStorage"]),
-    .target(name: "CaretServer", dependencies: ["CaretRPC", "CaretClosedFiles", "CaretLanguage", "CaretProjects"]),
-    .target(name: "CaretClient", dependencies: ["CaretRPC", "CaretStorage"]),
-    .target(name: "CaretScript", dependencies: ["CaretClient", "CaretServer"]),
-    .target(name: "CaretAgents", dependencies: ["CaretClient"]),
-    .target(name: "CaretCLI", dependencies: ["CaretAgents", "CaretClient", "CaretScript", "CaretServer"]),
+    .target(
+      name: "CaretServer", dependencies: ["CaretRPC", "CaretClosedFiles", "CaretLanguage", "CaretProjects"],
+      swiftSettings: small),
+    .target(name: "CaretClient", dependencies: ["CaretRPC", "CaretStorage"], swiftSettings: small),
+    .target(name: "CaretScript", dependencies: ["CaretClient", "CaretServer"], swiftSettings: small),
+    .target(name: "CaretAgents", dependencies: ["CaretClient"], swiftSettings: small),
+    .target(
+      name: "CaretCLI", dependencies: ["CaretAgents", "CaretClient", "CaretScript", "CaretServer"], swiftSettings: small
+    ),
 
     .executableTarget(
       name: "caretd", dependencies: ["CaretCLI"],
-      // Loading the shared Swift runtime doubles the time to the first answer. The flag is on the executable alone,
-      // so a package that depends on the libraries never meets it.
-      linkerSettings: [.unsafeFlags(["-static-stdlib"], .when(platforms: [.linux], configuration: .release))]),
+      // The flags are on the executable alone, so a package that depends on the libraries never meets them.
+      linkerSettings: [.unsafeFlags(releaseLinking, .when(platforms: [.linux], configuration: .release))]),
 
     .target(name: "TestSupport", dependencies: ["CaretText", "CaretRPC"], path: "Tests/TestSupport"),
     .target(name: "FuzzLaws", dependencies: ["CaretAgents", "CaretScript", "TestSupport"], path: "Tests/Fuzz/Laws"),

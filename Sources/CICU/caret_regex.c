@@ -1,5 +1,7 @@
 #include "caret_regex.h"
 
+#include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <unicode/uregex.h>
 #include <unicode/ustring.h>
@@ -7,6 +9,26 @@
 
 // ICU calls back once in this many steps of backtracking.
 enum { stepsInTick = 10000 };
+
+// Linking libicui18n would cost every process a megabyte and a slower start, so the first search loads it.
+#define FUNCTIONS(each) \
+  each(close) each(end64) each(findNext) each(groupCount) \
+  each(groupNumberFromCName) each(open) each(setFindProgressCallback) each(setMatchCallback) \
+  each(setRegionAndStart) each(setUText) each(start64)
+#define DECLARE(name) __typeof__(uregex_##name) *name;
+#define FIND(name) isLoaded = isLoaded && (icu.name = dlsym(library, QUOTED(uregex_##name)));
+// ICU's headers add its version to each name.
+#define QUOTED(name) QUOTED_AS_IT_IS(name)
+#define QUOTED_AS_IT_IS(name) #name
+
+static struct { FUNCTIONS(DECLARE) } icu;
+static bool isLoaded;
+
+static void load(void) {
+  void *library = dlopen("libicui18n.so." U_ICU_VERSION_SHORT, RTLD_LAZY);
+  isLoaded = library != NULL;
+  FUNCTIONS(FIND)
+}
 
 struct CaretRegex {
   URegularExpression *expression;
@@ -92,6 +114,12 @@ static UBool didAdvance(const void *context, int64_t position) {
 
 CaretRegex *caret_regex_open(const uint8_t *pattern, int32_t length, bool literal, bool ignoreCase,
                              const char **fault) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, load);
+  if (!isLoaded) {
+    *fault = "libicui18n is missing";
+    return NULL;
+  }
   CaretRegex *regex = calloc(1, sizeof(CaretRegex));
   UChar *units = malloc(length * sizeof(UChar));
   UErrorCode status = regex && units ? U_ZERO_ERROR : U_MEMORY_ALLOCATION_ERROR;
@@ -99,13 +127,13 @@ CaretRegex *caret_regex_open(const uint8_t *pattern, int32_t length, bool litera
   u_strFromUTF8(units, length, &count, (const char *)pattern, length, &status);
   uint32_t flags = literal ? UREGEX_LITERAL : UREGEX_MULTILINE | UREGEX_ERROR_ON_UNKNOWN_ESCAPES;
   URegularExpression *expression =
-      uregex_open(units, count, flags | (ignoreCase ? UREGEX_CASE_INSENSITIVE : 0), NULL, &status);
+      icu.open(units, count, flags | (ignoreCase ? UREGEX_CASE_INSENSITIVE : 0), NULL, &status);
   free(units);
-  uregex_setMatchCallback(expression, didBacktrack, regex, &status);
-  uregex_setFindProgressCallback(expression, didAdvance, regex, &status);
+  icu.setMatchCallback(expression, didBacktrack, regex, &status);
+  icu.setFindProgressCallback(expression, didAdvance, regex, &status);
   if (U_FAILURE(status)) {
     *fault = u_errorName(status);
-    uregex_close(expression);
+    icu.close(expression);
     free(regex);
     return NULL;
   }
@@ -114,7 +142,7 @@ CaretRegex *caret_regex_open(const uint8_t *pattern, int32_t length, bool litera
 }
 
 void caret_regex_close(CaretRegex *regex) {
-  uregex_close(regex->expression);
+  icu.close(regex->expression);
   free(regex);
 }
 
@@ -122,7 +150,7 @@ void caret_regex_set_text(CaretRegex *regex, CaretRegexText source) {
   regex->text = source;
   UErrorCode status = U_ZERO_ERROR;
   UText *text = openText(NULL, regex, &status);
-  uregex_setUText(regex->expression, text, &status);
+  icu.setUText(regex->expression, text, &status);
   utext_close(text);
 }
 
@@ -131,9 +159,9 @@ CaretRegexOutcome caret_regex_find(CaretRegex *regex, int64_t first, int64_t las
   regex->last = last;
   if (first >= 0) {
     regex->position = first;
-    uregex_setRegionAndStart(regex->expression, 0, limit, first, &status);
+    icu.setRegionAndStart(regex->expression, 0, limit, first, &status);
   }
-  bool found = uregex_findNext(regex->expression, &status);
+  bool found = icu.findNext(regex->expression, &status);
   if (U_FAILURE(status)) return regex->position > last ? CaretRegexNone : CaretRegexStopped;
   if (!report(regex)) return CaretRegexStopped;
   return found && caret_regex_start(regex, 0) <= last ? CaretRegexFound : CaretRegexNone;
@@ -141,21 +169,21 @@ CaretRegexOutcome caret_regex_find(CaretRegex *regex, int64_t first, int64_t las
 
 int64_t caret_regex_start(CaretRegex *regex, int32_t group) {
   UErrorCode status = U_ZERO_ERROR;
-  return uregex_start64(regex->expression, group, &status);
+  return icu.start64(regex->expression, group, &status);
 }
 
 int64_t caret_regex_end(CaretRegex *regex, int32_t group) {
   UErrorCode status = U_ZERO_ERROR;
-  return uregex_end64(regex->expression, group, &status);
+  return icu.end64(regex->expression, group, &status);
 }
 
 int32_t caret_regex_group_count(CaretRegex *regex) {
   UErrorCode status = U_ZERO_ERROR;
-  return uregex_groupCount(regex->expression, &status);
+  return icu.groupCount(regex->expression, &status);
 }
 
 int32_t caret_regex_group_named(CaretRegex *regex, const char *name) {
   UErrorCode status = U_ZERO_ERROR;
-  int32_t group = uregex_groupNumberFromCName(regex->expression, name, -1, &status);
+  int32_t group = icu.groupNumberFromCName(regex->expression, name, -1, &status);
   return U_SUCCESS(status) ? group : -1;
 }

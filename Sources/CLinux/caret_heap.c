@@ -12,8 +12,9 @@ void caret_heap_keep_freed_memory(void) {
 
 // Left to itself, glibc raises both limits after the first long block, and then keeps up to 64 MiB in each heap.
 void caret_heap_return_freed_memory(void) {
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 1 << 20);
+  // A file below this size is read again and again without fresh pages.
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
   // Only free() shortens a thread's heap. A small block that waits in a fast bin at its end would keep it all.
   mallopt(M_MXFAST, 0);
 }

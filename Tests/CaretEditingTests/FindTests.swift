@@ -31,6 +31,18 @@ struct FindTests {
     test.expect(drawing)
   }
 
+  @Test(arguments: [
+    #"[,\n]"#, #"b\sc"#, #"[\r\n]"#, #"\W+"#, #"[^]b]"#, #"[^\n]+"#, #"(?<=\n)."#, #"\n{2}"#, #"[[a-c]--[b]]\s*$"#,
+  ])
+  func aPatternFindsInCRLFWhatItFindsInLF(pattern: String) throws {
+    let results = try ["\n", "\r\n"].map { lineEnd in
+      var test = try editor("‸a,b\nc \n\n]c\n".replacing("\n", with: lineEnd), pattern, "r")
+      #expect(try test.editor.replaceMatches(with: ArraySlice("<$0>".utf8), all: true).count > 0)
+      return test.editor.text.bytes.filter { $0 != .cr }
+    }
+    #expect(results[0] == results[1])
+  }
+
   @Test func replacingUsesTheLastIncrementalSearch() throws {
     var test = TestEditor("‸x a a", profile: .emacs)
     try test.run("ctrl+s a enter")

@@ -39,6 +39,14 @@ struct UndoTests {
     editor.expect("aaaaa‸")
   }
 
+  @Test func aReplacementThatOthersReplacedIsPassedOver() throws {
+    var editor = TestEditor("let ⟦foo⟧ = 1")
+    try editor.type("bar")
+    editor.receive(4..<7, "qux")
+    try editor.run("undo")
+    #expect(editor.editor.text.string == "let qux = 1")
+  }
+
   @Test func aRunLastsThroughOthersChanges() throws {
     var editor = TestEditor("hi ‸")
     try editor.type("y")

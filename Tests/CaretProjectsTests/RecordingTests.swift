@@ -18,6 +18,13 @@ import Testing
     #expect(try yard.shell("cat a .env; ls big") == "committed\nhidden\nhidden2\nbig\n" && !yard.stores("hidden"))
   }
 
+  @Test func aStashAndItsPopTakeNoBlame() throws {
+    let yard = try Yard("echo one > a; commit")
+    let first = try yard.turn("echo two >> a")
+    _ = try yard.turn(["git -c user.name=t -c user.email=t stash", "git stash pop"])
+    #expect(try yard.recorder.blame(yard.path("a"), text: nil).map { $0?.turn?.id } == [nil, first])
+  }
+
   @Test func whatWasNotRecordedIsStillRenamedBack() throws {
     let yard = try Yard("mkdir app; echo tracked > app/test.pem; commit; echo hidden > app/.env")
     let before = try yard.picture()

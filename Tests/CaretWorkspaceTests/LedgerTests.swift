@@ -141,6 +141,16 @@ import Testing
     #expect(desk.document.text.string == typed && hunks(desk, .conflict) == [])
   }
 
+  @Test func aChangeThatWasTakenBackInTheFileTooCanBeMadeAgain() throws {
+    let (desk, ann) = try desk(isStillTyping: false)
+    let changed = Self.saved.replacing("ten = 10", with: "ten = X")
+    try desk.write(changed)
+    _ = try desk.document.resolve(using: .other, by: ann.author) { _ in true }
+    try desk.write(Self.saved, parent: .git, by: .git)
+    try desk.write(changed)
+    #expect(desk.document.text.string == changed)
+  }
+
   @Test func aLikeLineInThePlaceOfASavedOneIsUndone() throws {
     let (desk, ann) = try desk(isStillTyping: false)
     try ann.type(Self.saved + "check(context, fast)\n", at: nil)

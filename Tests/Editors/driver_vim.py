@@ -60,7 +60,10 @@ class Driver(driver_neovim.Driver):
         return str(self.evaluate("execute('messages')"))
 
     def refocus(self) -> None:
-        self.evaluate("execute('checktime')")
+        if self.setup.extension:
+            self.evaluate("execute('checktime')")
+        else:  # execute() would hide Vim's question.
+            self.evaluate(r'feedkeys("\<Cmd>checktime\<CR>", "n")')
 
     def shown_other(self) -> str:
         return str(self.evaluate("popup_list()->mapnew((_, id) => getbufline(winbufnr(id), 1, '$')->join())->join()"))

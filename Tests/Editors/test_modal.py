@@ -27,6 +27,7 @@ ESCAPE = "\x1b"
         ("wve" + ESCAPE, "from a " + TEXT, "gvd", "from a " + TEXT.replace("os", "")),
         ("yjGp", "top\n" + TEXT, "'[V']d", "top\n" + TEXT),
         ("3Aab", TEXT + "end\n", "c" + ESCAPE, TEXT.replace("os", "osabcabcabc") + "end\n"),
+        ("3GA0" + ESCAPE, "top\n" + TEXT, "UA1" + ESCAPE, "top\n" + TEXT.replace("10", "1001")),
     ],
     ids=[
         "same word",
@@ -38,6 +39,7 @@ ESCAPE = "\x1b"
         "reselect",
         "pasted",
         "count",
+        "undo the line",
     ],
 )
 def test_command_ends_as_it_was_meant(

@@ -57,11 +57,11 @@ package struct Search: Equatable, Sendable {
   }
 
   /// Whether the text's line end matters to `expression`.
-  var spansLines: Bool { query.contains(where: \.isLineBreak) || (isPattern && query.contains(UInt8(ascii: "\\"))) }
+  var spansLines: Bool { query.contains(where: \.isLineBreak) || isPattern }
 
   /// What ICU is given for a text with that line end, and whether it is to take that as the text itself.
   func expression(lineEnding: LineEnding?) -> (bytes: [UInt8], isLiteral: Bool) {
-    guard !isPattern else { return (pattern(lineEnding == .crlf ? Self.takingCRLF(query) : query), false) }
+    guard !isPattern else { return (pattern(lineEnding == .crlf ? Pattern.takingCRLF(query) : query), false) }
     let spellings = (lineEnding?.applied(to: query[...]) ?? query[...]).canonicalSpellings
     guard hasLaxSpaces || spellings.count > 1 else { return (spellings[0], true) }
     let choices = Array(spellings.map { Self.escaping($0[...]) }.joined(separator: [UInt8(ascii: "|")]))
@@ -69,27 +69,6 @@ package struct Search: Equatable, Sendable {
     return (
       zip([0] + choices, choices).flatMap { $1 != .space ? [$1] : $0 == .space ? [] : Array(#"[ \t]+"#.utf8) }, false
     )
-  }
-
-  /// The same pattern, in which a line break stands for a CRLF too.
-  private static func takingCRLF(_ pattern: [UInt8]) -> [UInt8] {
-    var (result, rest, depth, isQuoted) = ([UInt8](), pattern[...], 0, false)
-    while let first = rest.first {
-      let isEscape = first == UInt8(ascii: "\\") && (!isQuoted || rest.starts(with: #"\E"#.utf8))
-      let sign = rest.prefix(isEscape ? 2 : 1)
-      rest = rest.dropFirst(sign.count)
-      switch (String(utf8: sign), isQuoted) {
-      case (#"\n"#, false), ("\n", false):
-        result += (depth > 0 ? #"\r\n"# : #"(?:\r?\n)"#).utf8
-        continue
-      case (#"\Q"#, _), (#"\E"#, _): isQuoted = sign.last == UInt8(ascii: "Q")
-      case ("[", false): depth += 1
-      case ("]", false): depth = max(0, depth - 1)
-      default: break
-      }
-      result += sign
-    }
-    return result
   }
 
   private func pattern(_ query: [UInt8]) -> [UInt8] {

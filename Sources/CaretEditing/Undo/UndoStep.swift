@@ -5,6 +5,7 @@ import CaretText
 ///     earlier ──own change──▶ later ──drift──▶ current ──undo──▶ result
 ///
 /// The undo removes what is left of the inserted text, wherever others have moved it, and puts the deleted text back.
+/// Where nothing is left of a replacement, others have had the last word, and its deleted text stays away.
 struct UndoStep: Sendable {
   /// An undo, made ready for the current text.
   struct Reversal {
@@ -70,8 +71,10 @@ struct UndoStep: Sendable {
     guard let drift = drift.total else { return Reversal(edits: inverse, restored: before, left: after) }
     // An insertion sorts before a deletion at the same place.
     var actions: [(range: Range<Int>, insertion: Int?)] = []
+    var overruled = Set<Int>()
     for (index, edit) in inverse.enumerated() {
       let parts = drift.parts(of: edit.range)
+      if parts.isEmpty && !edit.range.isEmpty { overruled.insert(index) }
       let place = parts.first?.new ?? drift.follow(edit.range.lowerBound, sticking: sides[index])
       actions.append((place..<place, index))
       actions += parts.map { ($0.new..<$0.newEnd, nil) }
@@ -80,7 +83,8 @@ struct UndoStep: Sendable {
 
     let kept = PositionMap(inverse, oldLength: drift.oldLength)
     var returned = inverse.indices.map {
-      PositionMap.Segment(old: kept.segments[$0].newEnd, new: 0, length: inverse[$0].text.count)
+      PositionMap.Segment(
+        old: kept.segments[$0].newEnd, new: 0, length: overruled.contains($0) ? 0 : inverse[$0].text.count)
     }
     var edits = EditList()
     var done = 0
@@ -88,7 +92,7 @@ struct UndoStep: Sendable {
       let start = max(done, range.lowerBound)
       done = max(done, range.upperBound)
       if let insertion { returned[insertion].new = start + edits.growth }
-      edits.append(start..<done, text: insertion.map { inverse[$0].text } ?? [])
+      edits.append(start..<done, text: insertion.map { overruled.contains($0) ? [] : inverse[$0].text } ?? [])
     }
     let untouched = kept.reversed.composed(with: drift).composed(with: PositionMap(edits, oldLength: drift.newLength))
     let total = PositionMap(

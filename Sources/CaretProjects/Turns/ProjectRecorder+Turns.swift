@@ -46,6 +46,12 @@ extension ProjectRecorder {
     var steps = try write { try $0.steps(of: path, in: $1) }[...]
     while !blame.isDone, var step = steps.popFirst() {
       guard let after = contents.text(of: step.after, at: path) else { continue }
+      // A turn answers for what it did in all, and not for a line that it took out and put back.
+      while let older = steps.first, !step.turns.isEmpty, older.turns == step.turns, step.before != nil,
+        older.after == step.before
+      {
+        step.before = steps.removeFirst().before
+      }
       if step.before == nil, let turn = step.turns.first,
         let from = try files(ofTurn: turn, contents).first(where: { $0.path == step.path })?.from,
         case let earlier = try write({ try $0.steps(of: from, in: $1) }),

@@ -161,7 +161,7 @@ extension JSON {
     let problem: (name: String, words: String)? =
       switch reversal.obstacle {
       case nil: nil
-      case .conflict: ("conflict", "it was changed there since, and that stays")
+      case .conflict: ("conflict", "the same text was changed later, and that change was kept")
       case .uncertain:
         ("uncertain", "another command ran meanwhile, so its writer is uncertain; name the file to take it back")
       case .unrecorded(let omission): ("unrecorded", "it was not recorded: \(omission.words)")

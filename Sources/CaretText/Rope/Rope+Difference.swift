@@ -29,10 +29,14 @@ extension Rope {
   package func difference(from other: ByteView) -> Range<Int> {
     let shortest = Swift.min(count, other.count)
     var (head, tail) = (0, 0)
-    while head < shortest, case let bytes = chunk(at: head).bytes {
-      let shared = bytes.withUnsafeBufferPointer { ByteScan.commonPrefix($0, other.view(head..<other.count)) }
-      head += shared
-      if shared < bytes.count { break }
+    // In stretches, since a walk cannot be cut short.
+    while head < shortest, case let end = Swift.min(shortest, head + (64 << 10)) {
+      var start = head
+      forEachChunk(in: head..<end) {
+        if head == start { head += ByteScan.commonPrefix($0, other.view(head..<other.count)) }
+        start += $0.count
+      }
+      if head < end { break }
     }
     while head + tail < shortest, case let bytes = chunk(at: count - tail - 1).bytes {
       let shared = bytes.withUnsafeBufferPointer { ByteScan.commonSuffix($0, other.view(0..<other.count - tail)) }

@@ -66,6 +66,9 @@ extension Document {
     if revision > state.fileSeenAt && !hasUnsavedChanges {
       // The user has taken all unsaved typing out again, so no return of the file may bring it back.
       state.ledger.replaceUnsaved(with: [], document: snapshot)
+    } else if author != .git && hasUnsavedLayers && !hasUnsavedChanges {
+      // The file has taken in all that was unsaved. Only git lets go of that again; to any other writer it is saved.
+      state.ledger.save(snapshot, by: nil, document: snapshot, time: clock())
     }
     return (
       FileChange(text: contents, parent: parent, author: author, past: past, remembered: remembered, review: review), []

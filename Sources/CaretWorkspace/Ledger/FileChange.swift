@@ -61,6 +61,8 @@ package struct FileChange: Sendable {
     }
   }
 
+  private var isDeclared: Bool { if case .declared = parent { true } else { false } }
+
   private typealias Carried = (merge: Merge, redoesConflicts: Bool, backFrom: Int?)
 
   private func carryUnsaved(onto text: ArraySlice<UInt8>) -> Carried {
@@ -94,9 +96,14 @@ package struct FileChange: Sendable {
     let new = Merge(
       change: merge.change, conflicts: merge.conflicts.filter { !earlier.contains($0.key) },
       adjustments: merge.adjustments)
+    // With nothing to carry, the result is the file's text, which saves reading it once more.
+    let isFile =
+      past.ledger.layers.isEmpty && past.ledger.newest?.document != nil && past.live.text.isIdentical(to: past.file)
+      && !isDeclared
     return Prepared(
       replacement: Replacement.Prepared(
-        incoming: merge.change.after.equals(text) ? merge.change.after : Rope(text), live: past.live, merge: new,
+        incoming: isFile || merge.change.after.equals(text) ? merge.change.after : Rope(text), live: past.live,
+        merge: new,
         remembered: remembered, reviewing: Reviewing(review: review, hunks: hunks)),
       author: author, holds: holds, conflicts: keys, obsolete: earlier.subtracting(keys),
       backFrom: carried.backFrom,

@@ -121,6 +121,13 @@ function M.apply(buf, change)
     api.nvim_buf_set_lines(buf, 0, -1, true, change.finalEol and { "" } or {})
   end
   M.close_undo_step(buf)
+  api.nvim_buf_call(buf, function()
+    -- U knows its line by a number that a merge does not update, and would overwrite another.
+    vim.b.caretd_merge = vim.fn.changenr()
+    if vim.fn.maparg("U", "n") == "" then
+      vim.cmd([[nnoremap <buffer> <expr> U changenr() == get(b:, 'caretd_merge') ? '' : 'U']])
+    end
+  end)
 end
 
 --- Where a position at or after `old` lies once `old` has moved to `new`.

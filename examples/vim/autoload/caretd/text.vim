@@ -56,6 +56,11 @@ export def Apply(change: dict<any>)
   endif
   noautocmd &l:undolevels = &l:undolevels
   noautocmd [&l:modifiable, &l:readonly] = [modifiable, readonly]
+  # U knows its line by a number that a merge does not update, and would overwrite another.
+  b:caretd_merge = changenr()
+  if maparg('U', 'n') == ''
+    nnoremap <buffer> <expr> U changenr() == get(b:, 'caretd_merge') ? '' : 'U'
+  endif
 enddef
 
 const LINE_ENDS = {dos: "\r\n", unix: "\n", mac: "\r"}

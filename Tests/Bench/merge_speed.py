@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -48,7 +49,7 @@ def ask_agent(agent: Link, method: str, **params: object) -> None:
 def agents_edit() -> Row:
     """The file is open in an editor, with unsaved typing. Both ways end with the file on the disk."""
     ours, theirs = [], []
-    with serving() as (link, folder, _), started([CARETD, "mcp"]) as agent:
+    with serving() as (link, folder, _), started(["env", f"--chdir={folder}", os.path.abspath(CARETD), "mcp"]) as agent:
         file, copy = folder / "file.py", folder / "copy.py"
         for path in file, copy:
             path.write_text("first = 1\nSTEP0 = 2\n" + texts.code(10_000_000))

@@ -69,10 +69,9 @@ class Window:
     def enter(self) -> None:
         self.page.goto(self._address, timeout=1000 * START_PATIENCE)
         path = self._socket
-        wait_for(path.exists, bool, "the window to start its extensions", START_PATIENCE)
         line = socket.socket(socket.AF_UNIX)
         line.settimeout(START_PATIENCE)
-        line.connect(str(path))
+        wait_for(lambda: line.connect_ex(str(path)), (0).__eq__, "the window to start its extensions", START_PATIENCE)
         self._line = line.makefile("rw", encoding="utf-8")
 
     def call(self, name: str, *values: object) -> Any:

@@ -38,6 +38,9 @@ class Driver(Editor):
         loads = ["-l", str(ROOT / "Tests/Editors/emacs_probe.el"), "-l", str(init)]
         # A compiler that Emacs starts in the background would only slow the test.
         no_compiler = ["--eval", "(setq native-comp-jit-compilation nil)"]
+        # What it must compile all the same is kept for the next scenario.
+        compiled = json.dumps(f"{ROOT}/.build/eln-cache/", ensure_ascii=False)
+        no_compiler += ["--eval", f"(push {compiled} native-comp-eln-load-path)"]
         command = [program("emacs", "emacs"), "-nw", "-Q", *no_compiler, *loads, str(self.setup.file)]
         terminal = self.terminal = Terminal(command, self.setup.environment, self.setup.file.parent)
         started = (self.setup.home / "ready").exists

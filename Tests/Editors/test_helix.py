@@ -1,6 +1,7 @@
 """Helix as a stock LSP client, configured by the lines in docs/editors.md. It has no way in but keys, so what it holds
 is read from a copy that it writes."""
 
+import contextlib
 import json
 import re
 import subprocess
@@ -65,7 +66,14 @@ def test_filter_keeps_the_typing_and_the_cursor(stage: Stage, helix: Helix) -> N
     expected = "# tidy\nwidth = 10\nheight = 20 # very tall\n"
     helix.until_text(expected)
     helix.press(":write\r")
-    wait_for(helix.file.read_text, expected.__eq__, "the save")
+
+    def saved() -> str:
+        # Helix moves the file aside while it writes.
+        with contextlib.suppress(FileNotFoundError):
+            return helix.file.read_text()
+        return ""
+
+    wait_for(saved, expected.__eq__, "the save")
 
 
 def test_reload_spares_another_editors_typing(stage: Stage, helix: Helix) -> None:

@@ -53,7 +53,12 @@ class Day:
         command = self.chance.choice(
             ["commit -qam more --allow-empty", "checkout -f main", "checkout -f other", "stash"]
         )
-        self.stage.git(*command.split())
+        try:
+            self.stage.git(*command.split())
+        except AssertionError as refusal:
+            # An autosave has made the file again just after git removed it.
+            if "File exists" not in str(refusal):
+                raise
 
     def rest(self) -> None:
         def look() -> tuple[str, bool, str, str]:

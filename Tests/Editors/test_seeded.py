@@ -61,14 +61,15 @@ class Day:
                 raise
 
     def rest(self) -> None:
-        def look() -> tuple[str, bool, str, str]:
+        def look() -> tuple[str, bool, str, str, bool]:
             state = self.editor.state()
-            assert state.attached and not state.asking and state.warnings == (), state
-            return state.text, state.modified, self.stage.live_text(self.file), self.file.read_text()
+            assert state.attached and state.warnings == (), state
+            return state.text, state.modified, self.stage.live_text(self.file), self.file.read_text(), state.asking
 
-        def holds(seen: tuple[str, bool, str, str]) -> bool:
-            text, modified, live, on_disk = seen
-            if text != live or modified != (text != on_disk):
+        def holds(seen: tuple[str, bool, str, str, bool]) -> bool:
+            text, modified, live, on_disk, is_asking = seen
+            # VS Code asks about an autosave that a write has overtaken, until the extension has saved again.
+            if is_asking or text != live or modified != (text != on_disk):
                 return False
             time.sleep(0.3)  # Whatever was still on its way shows by then.
             return look() == seen

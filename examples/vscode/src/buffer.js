@@ -282,6 +282,8 @@ class Buffer {
     this.#isAsRead = false;
     if (typeof author === "object") {
       link.didApply();
+      // The change may be a write that came between VS Code's save and its stamp.
+      this.readStamp = undefined;
       this.#displace(author.change.source, landings(author.change.edits));
       // VS Code may trim automatic indentation in the same step.
       if (text !== author.expected) link.report([{ text }], check);

@@ -69,8 +69,10 @@ function retryIfOvertaken(buffer, writtenAt) {
   const attempt = writing.get(buffer);
   setTimeout(() => {
     const time = stat(buffer.document.uri.fsPath)?.mtimeMs;
-    const isOvertaken = time !== undefined && time !== writtenAt && time !== LONG_AGO.getTime();
+    const isOvertaken =
+      time !== undefined && time !== LONG_AGO.getTime() && (time !== writtenAt || buffer.readStamp !== undefined);
     if (writing.get(buffer) !== attempt || !isOvertaken || !buffer.isAttached || !buffer.document.isDirty) return;
+    buffer.readStamp = undefined;
     retrying.add(buffer);
     buffer.document.save();
   }, RETRY_MS);

@@ -111,6 +111,8 @@ class Session {
 
   /** @param {Buffer} buffer */
   attach(buffer) {
+    // The revert of Don't Save may be read after the buffer has closed.
+    if (this.buffers.get(buffer.uri) !== buffer) return;
     buffer.encoding = buffer.document.encoding;
     buffer.connect(this.connection ?? this.#connect());
   }

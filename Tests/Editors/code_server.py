@@ -12,6 +12,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from driver import PATIENCE, ROOT, program, wait_for
 from playwright.sync_api import Browser, sync_playwright
 
 START_PATIENCE = max(180, PATIENCE)
+FIRST_FOLDER_PATIENCE = 15
 SETTINGS = {
     "chat.disableAIFeatures": True,
     "editor.autoClosingBrackets": "never",
@@ -72,7 +74,22 @@ class Window:
         line = socket.socket(socket.AF_UNIX)
         line.settimeout(START_PATIENCE)
         wait_for(lambda: line.connect_ex(str(path)), (0).__eq__, "the window to start its extensions", START_PATIENCE)
-        self._line = line.makefile("rw", encoding="utf-8")
+        self._connection, self._line = line, line.makefile("rw", encoding="utf-8")
+
+    def takes_folders(self) -> bool:
+        """A window that is given a folder too soon after its start never reports that it has it."""
+        time.sleep(1)
+        folder = self._socket.with_name("first")
+        folder.mkdir()
+        (folder / "file").touch()
+        self._connection.settimeout(FIRST_FOLDER_PATIENCE)
+        try:
+            self.call("open", str(folder / "file"), str(folder))
+        except TimeoutError:
+            return False
+        self._connection.settimeout(START_PATIENCE)
+        self.call("close")
+        return True
 
     def call(self, name: str, *values: object) -> Any:
         """Runs one of the calls in vscode-probe/probe.js."""
@@ -124,8 +141,13 @@ class Server:
         """Put it back in `idle` afterwards."""
         if self.idle:
             return self.idle.pop()
-        self._windows += 1
-        return Window(self._address, self.root / f"window{self._windows}")
+        for _ in range(5):
+            self._windows += 1
+            window = Window(self._address, self.root / f"window{self._windows}")
+            if window.takes_folders():
+                return window
+            window.page.close()
+        raise AssertionError("no window took a folder")
 
     def _stop(self) -> None:
         with contextlib.suppress(ProcessLookupError):

@@ -102,6 +102,9 @@ class Driver(Editor):
     def return_to_backup(self) -> None:
         self.window.enter()
         self.window.call("adopt", str(self.setup.file))
+        # A restored tab does not always get the keyboard.
+        self.window.page.locator(".editor-instance > .monaco-editor").wait_for()
+        self.window.call("run", "workbench.action.focusActiveEditorGroup")
         self.until_focused()
         self.configure({"files.hotExit": "off"})
 

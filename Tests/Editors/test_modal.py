@@ -67,3 +67,19 @@ def test_reading_again_inside_an_autocommand_is_noticed(stage: Stage, name: str)
     editor.press(f"{hooks}A x  {ESCAPE}:w\r")
     editor.until("the tidy text", lambda state: state.text == "one x\n" and not state.modified)
     stage.until_live(editor.setup.file, "one x\n")
+
+
+def test_typing_on_either_side_of_a_change_is_undone_apart(stage: Stage, name: str) -> None:
+    if name not in ("vim", "neovim"):
+        pytest.skip("needs Vim's commands")
+    editor = stage.open(name, stage.file("x\nend\n"))
+    editor.type("a")
+    editor.until_text("ax\nend\n")
+    editor.setup.file.write_text("x\nend\nmore\n")
+    editor.until_text("ax\nend\nmore\n")
+    editor.type("b")
+    editor.until_text("abx\nend\nmore\n")
+    for text in ["ax\nend\nmore\n", "ax\nend\n", "x\nend\n"]:
+        editor.undo()
+        editor.until_text(text)
+    editor.until("a buffer that differs from its file to say so", lambda state: state.modified)

@@ -68,20 +68,6 @@ def test_change_is_highlighted_for_a_moment(stage: Stage) -> None:
     expect(editor, count, 0)
 
 
-def test_typing_on_either_side_of_a_change_is_undone_apart(stage: Stage) -> None:
-    editor = neovim(stage, "x\nend\n")
-    editor.type("a")
-    editor.until_text("ax\nend\n")
-    editor.setup.file.write_text("x\nend\nmore\n")
-    editor.until_text("ax\nend\nmore\n")
-    editor.type("b")
-    editor.until_text("abx\nend\nmore\n")
-    for text in ["ax\nend\nmore\n", "ax\nend\n", "x\nend\n"]:
-        editor.undo()
-        editor.until_text(text)
-    editor.until("a buffer that differs from its file to say so", lambda state: state.modified)
-
-
 def test_emacs_keys_and_word_movement(stage: Stage) -> None:
     control_a, control_e, control_y, alt_d, alt_right = "\x01", "\x05", "\x19", "\x1b[100;3u", "\x1b[1;3C"
     editor = neovim(stage, "red green blue\ndon't stop\n")

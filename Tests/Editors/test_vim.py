@@ -60,19 +60,6 @@ def test_windows_selection_and_marks_follow_moved_text(stage: Stage) -> None:
     expect(editor, """[getcurpos(win_getid(2))[1 : 2], getpos("'a")[1 : 2]]""", [place, place])
 
 
-def test_typing_on_either_side_of_a_change_is_undone_apart(stage: Stage) -> None:
-    editor = vim(stage, "x\nend\n")
-    editor.type("a")
-    editor.until_text("ax\nend\n")
-    editor.setup.file.write_text("x\nend\nmore\n")
-    editor.until_text("ax\nend\nmore\n")
-    editor.type("b")
-    editor.until_text("abx\nend\nmore\n")
-    for text in ["ax\nend\nmore\n", "ax\nend\n", "x\nend\n"]:
-        editor.undo()
-        editor.until_text(text)
-
-
 def test_change_waits_for_a_block_insert(stage: Stage) -> None:
     editor = vim(stage, "a\nb\nc\n")
     editor.normal("\x16jjI# ")

@@ -25,6 +25,24 @@ import Testing
     #expect(merge.change.after.string.hasSuffix("\tlog(y999)\(ending)\treturn y999\(ending)\(ending)"))
   }
 
+  /// Typing breaks lines anywhere, so some of it conflicts with a reindent, and takes its whole class along.
+  @Test(arguments: 0..<30) func typingUnderAReindentMergesAsInTheWholeText(seed: Int) {
+    var random = SeededRandom(seed: seed)
+    let method: (Int) -> String = {
+      "    def m\($0)(x):\n        if x > \($0):\n            return y\($0)\n        log(x)\n\n"
+    }
+    let base = Rope((0..<120).map { (n: Int) in (n % 20 == 0 ? "class C\(n):\n" : "") + method(n) }.joined())
+    let slots = base.count / 4 - 1
+    let places: [Int] = Set((0..<5).map { _ in random.below(slots) }).sorted().map { $0 * 4 }
+    let edits = EditList(places.map { Edit($0..<$0 + random.below(4), random.pick(["edit()\n", "z", "\n  ", ""])) })
+    let incoming = TextChange(from: base, to: ArraySlice(base.string.replacing("    ", with: "\t").utf8))
+    let live = base.applying(edits)
+    let (merge, whole) = (
+      Merge(incoming, into: live, editedBy: edits, context: 44), Merge(incoming, into: live, editedBy: edits)
+    )
+    #expect(merge.change.after == whole.change.after && merge.conflicts == whole.conflicts)
+  }
+
   @Test func aConflictIsReportedInItsPlaceInTheWholeText() {
     let incoming = change(to: "# a header\n" + Self.base.replacing("x + 900\n", with: "x + 7\n"))
     let edits = EditList([typing(" + more", after: "x + 10"), typing("5", after: "x + 900")])

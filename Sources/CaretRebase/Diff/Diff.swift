@@ -52,6 +52,11 @@ extension TextChange {
   }
 
   private static func survivors(_ old: ByteView, _ new: ByteView) -> [Segment] {
+    var respaced = SegmentBuilder(old: old, new: new)
+    return respaced.segmentsIfRespaced() ?? matchedSurvivors(old, new)
+  }
+
+  static func matchedSurvivors(_ old: ByteView, _ new: ByteView) -> [Segment] {
     let stretches = EqualStretches(old: old, new: new).find()
     var matching = Matching(
       old: Tokens(old, keepingWhole: stretches.map { $0.old..<$0.oldEnd }),

@@ -48,6 +48,36 @@ struct SegmentBuilder {
     return finished
   }
 
+  /// The same for two texts that have the same tokens in the same order, without cutting any. Nil for most others.
+  mutating func segmentsIfRespaced() -> [Segment]? {
+    while true {
+      var same = sameBytesAfterLast(upTo: old.count)
+      let isEnd = last.oldEnd + same == old.count && last.newEnd + same == new.count
+      while !isEnd && same > 0 && old[last.oldEnd &+ same &- 1].isWhitespace { same &-= 1 }
+      last.length += same
+      if isEnd { return finished + [last] }
+      let (a, b) = (Self.gap(in: old, from: last.oldEnd), Self.gap(in: new, from: last.newEnd))
+      guard !a.isEmpty && !b.isEmpty || (a.count != b.count && Self.partsTokens(a, in: old)) else {
+        return nil
+      }
+      keepWhitespace(a, b)
+      keep(a.upperBound, b.upperBound, 0)
+    }
+  }
+
+  private static func gap(in text: ByteView, from start: Int) -> Range<Int> {
+    var end = start
+    while end < text.count && text[end].isWhitespace { end &+= 1 }
+    return start..<end
+  }
+
+  /// Whether a token ends before a gap and another starts after it, however wide the gap is.
+  private static func partsTokens(_ gap: Range<Int>, in text: ByteView) -> Bool {
+    guard gap.lowerBound > 0 && gap.upperBound < text.count else { return true }
+    let (before, after) = (text[gap.lowerBound - 1], text[gap.upperBound])
+    return before | after < 0x80 && !(before.isWordByte && after.isWordByte)
+  }
+
   private func sameBytesAfterLast(upTo limit: Int) -> Int {
     ByteScan.commonPrefix(
       old.view(last.oldEnd..<min(old.count, last.oldEnd + limit)), new.view(last.newEnd..<new.count))

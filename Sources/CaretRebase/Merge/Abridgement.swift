@@ -11,6 +11,8 @@ struct Abridgement {
   struct Reach {
     /// Lines on either side of typing. No rule that reads neighbouring lines looks further.
     var typing = 44
+    /// The same where the replacement changed only blanks in those lines.
+    var typingAmongBlanks = 4
     /// The same for the replacement's rewordings, which the rules about names need. Nil leaves those out.
     var rewording: Int? = 2
     /// A shorter text is merged whole, and a shorter stretch is kept.
@@ -26,6 +28,7 @@ struct Abridgement {
 
   /// How far above a kept line its heads are looked for, in bytes.
   private static let headReach = 32 << 10
+  private static let mostAttempts = 4
 
   private let typing: TextChange
   private let incoming: TextChange
@@ -41,9 +44,12 @@ struct Abridgement {
     let around = { (range: Range<Int>, lines: Int) in
       base.line(at: range.lowerBound) - lines..<base.line(at: range.upperBound) + lines + 1
     }
-    let kept =
-      [around(0..<0, reach.typing)] + typing.edits.map { around($0.range, reach.typing) }
-      + (reach.rewording.map { lines in incoming.rewordings.map { around($0, lines) } } ?? [])
+    let reworded = reach.rewording.map { lines in incoming.rewordings.map { around($0, lines) } }
+    let typed = typing.edits.map { edit in
+      let wide = around(edit.range, reach.typing)
+      return reworded?.touch(wide) == false ? around(edit.range, min(reach.typing, reach.typingAmongBlanks)) : wide
+    }
+    let kept = [around(0..<0, reach.typing)] + typed + (reworded ?? [])
     let origins = incoming.map.hasMoves ? incoming.map.reversed : nil
     var next = 0
     for lines in kept.sorted(by: { $0.lowerBound < $1.lowerBound }) + [base.lineCount..<base.lineCount] {
@@ -61,8 +67,20 @@ struct Abridgement {
     }
   }
 
-  /// Nil if it would change or report something where a stretch was left out, so that the whole text is needed.
-  func merge() -> Merge? {
+  /// Where it would change or report something at a stretch that was left out, that is put back, and it merges again.
+  /// Nil if that goes on for too long.
+  mutating func merge() -> Merge? {
+    for _ in 0..<Self.mostAttempts where !stretches.isEmpty {
+      var needed: [Range<Int>] = []
+      if let merge = attempt(needing: &needed) { return merge }
+      let starts = Set(needed.map(\.lowerBound))
+      stretches.removeAll { starts.contains($0.incoming.lowerBound) }
+    }
+    return nil
+  }
+
+  /// - Parameter needed: if it fails, the stretches that it touched, as they lie in the replacement.
+  private func attempt(needing needed: inout [Range<Int>]) -> Merge? {
     let (old, new) = (
       Omissions(stretches.map(\.base), of: incoming.before), Omissions(stretches.map(\.incoming), of: incoming.after)
     )
@@ -73,7 +91,8 @@ struct Abridgement {
       typing: short, incoming: TextChange(map: map, from: old.rest, to: new.rest), leftOut: usesLeftOut,
       rules: { $0.settle($1) })
 
-    guard !merge.adjustments.contains(where: { new.seams.touch($0.range) }) else { return nil }
+    needed = merge.adjustments.flatMap { new.ranges[new.indices(touchedBy: $0.range)] }
+    guard needed.isEmpty else { return nil }
     let adjusted = TextChange(
       EditList(merge.adjustments.map { $0.shifted(by: new.count(beforeKept: $0.range.lowerBound)) }), in: incoming.after
     )
@@ -83,7 +102,8 @@ struct Abridgement {
     let live = Omissions(
       old.ranges.map { $0.shifted(by: typing.map.map($0.lowerBound, sticking: .right) - $0.lowerBound) },
       length: typing.after.count)
-    guard !merge.conflicts.contains(where: { result.seams.touch($0.range) }) else { return nil }
+    needed = merge.conflicts.flatMap { new.ranges[result.indices(touchedBy: $0.range)] }
+    guard needed.isEmpty else { return nil }
     var conflicts = merge.conflicts
     for index in conflicts.indices {
       conflicts[index].range = conflicts[index].range.shifted(
@@ -148,7 +168,7 @@ private struct Omissions {
   /// From the text to its rest.
   let map: PositionMap
   /// Where each was, in the rest.
-  private(set) var seams: [Range<Int>] = []
+  private var seams: [Range<Int>] = []
   private(set) var rest = Rope()
   private var counts = [0]
 
@@ -166,6 +186,13 @@ private struct Omissions {
     var bytes: [UInt8] = []
     for segment in map.segments { text.forEachChunk(in: segment.old..<segment.oldEnd) { bytes += $0 } }
     rest = Rope(bytes[...])
+  }
+
+  /// Of those that a range of the rest touches.
+  func indices(touchedBy range: Range<Int>) -> Range<Int> {
+    seams.partitionPoint {
+      $0.lowerBound >= range.lowerBound
+    }..<seams.partitionPoint { $0.lowerBound > range.upperBound }
   }
 
   /// How many bytes are left out before an offset of the text.

@@ -73,9 +73,8 @@ package struct Merge: Sendable {
       return
     }
     let typing = TextChange(edits.narrowingLines(of: incoming.before), in: incoming.before, after: live)
-    self =
-      Abridgement(typing: typing, incoming: incoming, reach: reach)?.merge()
-      ?? Merge(typing: typing, incoming: incoming) { $0.settle($1) }
+    var abridgement = Abridgement(typing: typing, incoming: incoming, reach: reach)
+    self = abridgement?.merge() ?? Merge(typing: typing, incoming: incoming) { $0.settle($1) }
   }
 
   /// - Parameters:

@@ -15,9 +15,15 @@ extension PositionMap {
   /// One map that does what this one and then `next` do, and that still knows what moved.
   package func composed(with next: PositionMap) -> PositionMap {
     var result = [Segment(old: 0, new: 0, length: 0)]
+    result.reserveCapacity(segments.count + next.segments.count + 1)
+    var first = 0
     for segment in segments {
       let middle = segment.new..<segment.newEnd
-      var index = next.segments.partitionPoint { $0.oldEnd > middle.lowerBound }
+      let isFirst = { $0 < next.segments.count && next.segments[$0].oldEnd > middle.lowerBound }
+      if !isFirst(first) || (first > 0 && isFirst(first - 1)) {
+        first = next.segments.partitionPoint { $0.oldEnd > middle.lowerBound }
+      }
+      var index = first
       // A pin of either map is kept if it lies strictly inside a segment of the other.
       while index < next.segments.count, case let other = next.segments[index], other.old < middle.upperBound {
         let part = middle.clamped(to: other.old..<other.oldEnd)

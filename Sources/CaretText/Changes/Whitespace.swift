@@ -66,9 +66,19 @@ package struct Whitespace {
         let isApostrophe = byte == UInt8(ascii: "'") && last.isWordByte && blanks.old.isEmpty
         quote = quote == nil ? (isApostrophe ? nil : byte) : quote == byte ? nil : quote
       }
-      last = byte
-      (i, j) = (i &+ 1, j &+ 1)
+      let step = startsLine.old == nil ? 1 : stepOverLine(at: i, j)
+      last = old[i &+ step &- 1]
+      (i, j) = (i &+ step, j &+ step)
     }
+  }
+
+  /// Past the last visible byte of a line whose rest is the same in both texts; else one byte.
+  private func stepOverLine(at i: Int, _ j: Int) -> Int {
+    guard var end = ByteScan.firstLineBreak(in: old, from: i),
+      ByteScan.commonPrefix(old.view(i..<old.count), new.view(j..<min(new.count, j + end - i + 32))) > end - i
+    else { return 1 }
+    while old[end &- 1].isWhitespace { end &-= 1 }
+    return end &- i
   }
 
   /// Each indentation is nil where that text starts no line.

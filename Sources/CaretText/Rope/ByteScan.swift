@@ -6,10 +6,10 @@ package enum ByteScan {
   package static func commonPrefix(_ a: ByteView, _ b: ByteView) -> Int {
     let limit = min(a.count, b.count)
     var length = 0
-    while length + 32 <= limit,
-      isZero((load(a, length) ^ load(b, length)) | (load(a, length + 16) ^ load(b, length + 16)))
-    {
-      length += 32
+    while length &+ 32 <= limit {
+      let (low, high) = (load(a, length) ^ load(b, length), load(a, length &+ 16) ^ load(b, length &+ 16))
+      guard isZero(low | high) else { return length &+ (isZero(low) ? 16 &+ firstSet(high) : firstSet(low)) }
+      length &+= 32
     }
     while length < limit && a[length] == b[length] { length += 1 }
     return length
@@ -43,10 +43,11 @@ package enum ByteScan {
   /// The offset of the first CR or LF at or after `start`.
   package static func firstLineBreak(in bytes: ByteView, from start: Int) -> Int? {
     var offset = start
-    while offset + 16 <= bytes.count {
+    while offset &+ 16 <= bytes.count {
       let block = load(bytes, offset)
-      if !isZero(ones((block .== Block(repeating: .lf)) .| (block .== Block(repeating: .cr)))) { break }
-      offset += 16
+      let breaks = ones((block .== Block(repeating: .lf)) .| (block .== Block(repeating: .cr)))
+      guard isZero(breaks) else { return offset &+ firstSet(breaks) }
+      offset &+= 16
     }
     while offset < bytes.count {
       if bytes[offset].isLineBreak { return offset }
@@ -109,6 +110,13 @@ package enum ByteScan {
   @inline(__always) private static func isZero(_ block: Block) -> Bool {
     let halves = unsafeBitCast(block, to: SIMD2<UInt64>.self)
     return halves[0] | halves[1] == 0
+  }
+
+  /// The first lane that is not zero.
+  @inline(__always) private static func firstSet(_ block: Block) -> Int {
+    let halves = unsafeBitCast(block, to: SIMD2<UInt64>.self)
+    let (low, high) = (halves[0].littleEndian.trailingZeroBitCount, halves[1].littleEndian.trailingZeroBitCount)
+    return (low < 64 ? low : 64 &+ high) &>> 3
   }
 
   @inline(__always) private static func sum(_ lanes: Block) -> Int {

@@ -182,7 +182,12 @@ struct Assembly {
 extension ArraySlice<UInt8> {
   /// Whether it has an odd number of triple quotes or of backticks, between which indentation is part of the value.
   fileprivate var opensOrClosesLongString: Bool {
-    let triples = ["\"\"\"", "'''"].reduce(0) { $0 + ranges(of: $1.utf8).count }
+    var (triples, run) = (0, 0)
+    for (index, byte) in zip(indices, self) {
+      let isQuote = byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "'")
+      run = !isQuote ? 0 : run > 0 && self[index - 1] == byte ? run + 1 : 1
+      if run > 0 && run % 3 == 0 { triples += 1 }
+    }
     return triples % 2 == 1 || count { $0 == UInt8(ascii: "`") } == 1
   }
 

@@ -20,6 +20,7 @@ package struct Audit {
   private static let shortestGap = 256
 
   private let texts: Four<Rope>
+  private let base: Lines
   private let typing: TextChange
   private let incoming: TextChange
   /// From the base to each side, and from the replacement to the result.
@@ -31,6 +32,7 @@ package struct Audit {
   ///   - conflicts: where each lies in the four texts.
   init(typing: TextChange, incoming: TextChange, adjusted: TextChange, conflicts: [Four<Range<Int>>]) {
     texts = Four(base: typing.before, live: typing.after, incoming: incoming.after, result: adjusted.after)
+    base = Lines(typing.before)
     self.typing = typing
     self.incoming = incoming
     shifts = (Shifts(typing.edits), Shifts(incoming.edits), Shifts(adjusted.edits))
@@ -46,10 +48,10 @@ package struct Audit {
   func faults() -> [Fault] {
     let reported = Four { version in conflicts.map { $0[version] }.sorted { $0.lowerBound < $1.lowerBound } }
     let places = cuts().map { ranges in
-      var place = Place(ranges, of: texts, shifts: (shifts.live, shifts.incoming), leavingOut: reported)
-      place.tally.hasMoves.live = typing.moves(ranges.base, within: ranges.live)
-      place.tally.hasMoves.incoming = incoming.moves(ranges.base, within: ranges.incoming)
-      return place
+      let hasMoves = Four(
+        base: false, live: typing.moves(ranges.base, within: ranges.live),
+        incoming: incoming.moves(ranges.base, within: ranges.incoming), result: false)
+      return Place(ranges, of: texts, shifts: (shifts.live, shifts.incoming), hasMoves: hasMoves, leavingOut: reported)
     }
     let whole = { (place: Place) in Fault(version: .base, range: place.ranges.base) }
     return (withEditsAmiss(places) + places.filter(\.isMalformed) + unbalanced(places)).map(whole)
@@ -60,11 +62,11 @@ package struct Audit {
   /// An edit may have gone elsewhere with its line. So the places that fail are counted once more, together with those
   /// whose text moved.
   private func withEditsAmiss(_ places: [Place]) -> [Place] {
-    let amiss = places.map { $0.tally.amiss() }
+    let amiss = places.map { $0.isOneSided ? [] : $0.tally.amiss() }
     guard amiss.contains(where: { !$0.isEmpty }) else { return [] }
     var together = Tally()
     for (place, own) in zip(places, amiss)
-    where !own.isEmpty || place.tally.hasMoves.live || place.tally.hasMoves.incoming { together.add(place.tally) }
+    where !own.isEmpty || place.hasMoves.live || place.hasMoves.incoming { together.add(place.tally) }
     let remaining = together.amiss()
     return zip(places, amiss).filter { !$1.isDisjoint(with: remaining) }.map(\.0)
   }
@@ -112,22 +114,20 @@ package struct Audit {
   }
 
   private func lineStart(beyond offset: Int, step: Int) -> Int {
-    let base = texts.base
     var line = base.line(at: offset)
     var passed = 0
-    for _ in 0..<Lines.reach where passed < Self.margin && (0..<base.lineCount).contains(line + step) {
+    for _ in 0..<Lines.reach {
+      guard passed < Self.margin && base.all.contains(line + step) else { break }
       line += step
-      if base.bytes(in: base.lineStart(line)..<base.lineEnd(line)).contains(where: \.isLetter) { passed += 1 }
+      if base[line].contains(where: \.isLetter) { passed += 1 }
     }
-    return step < 0 ? base.lineStart(line) : line + 1 < base.lineCount ? base.lineStart(line + 1) : base.count
+    return min(base.length, base.start(of: step < 0 ? line : line + 1))
   }
 
   private func wholeLines(_ range: Range<Int>) -> Range<Int> {
-    let base = texts.base
     let last = base.line(at: range.upperBound)
-    let next = last + 1 < base.lineCount ? base.lineStart(last + 1) : base.count
-    return base.lineStart(
-      base.line(at: range.lowerBound))..<(base.lineStart(last) == range.upperBound ? range.upperBound : next)
+    let end = base.start(of: last) == range.upperBound ? range.upperBound : min(base.length, base.start(of: last + 1))
+    return base.start(of: base.line(at: range.lowerBound))..<end
   }
 }
 

@@ -60,29 +60,35 @@ struct Footing {
 
   private init(of line: Int, in text: Lines) {
     let (own, depth) = (text.content(line), text.depth(line))
-    let above = (0..<line).suffix(Lines.reach).reversed().lazy.filter { !text.isBlank($0) }
+    /// The nearest line that is not blank and fits, from `first` upward.
+    func nearest(from first: Int = line - 1, where fits: (Int) -> Bool) -> Int? {
+      stride(from: first, through: max(0, line - Lines.reach), by: -1).first { fits($0) && !text.isBlank($0) }
+    }
+    let isCode = { !Comments.fills(text.content($0)) }
     isContinued = line > 0 && text.content(line - 1).last == UInt8(ascii: "\\")
     section =
       text.isSection(line)
       ? nil : (0..<line).suffix(Lines.reach).last(where: text.isSection).map { text[$0].fingerprint }
-    cause = above.first ?? line
+    cause = nearest { _ in true } ?? line
     if line > 0 && own.starts(with: "#!".utf8) { traits.insert(.comesTooLate) }
     guard !Comments.fills(own) else { return }
-    let comments = above.prefix { Comments.fills(text.content($0)) }
+    let code = nearest(where: isCode)
+    let comments = ((code.map { $0 + 1 } ?? max(0, line - Lines.reach))..<line).filter { !text.isBlank($0) }
     // The blanks after a comment's mark count as its indentation.
     if comments.contains(where: {
       text.depth($0) + text.content($0).drop { !$0.isSpaceOrTab }.prefix(while: \.isSpaceOrTab).width < depth
     }) {
       traits.insert(.hasCommentedHead)
     }
-    let code = above.filter { !Comments.fills(text.content($0)) }
-    for head in [code.first, code.first { text.depth($0) < depth }] {
+    for head in [code, depth == 0 ? nil : nearest { text.depth($0) < depth && isCode($0) }] {
       guard let head, Self.isBareHead(head, in: text) else { continue }
       traits.insert(.hasBareHead)
-      let start = code.first { $0 <= head && text.depth($0) <= text.depth(head) && !text.continuesStatement($0) }
+      let start = nearest(from: head) {
+        text.depth($0) <= text.depth(head) && isCode($0) && !text.continuesStatement($0)
+      }
       cause = start ?? head
     }
-    guard let sibling = code.first(where: { text.depth($0) <= depth }).map(text.firstLine),
+    guard let sibling = nearest(where: { text.depth($0) <= depth && isCode($0) }).map(text.firstLine),
       text.depth(sibling) == depth, case let words = Self.words(of: text.content(sibling)), let word = words.first
     else { return }
     if !text.continuesStatement(line) {
@@ -92,7 +98,7 @@ struct Footing {
     } else if Self.branches.contains(Self.words(of: own).first ?? []) {
       let followsStatement =
         !words.contains(where: Self.conditions.contains)
-        && (sibling == code.first || Self.heads.subtracting(Self.branches).contains(word))
+        && (sibling == code || Self.heads.subtracting(Self.branches).contains(word))
       if followsStatement { cause = text.head(of: line) ?? cause }
       if followsStatement || (words.count == 1 && Self.branches.contains(word)) { traits.insert(.comesTooLate) }
     }

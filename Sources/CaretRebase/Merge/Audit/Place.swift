@@ -1,31 +1,37 @@
 import CaretText
 
 /// The same stretch of all four texts of a merge.
-struct Place {
+final class Place {
   let ranges: Four<Range<Int>>
   let texts: Four<ArraySlice<UInt8>>
-  var tally: Tally
+  /// Whether each side moved any of this text.
+  let hasMoves: Four<Bool>
+  /// Whether the replacement has the tokens of the base, and the result those of the live text. No count is amiss then.
+  let isOneSided: Bool
+  private(set) lazy var tally = Tally(readings, shifts: shifts, edges: edges, hasMoves: hasMoves)
+
   private let readings: Four<Reading>
+  private let shifts: (live: Shifts, incoming: Shifts)
+  private let edges: (start: Bool, end: Bool)
 
   /// - Parameters:
   ///   - shifts: from the base to each side.
   ///   - reported: the conflicts of each text, in its order.
   init(
-    _ ranges: Four<Range<Int>>, of whole: Four<Rope>, shifts: (live: Shifts, incoming: Shifts),
+    _ ranges: Four<Range<Int>>, of whole: Four<Rope>, shifts: (live: Shifts, incoming: Shifts), hasMoves: Four<Bool>,
     leavingOut reported: Four<[Range<Int>]>
   ) {
     let texts = Four { whole[$0].bytes(in: ranges[$0])[...] }
-    self.ranges = ranges
-    self.texts = texts
+    (self.ranges, self.texts, self.shifts, self.hasMoves) = (ranges, texts, shifts, hasMoves)
     readings = Four { Reading(texts[$0], at: ranges[$0].lowerBound, leavingOut: reported[$0]) }
-    tally = Tally(
-      readings, shifts: shifts, edges: (ranges.base.lowerBound == 0, ranges.base.upperBound == whole.base.count))
+    edges = (ranges.base.lowerBound == 0, ranges.base.upperBound == whole.base.count)
+    isOneSided = readings.incoming.hasTokens(of: readings.base) && readings.result.hasTokens(of: readings.live)
   }
 
   /// How many more brackets the result opens than the replacement.
   var imbalance: Nesting { Nesting(texts.result) - Nesting(texts.incoming) }
 
-  var isMalformed: Bool { losesDepth || gluesLines || stutters || doublesKey }
+  var isMalformed: Bool { losesDepth || doublesKey || (!isOneSided && (gluesLines || stutters)) }
 
   /// Whether a list has a key twice that it has twice on neither side.
   private var doublesKey: Bool {

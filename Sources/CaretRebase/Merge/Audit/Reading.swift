@@ -30,9 +30,10 @@ struct Reading {
   ///   - start: where `text` lies in the whole text.
   ///   - reported: ascending ranges of the whole text.
   init(_ text: ArraySlice<UInt8>, at start: Int, leavingOut reported: [Range<Int>]) {
-    var rest = reported[reported.partitionPoint { $0.upperBound > start }...]
+    var next = reported.partitionPoint { $0.upperBound > start }
     text.withUnsafeBufferPointer { text in
       let all = Tokens(text, keepingWhole: [])
+      tokens.reserveCapacity(all.count)
       var closingQuote = -1
       var keys = Keys()
       defer { doubledKeys = keys.doubled }
@@ -40,8 +41,8 @@ struct Reading {
         let offset = start + all.extents[index].start
         let isQuoted = index <= closingQuote
         if !isQuoted { closingQuote = all.closingQuote(of: index) ?? -1 }
-        rest = rest.drop { $0.upperBound <= offset }
-        if rest.first?.contains(offset) == true { continue }
+        while next < reported.count && reported[next].upperBound <= offset { next += 1 }
+        if next < reported.count && reported[next].contains(offset) { continue }
         keys.read(index, of: all, isQuoted: isQuoted)
         let blank = text[all.gap(before: index)]
         if isQuoted && !blank.isEmpty && (blank.count > 1 || (all.mark(index) ?? all.mark(index - 1)) != nil) {
@@ -52,7 +53,7 @@ struct Reading {
         tokens.append(
           Token(
             start: offset, kind: Self.kind(of: index, in: all), spelling: all.ids[index], id: all.looseID(index),
-            depth: all.breaks(before: index) > 0 ? ArraySlice(indentation).width : nil, isAttached: blank.isEmpty))
+            depth: all.breaks(before: index) > 0 ? indentation.width : nil, isAttached: blank.isEmpty))
       }
     }
   }
@@ -65,6 +66,10 @@ struct Reading {
     case UInt8(ascii: "\\") where tokens.breaks(before: index + 1) > 0: .decoration
     default: .mark
     }
+  }
+
+  func hasTokens(of other: Reading) -> Bool {
+    tokens.elementsEqual(other.tokens) { $0.kind == $1.kind && $0.spelling == $1.spelling && $0.id == $1.id }
   }
 
   /// For each token, whether `later` still has it at the place to which `shifts` leads; and the same for those of `later`.

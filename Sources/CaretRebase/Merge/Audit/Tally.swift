@@ -20,6 +20,14 @@ struct Tally {
     /// The replacement's are cosmetic. Typed ones are not.
     case decoration(UInt32)
     case neighbours(Pair)
+
+    func hash(into hasher: inout Hasher) {
+      switch self {
+      case .token(let id), .decoration(let id): hasher.combine(id)
+      case .spelling(let id): hasher.combine(~id)
+      case .neighbours(let pair): hasher.combine(pair.first &* 31 &+ pair.second)
+      }
+    }
   }
 
   private struct Count {
@@ -43,12 +51,17 @@ struct Tally {
 
   private var counts: [Entry: Count] = [:]
   /// Whether each side moved any of this text.
-  var hasMoves = Four { _ in false }
+  private var hasMoves = Four { _ in false }
 
   init() {}
 
   /// - Parameter edges: whether the readings start the texts, and whether they end them.
-  init(_ readings: Four<Reading>, shifts: (live: Shifts, incoming: Shifts), edges: (start: Bool, end: Bool)) {
+  init(
+    _ readings: Four<Reading>, shifts: (live: Shifts, incoming: Shifts), edges: (start: Bool, end: Bool),
+    hasMoves: Four<Bool>
+  ) {
+    self.hasMoves = hasMoves
+    counts.reserveCapacity(2 * readings.live.tokens.count)
     let typed = readings.base.survivors(in: readings.live, by: shifts.live)
     let replaced = readings.base.survivors(in: readings.incoming, by: shifts.incoming)
     for version in Version.allCases {

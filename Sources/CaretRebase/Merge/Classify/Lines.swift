@@ -61,11 +61,15 @@ struct Lines {
     bytes[bytes.withUnsafeBufferPointer { $0.trimmed(range(of: line..<line + 1)) }]
   }
 
-  func isBlank(_ line: Int) -> Bool { content(line).isEmpty }
+  func isBlank(_ line: Int) -> Bool { areBlank(line..<line + 1) }
   func isTelling(_ line: Int) -> Bool { self[line].isTelling }
-  func areBlank(_ lines: Range<Int>) -> Bool { self[lines].allSatisfy(\.isWhitespace) }
+  func areBlank(_ lines: Range<Int>) -> Bool {
+    bytes.withUnsafeBufferPointer { $0[range(of: lines)].allSatisfy(\.isWhitespace) }
+  }
   func indentation(_ line: Int) -> ArraySlice<UInt8> { self[line].prefix(while: \.isSpaceOrTab) }
-  func depth(_ line: Int) -> Int { indentation(line).width }
+  func depth(_ line: Int) -> Int {
+    bytes.withUnsafeBufferPointer { $0[start(of: line)...].prefix(while: \.isSpaceOrTab).width }
+  }
 
   func firstWritten(in lines: Range<Int>) -> Int? { lines.prefix(Self.reach).first { !isBlank($0) } }
   func lastWritten(in lines: Range<Int>) -> Int? { lines.suffix(Self.reach).last { !isBlank($0) } }
@@ -84,12 +88,12 @@ struct Lines {
   func nesting(_ lines: Range<Int>) -> Nesting { Nesting(self[lines]) }
 }
 
+extension Sequence<UInt8> {
+  /// How wide it is, as indentation. A tab counts as eight.
+  var width: Int { reduce(0) { $0 &+ ($1 == .tab ? 8 : 1) } }
+}
+
 extension ArraySlice<UInt8> {
-  private static let tabWidth = 8
-
-  /// How wide it is, as indentation.
-  var width: Int { reduce(0) { $0 + ($1 == .tab ? Self.tabWidth : 1) } }
-
   var isTelling: Bool { withUnsafeBufferPointer { $0.view($0.trimmed($0.indices)).isTelling } }
   var fingerprint: UInt64 { withUnsafeBufferPointer(\.fingerprint) }
 

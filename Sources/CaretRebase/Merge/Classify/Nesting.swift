@@ -4,11 +4,21 @@ import CaretText
 struct Nesting: Equatable {
   static var zero: Nesting { Nesting([]) }
 
-  private var counts = SIMD4<Int32>.zero
+  private var counts: SIMD4<Int32>
 
   init(_ text: ArraySlice<UInt8>) {
-    // The three kinds differ in these two bits.
-    for byte in text where byte.nesting != 0 { counts[Int(byte >> 5 & 3)] &+= Int32(byte.nesting) }
+    var (round, square, curly): (Int32, Int32, Int32) = (0, 0, 0)
+    text.withUnsafeBufferPointer { bytes in
+      for byte in bytes {
+        let balance = { (open: Unicode.Scalar, close: Unicode.Scalar) -> Int32 in
+          (byte == UInt8(ascii: open) ? 1 : 0) &- (byte == UInt8(ascii: close) ? 1 : 0)
+        }
+        round &+= balance("(", ")")
+        square &+= balance("[", "]")
+        curly &+= balance("{", "}")
+      }
+    }
+    counts = SIMD4(round, square, curly, 0)
   }
 
   var total: Int { Int(counts.wrappedSum()) }

@@ -29,7 +29,7 @@ struct NewLines {
   static func definition(_ line: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
     // A row of a table defines its first cell.
     if line.first == UInt8(ascii: "|") { return line.dropFirst().firstIndex(of: UInt8(ascii: "|")).map { line[...$0] } }
-    guard !Comments.fills(line), let end = line.firstIndex(where: { "(=:{".utf8.contains($0) }) else { return nil }
+    guard !Comments.fills(line), let end = line.firstIndex(where: \.endsDefinedName) else { return nil }
     let words = line[..<end].split(whereSeparator: \.isWhitespace)
     // One word before a bracket is a call, or `if`.
     return words.count >= (line[end].nesting == 0 ? 1 : 2) ? line[...end] : nil
@@ -48,5 +48,11 @@ struct NewLines {
       rest = rest.drop { $0 != fingerprint }
       return rest.popFirst() != nil
     }
+  }
+}
+
+extension UInt8 {
+  fileprivate var endsDefinedName: Bool {
+    self == UInt8(ascii: "(") || self == UInt8(ascii: "=") || self == UInt8(ascii: ":") || self == UInt8(ascii: "{")
   }
 }

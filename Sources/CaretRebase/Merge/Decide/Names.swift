@@ -63,7 +63,7 @@ struct Names {
   /// The changed lines of a side that define something. In a flat list, a line with no name stands for itself.
   private func additions(of side: Versions.Side) -> [(name: UInt64, line: Int, base: Range<Int>)] {
     let text = versions[side]
-    return versions.alignment(side).changes.flatMap { change in
+    return rewordings(of: side).flatMap { change in
       let isList = !change.isEdit && NewLines(change.side, of: text).isFlat
       return change.side.filter { text[$0].contains(where: \.isLetter) && !text.leads($0) }.compactMap { line in
         (NewLines.definition(text.content(line)) ?? (isList ? text[line] : nil)).map {
@@ -73,13 +73,21 @@ struct Names {
     }
   }
 
+  /// A line that was only indented anew has the names that it had.
+  private func rewordings(of side: Versions.Side) -> [LineChange] {
+    versions.alignment(side).changes.filter {
+      !$0.isEdit || $0.base.count != 1 || $0.side.count != 1
+        || versions.base.content($0.base.lowerBound) != versions[side].content($0.side.lowerBound)
+    }
+  }
+
   private func change(_ side: Versions.Side) -> TextChange { side == .live ? typing : incoming }
 
   private mutating func findStaleUses(on side: Versions.Side) {
     let (own, other) = (versions[side], versions[side.other])
     var added: [ArraySlice<UInt8>: [Range<Int>]] = [:]
     let origins = change(side).map.reversed
-    for change in versions.alignment(side).changes {
+    for change in rewordings(of: side) {
       for line in change.side where !Comments.fills(own.content(line)) {
         own[line].forEachName { name in
           if origins.parts(of: name.indices).first?.length != name.count {
@@ -89,7 +97,7 @@ struct Names {
       }
     }
     var lost = Set<ArraySlice<UInt8>>()
-    for change in versions.alignment(side.other).changes where !added.isEmpty {
+    for change in added.isEmpty ? [] : rewordings(of: side.other) {
       var surplus: [ArraySlice<UInt8>: Int] = [:]
       versions.base[change.base].forEachName { if added[$0] != nil { surplus[$0, default: 0] += 1 } }
       if !surplus.isEmpty { other[change.side].forEachName { surplus[$0]? -= 1 } }

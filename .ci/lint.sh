@@ -15,4 +15,4 @@ sources '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
 sources '*.py' | xargs -0r "$tools/ruff" check --quiet
 sources '*.py' | xargs -0r "$tools/ruff" format --quiet --diff
 # A folder at a time: scripts in different folders may share a name. Tests need no types.
-sources '*.py' ':!Tests/Editors' ':!Tests/Agents' ':!Tests/Web' | xargs -0r dirname -z | sort -zu | xargs -0rn1 "$tools/mypy" --strict --no-error-summary
+sources '*.py' ':!Tests/Editors' ':!Tests/Agents' ':!Tests/Web' ':!Tests/Mounts' | xargs -0r dirname -z | sort -zu | xargs -0rn1 "$tools/mypy" --strict --no-error-summary

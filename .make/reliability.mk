@@ -6,7 +6,7 @@ SIMULATE_JOBS ?= 12
 # The others run on one thread, so the thread sanitizer would only slow them.
 THREADED_TESTS := CaretCLITests|CaretStorageTests|CaretSystemTests|SpellerTests
 
-.PHONY: fuzz sanitize simulate
+.PHONY: fuzz sanitize simulate test-mounts
 
 # The compiler heeds only its last -sanitize, so one more flag names both.
 fuzz: ## Run libFuzzer with the address sanitizer on each target (FUZZ_SECONDS, FUZZ_TARGETS, FUZZ_JOBS)
@@ -23,3 +23,7 @@ sanitize: ## Run the tests under the address sanitizer, then those with threads 
 simulate: release ## Check on seeded days of editors, agents and git that no edit is lost (SEEDS, SIMULATE_JOBS)
 	$(call need,git python3)
 	CARETD=$(RELEASE_BIN) python3 Tests/Simulation/simulate.py --seeds $(SEEDS) --jobs $(SIMULATE_JOBS)
+
+test-mounts: venv $(if $(filter $(DEBUG_BIN),$(CARETD)),debug) ## Test beside a FUSE mount that hangs
+	$(call need,git fuse3 libfuse2)
+	CARETD="$(CARETD)" $(VENV)/bin/python -m pytest -q -rs -p no:cacheprovider -o pythonpath=$(CURDIR)/Tests/Bench $(PYTEST_FLAGS) Tests/Mounts

@@ -2,23 +2,10 @@
 #include "caret_linux.h"
 
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/vfs.h>
 #include <sys/xattr.h>
-
-// File systems that the kernel's header leaves out.
-enum {
-  BEEGFS_MAGIC = 0x19830326,
-  GFS2_MAGIC = 0x01161970,
-  GPFS_MAGIC = 0x47504653,
-  LUSTRE_MAGIC = 0x0BD00BD0,
-  PARALLELS_MAGIC = 0x7C7C6673,
-  VIRTUALBOX_MAGIC = 0x786F4256,
-};
-static const unsigned panfsMagic = 0xAAD7AAEA;
 
 const void *caret_find(const void *text, size_t length, const void *part, size_t count) {
   return memmem(text, length, part, count);
@@ -41,33 +28,6 @@ int caret_take_lease(int descriptor, bool exclusive) {
 }
 
 int caret_end_lease(int descriptor) { return fcntl(descriptor, F_SETLEASE, F_UNLCK); }
-
-bool caret_is_remote(const char *path) {
-  struct statfs status;
-  if (statfs(path, &status) != 0) return false;
-  switch ((unsigned)status.f_type) {
-  case AFS_FS_MAGIC:
-  case AFS_SUPER_MAGIC:
-  case BEEGFS_MAGIC:
-  case CEPH_SUPER_MAGIC:
-  case CIFS_SUPER_MAGIC:
-  case CODA_SUPER_MAGIC:
-  case FUSE_SUPER_MAGIC:
-  case GFS2_MAGIC:
-  case GPFS_MAGIC:
-  case LUSTRE_MAGIC:
-  case NFS_SUPER_MAGIC:
-  case OCFS2_SUPER_MAGIC:
-  case PARALLELS_MAGIC:
-  case SMB2_SUPER_MAGIC:
-  case SMB_SUPER_MAGIC:
-  case V9FS_MAGIC:
-  case VIRTUALBOX_MAGIC:
-    return true;
-  default:
-    return (unsigned)status.f_type == panfsMagic;
-  }
-}
 
 long caret_list_attributes(const char *path, char *names, size_t capacity) { return listxattr(path, names, capacity); }
 

@@ -44,6 +44,8 @@ package final class Connection {
   /// reads that, while the key's other messages are still being made.
   var isEager = false
 
+  let pacer: Pacer
+
   private let scheduler: Scheduler
   private let trace: Trace?
   /// While a long message is encoded off the loop: the sending of those after it.
@@ -55,6 +57,7 @@ package final class Connection {
   init(id: ClientID, scheduler: Scheduler, trace: Trace?) {
     client = Client(id: id)
     self.scheduler = scheduler
+    pacer = Pacer(scheduler: scheduler)
     self.trace = trace
   }
 
@@ -64,7 +67,7 @@ package final class Connection {
   var looksAhead: Bool { phase != .ended && cancellable != nil && inbox.hasRoom }
   var hasWork: Bool { isReady ? hasInput || hasInputEnded || !inbox.isEmpty : looksAhead && hasInput }
   var wantsInput: Bool { (isReady || looksAhead) && !hasInput && !hasInputEnded }
-  var isFinished: Bool { phase == .ended && heldBack == nil && outbox.isEmpty }
+  var isFinished: Bool { phase == .ended && heldBack == nil && pacer.isEmpty && outbox.isEmpty }
 
   /// Bytes were put in `reader`.
   package func received(isLast: Bool = false) {
@@ -111,18 +114,27 @@ package final class Connection {
   func logError(_ message: String) { notify(.logMessage, ["type": 1, "message": .string(message)]) }
 
   func send(_ message: Message) {
+    if pacer.isEmpty { sendUnpaced(message) } else { pacer.add { [unowned self] in sendUnpaced(message) } }
+  }
+
+  func send(_ body: [UInt8]) {
+    if pacer.isEmpty { write(body) } else { pacer.add { [unowned self] in write(body) } }
+  }
+
+  /// Ahead of all that the `pacer` holds.
+  func sendUnpaced(_ message: Message) {
     guard isListening else { return }
-    guard heldBack == nil else { return holdBack { self.send(message) } }
+    guard heldBack == nil else { return holdBack { self.sendUnpaced(message) } }
     let json = message.json
     // A long text is written about eight times as fast as it is diffed.
-    guard scheduler.isShared && scheduler.isWorthAThread(cost: json.bulk / 8) else { return send(json.encoded) }
+    guard scheduler.isShared && scheduler.isWorthAThread(cost: json.bulk / 8) else { return write(json.encoded) }
     heldBack = []
     scheduler.background({ json.encoded }, then: sendBeforeThoseHeldBack)
   }
 
-  func send(_ body: [UInt8]) {
+  private func write(_ body: [UInt8]) {
     guard isListening else { return }
-    guard heldBack == nil else { return holdBack { self.send(body) } }
+    guard heldBack == nil else { return holdBack { self.write(body) } }
     guard !outbox.isOverflowing else {
       log("dropped client \(id): it is over \(Outbox.dropLimit >> 20) MiB behind in reading")
       exitStatus = 1
@@ -140,7 +152,7 @@ package final class Connection {
   private func sendBeforeThoseHeldBack(_ body: [UInt8]) {
     let later = heldBack ?? []
     heldBack = nil
-    send(body)
+    write(body)
     for sending in later { sending() }
   }
 }

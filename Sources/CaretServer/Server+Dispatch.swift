@@ -122,6 +122,8 @@ extension Server {
         .response(
           id: id, .failure(.requestFailed("the batch's answers are over the limit for a message", reason: "tooLarge"))))
     case .request(let id, let name, let params):
+      // An editor sends these two as it types, and waits for neither.
+      if name != "caret/setSelections" && name != "caret/setViewport" { connection.pacer.hurry() }
       call(name, params, id: id, from: connection) { done(.response(id: id, $0)) }
     case .notification(let name, let params):
       guard name == "exit" || connection.phase == .running, Self.methods[name] != nil || !Self.mayIgnore(name) else {
@@ -152,7 +154,7 @@ extension Server {
       isWanted: { connection.phase != .ended }, done: { [self] in done(conclude($0, for: connection)) })
     connection.isBusy = true
     if let id, errand.kind == .cancellableCall { connection.cancellable = (id, errand) }
-    errand.run { try call.run(method) }
+    errand.run { try call.lookingFirst { try call.run(method) } }
   }
 
   private func method(named name: String, for connection: Connection) throws(RPCError) -> Method {

@@ -102,7 +102,7 @@ package final class Server {
 
   func close(_ buffer: Buffer) {
     offers.settle(buffer)
-    if buffer.document.buffers.count == 1 { files[buffer.document]?.finishSaving() }
+    if buffer.document.buffers.count == 1 { files[buffer.document]?.holdUntilSaved() }
     connection(of: buffer)?.buffers[Location(buffer.uri)] = nil
     publish(workspace.close(buffer))
   }

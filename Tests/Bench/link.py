@@ -100,7 +100,7 @@ def private_daemon(wrapper: Sequence[str] = ()) -> Iterator[Link]:
         yield link
 
 
-def join(path: Path, pid: int, hello: Mapping[str, object] = HELLO) -> Link:
+def join(path: Path, pid: int, hello: Mapping[str, object] = HELLO, timeout: float | None = None) -> Link:
     """Connects to a shared daemon, giving it a few seconds to come up."""
     peer = socket.socket(socket.AF_UNIX)
     deadline = time.monotonic() + 10
@@ -108,6 +108,7 @@ def join(path: Path, pid: int, hello: Mapping[str, object] = HELLO) -> Link:
         if time.monotonic() > deadline:
             raise ConnectionError(f"no daemon at {path}")
         time.sleep(0.01)
+    peer.settimeout(timeout)
     link = Link(peer.makefile("wb"), peer.makefile("rb"), pid)
     link.call("initialize", **hello)
     return link

@@ -12,7 +12,7 @@ struct LineEditor {
   var outbox: [Message] = []
   let uri: JSON
   private let fileEol: JSON
-  private var version = 0
+  private(set) var version = 0
   private var opening = 0
   private var applied = 0
 

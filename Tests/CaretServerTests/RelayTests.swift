@@ -90,6 +90,40 @@ import Testing
     #expect(scene.heard.count { $0["id"] == "hello" } == 1)
   }
 
+  /// The editor reads only a few messages between two keys, and the daemon may die with half of the rewrite applied.
+  @Test(arguments: [nil, 2, 3, 5] as [Int?], [0, 1500])
+  func aSteadyTypistGetsALongRewrite(death: Int?, line: Int) throws {
+    let lines = (0..<3000).map { $0 == line ? "typed:" : $0 % 3 == 0 ? "def f\($0)():" : "  call(\($0))" }
+    let text = lines.joined(separator: "\n") + "\n"
+    let scene = try Scene(text)
+    try scene.rest()
+    try scene.site.write(text.replacing("  ", with: "\t").utf8, to: "f")
+    try scene.site.untilNobodyWrites("f")
+    try scene.daemonWorks()
+    var typed = "typed:"
+    for key in 1...20 {
+      typed += "k"
+      scene.editor.replace(line..<line + 1, with: [typed])
+      scene.editorSends()
+      try scene.daemonWorks()
+      // It gets to the newest version's first change, and no further.
+      let stale = scene.unread.count
+      scene.unread += try scene.relay.toEditor.take()
+      let first = scene.unread[stale...].firstIndex {
+        $0["params"]?["version"] == .int(scene.editor.version) && $0["method"] == "caret/didChange"
+      }
+      try scene.editorReads(atMost: first.map { $0 + 1 } ?? .max)
+      let untouched = scene.editor.lines.count { $0.starts(with: "  ".utf8) }
+      if key == 1 { #expect(untouched > 1000 && untouched < 2000) }
+      if key == death {
+        scene.daemonDies()
+        try scene.rest()
+      }
+    }
+    #expect(scene.editor.text == text.replacing("  ", with: "\t").replacing("typed:", with: typed))
+    #expect(!scene.heard.contains { $0["method"] == "caret/didConflict" })
+  }
+
   @Test func anOlderDaemonGetsNothingButTheHandshake() throws {
     let scene = try Scene("one\n")
     scene.editorSends()

@@ -81,6 +81,30 @@ def test_400_keys_during_repeated_rewrites(stage: Stage, name: str) -> None:
     until_saved(editor, expected)
 
 
+def test_steady_typist_sees_a_long_rewrite(stage: Stage, name: str) -> None:
+    def body(start: int, step: str) -> str:
+        return "".join(f"def job{number}():\n{step}run({number})\n" for number in range(start, start + 10_000))
+
+    def text(step: str, typed: str = "") -> str:
+        return f"{body(0, step)}def diary():\n{step}note({typed}; the end)\n{body(10_000, step)}"
+
+    editor = stage.open(name, stage.file(text("    ")))
+    editor.move_before("; the end")
+    typed = ""
+    for index in range(600):
+        typed += "abcdefghij"[index % 10]
+        editor.type(typed[-1])
+        if index == 5:
+            stage.rewrite(editor.setup.file, text("\t"))
+        time.sleep(0.06)  # The pace of typing.
+        if index % 50 == 49 and "    " not in editor.state().text:
+            break
+    else:
+        pytest.fail("the rewrite never came")
+    assert editor.until_text(text("\t", typed)).warnings == ()
+    stage.until_live(editor.setup.file, text("\t", typed))
+
+
 def test_view_does_not_jump(stage: Stage, name: str) -> None:
     text = "".join(f"entry number {line}\n" for line in range(200))
     editor = stage.open(name, stage.file(text))

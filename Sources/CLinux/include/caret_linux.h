@@ -18,9 +18,6 @@ int caret_open_reference(const char *path);
 int caret_take_lease(int descriptor, bool exclusive);
 int caret_end_lease(int descriptor);
 
-// Whether the file system is one that changes without this kernel's knowledge: a network's, or one in user space.
-bool caret_is_remote(const char *path);
-
 // As listxattr, getxattr, fsetxattr and fremovexattr.
 long caret_list_attributes(const char *path, char *names, size_t capacity);
 long caret_get_attribute(const char *path, const char *name, void *value, size_t capacity);

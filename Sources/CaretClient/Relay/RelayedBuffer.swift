@@ -38,7 +38,9 @@ struct RelayedBuffer {
     ahead.removeAll { $0.applied <= applied }
   }
 
-  /// Takes a `caret/didChangeBase`.
+  /// Takes a `caret/didChangeBase`, which no editor sees. Its `change` replaces the bytes from `start` to `end` of the last
+  /// base, or of the text of the `opening`, and gives a text of `length`. That holds once the editor has `applied` so many
+  /// changes. Earlier bases that need more changes than `voidAfter` will never hold.
   mutating func changeBase(_ params: Field) throws {
     guard try params["opening"].integer(in: Int.min...Int.max) == opening, let old = exchange(&latest, with: nil) else {
       return
@@ -50,6 +52,7 @@ struct RelayedBuffer {
     let new = old.applying(EditList([Edit(start..<end, text: try change["text"].text())]))
     guard try change["length"].integer() == new.count else { return }
     latest = new
-    ahead = ahead.filter { $0.applied < applied }.suffix(Self.mostAhead) + [(applied, new)]
+    let last = try params["voidAfter"].given?.integer() ?? applied - 1
+    ahead = ahead.filter { $0.applied <= last }.suffix(Self.mostAhead) + [(applied, new)]
   }
 }

@@ -43,7 +43,7 @@ private struct ToolUse {
   init(_ call: Call) throws {
     self.call = call
     uri = try call.uri()
-    key = AgentNotes.Key(session: try call.params["session"].string(), location: Location(resolving: uri))
+    key = AgentNotes.Key(session: try call.params["session"].string(), location: call.server.location(of: uri))
   }
 
   func willRead() throws -> Reply {
@@ -101,10 +101,12 @@ private struct ToolUse {
       let request = file.request(through: uri, isSaving: afterAllWriters)
       return try file.refresh(request) { _ in try next(file.document.saved?.text) }
     }
-    guard let path = FileURI.path(of: uri), let size = Disk.Stamp(path)?.size, size <= Self.largestClosedFile else {
+    guard let path = FileURI.path(of: uri), let size = call.server.lookout.stamp(of: path)?.size,
+      size <= Self.largestClosedFile
+    else {
       return try next(nil)
     }
-    return .after(cost: size, { (try? TextFile(reading: path)).map { Rope($0.text) } }, then: next)
+    return .after(cost: path.cost(size), { (try? TextFile(reading: path)).map { Rope($0.text) } }, then: next)
   }
 
   /// `answer` gets the diff from the file to its document, which is empty if there is none.

@@ -115,7 +115,7 @@ struct Writing {
         this.sent = draft.sent
         guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
         file.finishSaving()
-        guard file.guarding == nil && document.saved?.text == saved else { return try again() }
+        guard file.guarding == nil && !file.file.isWriting && document.saved?.text == saved else { return try again() }
         // From here on it is too late to cancel.
         call.connection.cancellable = nil
         if prepared.change.changesNothing && (exists || !mayCreate) { return this.commit(prepared, as: .unchanged) }
@@ -157,7 +157,7 @@ struct Writing {
       }
     }
     let perform: @Sendable () -> Result = { Result { try write.perform() } }
-    return .after(cost: .max, perform) { isWritten in
+    return .after(cost: file.file.place.path.cost(.max), perform) { isWritten in
       if case .saving(write) = file.file.state.work {
         file.afterWriting = {}
         file.finishSaving()

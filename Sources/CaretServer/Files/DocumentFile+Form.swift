@@ -59,8 +59,8 @@ extension DocumentFile {
       return try server.catchUp(withFileOf: document, then: next)
     }
     let path = file.place.path
-    guard let size = Disk.Stamp(path)?.size else { return try adopt() }
-    return .after(cost: size) { [saved = document.saved?.text] in
+    guard let size = file.place.stamp?.size else { return try adopt() }
+    return .after(cost: path.cost(size)) { [saved = document.saved?.text] in
       try TextFile(reading: path, as: Decoding(named: charset, like: saved)).text
     } then: { [self] found in
       try server.catchUp(withFileOf: isShared ? document : nil) { [self] in

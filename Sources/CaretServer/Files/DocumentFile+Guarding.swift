@@ -12,7 +12,7 @@ import CaretWorkspace
 struct Guarding {
   /// In milliseconds: it ends by itself after this long, since the editor's write may fail.
   static let patience = 3000
-  /// The file is read on the loop, so no larger one is guarded.
+  /// A local file is read on the loop, so no larger one is guarded.
   static let sizeLimit = 8 << 20
   static let readingLimit = 16
 
@@ -60,7 +60,18 @@ extension DocumentFile {
     guard guarding?.buffer === buffer else { return try next(.unwritten) }
     server.watcher.readEvents()
     takeReading()
-    guard let guarding else { return try next(.unwritten) }
+    // The readings of a remote file come in before a look at it does. If it hangs, there are no more to be had.
+    return try .attempt {
+      try look { .now(.null) }
+    } then: { [self] _ in
+      try settle(buffer, holding: text, then: next)
+    }
+  }
+
+  private func settle(_ buffer: Buffer, holding text: Rope?, then next: @escaping (Guarding.Outcome) throws -> Reply)
+    throws -> Reply
+  {
+    guard let guarding, guarding.buffer === buffer else { return try next(.unwritten) }
     let race = SavingRace(
       readings: guarding.readings, firstRevision: guarding.revision, editorsText: text, flattened: flattened,
       announced: announced.pending)
@@ -85,11 +96,10 @@ extension DocumentFile {
   }
 
   private func takeReading() {
-    guard let size = Disk.Stamp(file.place.path)?.size, size <= 2 * Guarding.sizeLimit,
-      let earlier = guarding?.readings,
-      let text = file.glance(saved: document.saved?.text ?? Rope(), live: document.text),
-      earlier.last?.equals(text) != true
-    else { return }
-    guarding?.readings = earlier.suffix(Guarding.readingLimit) + [text]
+    let glance = file.glance(saved: document.saved?.text ?? Rope(), live: document.text, atMost: 2 * Guarding.sizeLimit)
+    server.lookout.run(about: [file.place.path], glance) { [weak self] text in
+      guard let text, let earlier = self?.guarding?.readings, earlier.last?.equals(text) != true else { return }
+      self?.guarding?.readings = earlier.suffix(Guarding.readingLimit) + [text]
+    }
   }
 }

@@ -10,10 +10,12 @@ extension DocumentFile {
   /// - Returns: whether it moved.
   @discardableResult func followLinks(andThatOf caller: String? = nil) -> Bool {
     let own = file.place.path
-    let paths = (document.buffers.map(\.uri) + [caller].compactMap(\.self)).compactMap(FileURI.path(of:))
-    let targets = paths.map(\.canonical)
+    let paths = paths(andThatOf: caller)
+    let (lookout, targets) = (server.lookout, paths.map(server.lookout.canonical))
     defer { file.place.keepWatching(paths) }
-    if let target = targets.first, target != own, targets.allSatisfy({ $0 == target }), Disk.Stamp(target) != nil {
+    if let target = targets.first, target != own, targets.allSatisfy({ $0 == target }),
+      lookout.stamp(of: target) != nil, !file.isWriting
+    {
       finishSaving()
       if let event = server.workspace.move(document, to: Location(FileURI.uri(forPath: target))) {
         file.place.move(to: target)
@@ -24,11 +26,17 @@ extension DocumentFile {
     }
     for (buffer, target) in zip(document.buffers, targets) {
       if target == own { strays.remove(buffer.serial) }
-      guard target != own, Disk.Stamp(target) != nil, own == own.canonical, strays.insert(buffer.serial).inserted
+      guard target != own, lookout.stamp(of: target) != nil, own == lookout.canonical(own),
+        strays.insert(buffer.serial).inserted
       else { continue }
       server.notifyOfRename(buffer, to: document.location)
     }
     return false
+  }
+
+  /// Those by which the clients came to the file.
+  func paths(andThatOf caller: String?) -> [FilePath] {
+    (document.buffers.map(\.uri) + [caller].compactMap(\.self)).compactMap(FileURI.path(of:))
   }
 }
 

@@ -15,10 +15,13 @@ extension DocumentFile {
 
   /// Begins a check, reads the file, and goes on with `next`.
   func read(for reason: FileCheck.Reason, attempt: Int = 0, then next: @escaping Next) -> Reply {
+    guard !file.isWriting else {
+      return .pause(milliseconds: Self.pause) { [self] in read(for: reason, attempt: attempt, then: next) }
+    }
     finishSaving()
     let check = file.beginCheck(
       for: reason, attempt: attempt, saved: document.saved?.text ?? Rope(), live: document.text)
-    return .after(cost: Reply.fileCost, check.perform) { _ in try next(check) }
+    return .after(cost: file.place.path.cost(Reply.fileCost), check.perform) { _ in try next(check) }
   }
 
   /// Goes on once no client's check is under way, or after a while in any case: that client may have gone.
@@ -83,7 +86,7 @@ extension DocumentFile {
     case .take: return nil
     case .drop: return .now(.null)
     case .checkAgain:
-      return try whenQuiet { [self] in try whenWritten { [self] in checkAgain(after: check, then: next) } }
+      return try whenQuiet { [self] in checkAgain(after: check, then: next) }
     case .fail: throw RPCError.unknownDocument(document.location.uri)
     }
   }
@@ -121,7 +124,7 @@ extension Server {
   func catchUp(withFileOf document: Document?, then next: @escaping () throws -> Reply) throws -> Reply {
     guard let document, let file = files[document] else { return try next() }
     return try .attempt {
-      try file.whenWritten { file.read(for: .request) { try file.mergeIfWhole($0) { _ in .now(.null) } } }
+      try file.look { file.read(for: .request) { try file.mergeIfWhole($0) { _ in .now(.null) } } }
     } then: { result in
       if case .failure(let error) = result { file.report(error) }
       return try next()

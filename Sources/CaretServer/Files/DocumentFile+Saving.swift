@@ -30,8 +30,14 @@ extension DocumentFile {
 
   /// Waits for any writer, and merges what is new on disk, with the long work off the loop.
   func refresh(_ request: Request, then next: @escaping (FileCheck) throws -> Reply) throws -> Reply {
+    try look(andAt: request.uri) { [self] in try refreshAsSeen(request, then: next) }
+  }
+
+  private func refreshAsSeen(_ request: Request, then next: @escaping (FileCheck) throws -> Reply) throws -> Reply {
     guard document.isOpen else { throw RPCError.unknownDocument(request.uri) }
-    guard !file.isWriting else { return try whenWritten { [self] in try refresh(request, then: next) } }
+    guard !file.isWriting else {
+      return .pause(milliseconds: Self.pause) { [self] in try refresh(request, then: next) }
+    }
     finishSaving()
     followLinks(andThatOf: request.uri)
     let waits = request.isSaving || (!file.isGrowing && guarding == nil && server.scheduler.now < request.deadline)
@@ -69,7 +75,7 @@ extension DocumentFile {
       let write = file.beginSaving(document.text, revision: revision, in: request.encoding, after: check)
       let perform: @Sendable () -> Result = { Result { try write.perform() } }
       // Syncing can take seconds, however short the text.
-      return .after(cost: .max, perform) { [self] outcome in
+      return .after(cost: file.place.path.cost(.max), perform) { [self] outcome in
         finishSaving()
         if try outcome.get() { return .now(answer(write.revision)) }
         return try retry(request) { try self.save(request, for: client, answer: answer) }
@@ -91,7 +97,7 @@ extension DocumentFile {
           let write = file.beginSaving(text, revision: document.revision, after: check)
           afterWriting = { [self] in server.publish(document.fileHolds(owed: text)) }
           let perform: @Sendable () -> Result = { Result { try write.perform() } }
-          return .after(cost: .max, perform) { [self] outcome in
+          return .after(cost: file.place.path.cost(.max), perform) { [self] outcome in
             finishSaving()
             return try outcome.get() ? .now(.null) : retry(request, attempt)
           }

@@ -32,7 +32,7 @@ final class DocumentFile {
   ) {
     self.document = document
     self.server = server
-    file = TrackedFile(path.canonical, named: named, found: contents?.encoding, watcher: server.watcher)
+    file = TrackedFile(server.lookout.canonical(path), named: named, found: contents?.encoding, watcher: server.watcher)
     form = FileForm(encoding: file.encoding, lineEnding: contents?.text.usualLineEnding)
   }
 
@@ -44,14 +44,18 @@ final class DocumentFile {
     file.close()
   }
 
-  /// Whether the file has changed since this was last asked. It is cheap enough for every key.
+  /// Whether the file may have changed since this was last asked. It is cheap enough for every key.
   func looksNew() -> Bool {
-    let stamp = Disk.Stamp(file.place.path)
-    return exchange(&lastStamp, with: stamp) != stamp
+    let stamp = file.place.stamp
+    return exchange(&lastStamp, with: stamp) != stamp || FileSystem.isRemote(file.place.path)
   }
 
   /// An editor wrote `text` to the file, and a formatter may have rewritten that since.
-  func editorSaved(_ text: Rope, by author: Session) -> Reply {
+  func editorSaved(_ text: Rope, by author: Session) throws -> Reply {
+    try look { [self] in readEditorsSave(text, by: author) }
+  }
+
+  private func readEditorsSave(_ text: Rope, by author: Session) -> Reply {
     followLinks()
     file.wanted = nil
     return read(for: .request) { [self] check in
@@ -69,14 +73,17 @@ final class DocumentFile {
     }
   }
 
-  /// Goes on once the save that is under way, if any, is on disk.
-  func whenWritten(_ next: @escaping () throws -> Reply) throws -> Reply {
-    guard file.isWriting else { return try next() }
-    return .pause(milliseconds: Self.pause) { [self] in try whenWritten(next) }
+  /// The last buffer is about to close. The document stays until the save that is under way, if any, has ended.
+  func holdUntilSaved() {
+    let isWriting = file.isWriting
+    finishSaving()
+    server.publish(server.workspace.setHeld(isWriting, document))
+    if isWriting { server.scheduler.after(milliseconds: Self.pause) { [weak self] in self?.holdUntilSaved() } }
   }
 
-  /// Waits for the save that is under way, if any.
+  /// Takes note of a save that has ended, if any. It never waits for one.
   func finishSaving() {
+    guard !file.isWriting else { return }
     let commit = afterWriting.take()
     guard let write = file.finishSaving() else { return }
     flattened = nil
@@ -125,7 +132,7 @@ final class DocumentFile {
       let takesHalf = reason == .growth || file.place.wasQuiet
       return read(for: reason) { [self] in try (takesHalf ? merge : mergeIfWhole)($0) { _ in .now(.null) } }
     }
-    server.runChore(about: document, { [self] in try whenQuiet { [self] in try whenWritten(steps) } }, report: report)
+    server.runChore(about: document, { [self] in try whenQuiet(steps) }, report: report)
   }
 
   func report(_ error: any Error) {

@@ -15,5 +15,10 @@ final class DocumentFiles: Listener {
   }
 
   /// Waits for every save that is under way.
-  func finishSaving() { for file in files.values { file.finishSaving() } }
+  func finishSaving() {
+    for file in files.values {
+      if case .saving(let write) = file.file.state.work { _ = try? write.perform() }
+      file.finishSaving()
+    }
+  }
 }

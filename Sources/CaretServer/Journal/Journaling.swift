@@ -125,14 +125,17 @@ final class Journaling: Listener {
     let base = document.saved?.text ?? track.base ?? Rope()
     if track.base?.isIdentical(to: base) != true {
       tracks[document.id]?.base = base
-      link.add(.fileHolds(base, server.files[document]?.file.encoding), of: document)
+      let rights = server.lookout.remoteRights(of: track.path)
+      link.add(.fileHolds(base, server.files[document]?.file.encoding, remoteRights: rights), of: document)
     }
     if base.isIdentical(to: document.text) { tracks[document.id]?.wasAbandoned = false }
   }
 
   private func follow(_ document: Document, to location: Location) {
     server.secrets.admit(document, as: location.uri, isOptedOut: nil)
-    guard tracks[document.id] != nil, let path = FileURI.path(of: location.uri)?.canonical else { return }
+    guard tracks[document.id] != nil, let path = FileURI.path(of: location.uri).map(server.lookout.canonical) else {
+      return
+    }
     tracks[document.id]?.path = path
     tracks[document.id]?.formerPath = FileURI.path(of: document.location.uri)
     link.add(.renamed(to: path), of: document)
@@ -143,9 +146,11 @@ final class Journaling: Listener {
 
   /// A document that has not followed a rename is recorded under its own name again, once that names a file.
   private func returnToFormerName(_ document: Document) {
-    guard let track = tracks[document.id], let former = track.formerPath, Disk.Stamp(former) != nil else { return }
+    guard let track = tracks[document.id], let former = track.formerPath, server.lookout.stamp(of: former) != nil else {
+      return
+    }
     if former != track.path {
-      link.add(Disk.Stamp(track.path) == nil ? .renamed(to: former) : .copied(to: former), of: document)
+      link.add(server.lookout.stamp(of: track.path) == nil ? .renamed(to: former) : .copied(to: former), of: document)
     }
     begin(document, by: nil)
   }
@@ -182,9 +187,9 @@ final class Journaling: Listener {
   private func noticeMode(of document: Document) {
     let now = server.scheduler.now
     guard let track = tracks[document.id], track.mode.map({ now - $0.time >= Self.modePause }) ?? true else { return }
-    let permissions = try? FileStatus(of: track.path).permissions
+    let permissions = server.lookout.status(of: track.path)?.permissions
     tracks[document.id]?.mode = (permissions, now)
-    if permissions != track.mode?.permissions { admit(document, as: document.location.uri) }
+    if permissions != nil && permissions != track.mode?.permissions { admit(document, as: document.location.uri) }
   }
 
   private func beginAgain() {

@@ -17,15 +17,15 @@ final class Secrets: Listener {
   /// - Parameter isOptedOut: what an editor says; nil for a visitor that has no objection, or for a new name.
   func admit(_ document: Document, as uri: String, isOptedOut: Bool?) {
     if isOptedOut == true { known[document.id] = .optedOut }
-    guard let path = FileURI.path(of: uri), let settings = server.journaling.link.enabledSettings() else { return }
-    if let isOut = known[document.id] == .optedOut ? true : isOptedOut { settings.setOptedOut(isOut, for: path) }
-    known[document.id] = known[document.id] ?? settings.secrecy(of: path)
+    guard let path = FileURI.path(of: uri), server.journaling.link.enabledSettings() != nil else { return }
+    if let isOut = known[document.id] == .optedOut ? true : isOptedOut { server.lookout.setOptedOut(isOut, for: path) }
+    known[document.id] = known[document.id] ?? server.lookout.secrecy(of: path)
   }
 
   /// Looks afresh, under each name that a client has for it.
   func hidesFromAgents(_ document: Document, askedAs uri: String) -> Bool {
     let paths = Set([uri, document.location.uri] + document.buffers.map(\.uri)).compactMap(FileURI.path(of:))
-    return known[document.id] != nil || paths.contains { Secrecy.of($0) != nil }
+    return known[document.id] != nil || paths.contains { server.lookout.secrecy(of: $0) != nil }
   }
 
   func hear(_ events: [Event]) {

@@ -11,10 +11,7 @@ final class Notifier: Listener {
   func hear(_ events: [Event]) {
     for event in events {
       switch event {
-      case .edits(let buffer, let delivery, let cause):
-        var params: JSON = ["revision": .int(buffer.document.revision), "source": .string(cause.label)]
-        if server.states.tells(buffer) { params = params.adding(["saved": .bool(server.isSaved(buffer.document))]) }
-        server.notify(buffer, .didChange, params.adding(JSON(delivery, to: buffer.holding)))
+      case .edits(let buffer, let delivery, let cause): send(delivery, to: buffer, source: cause.label)
       case .outOfSync(let buffer): server.connection(of: buffer)?.notify(.outOfSync, ["uri": .string(buffer.uri)])
       case .fileRenamed(let document, let location):
         for buffer in document.buffers { server.notifyOfRename(buffer, to: location) }
@@ -27,6 +24,22 @@ final class Notifier: Listener {
       case .display(let view, .reveal(let reveal)): server.notify(view, .revealRange, JSON(reveal, in: view))
       default: break
       }
+    }
+  }
+
+  private func send(_ delivery: Delivery, to buffer: Buffer, source: String) {
+    let isWhole = delivery.piece?.isLast != false
+    var params: JSON = ["revision": isWhole ? .int(buffer.document.revision) : .null, "source": .string(source)]
+    if server.states.tells(buffer) {
+      params = params.adding(["saved": .bool(isWhole && server.isSaved(buffer.document))])
+    }
+    params = params.adding(JSON(delivery, to: buffer.holding))
+    guard let piece = delivery.piece else { return server.notify(buffer, .didChange, params) }
+    guard let connection = server.connection(of: buffer), connection.phase == .running else { return }
+    let head: JSON = ["uri": .string(buffer.uri), "version": .int(buffer.version)]
+    let message = Message.notification(method: ServerMessage.didChange.rawValue, params: head.adding(params))
+    let isWanted = { [weak buffer, version = buffer.version] in buffer?.version == version }
+    connection.pacer.add(after: piece.pause, while: isWanted) { [unowned connection] in connection.sendUnpaced(message)
     }
   }
 }

@@ -19,6 +19,8 @@ final class StateNotices: Listener {
     /// The text that the next base is given as a change of, and after how many changes the editor stands on it.
     var base: (text: Rope, applied: Int)
     var opening: Int
+    /// Set once the changes that it has yet to apply were cut into pieces, and so count otherwise.
+    var wasRecounted = false
   }
 
   private unowned let server: Server
@@ -40,6 +42,9 @@ final class StateNotices: Listener {
       switch event {
       case .opened(let buffer) where tells(buffer):
         told[ObjectIdentifier(buffer)] = Told(base: (buffer.progress.seen, .max), opening: buffer.version)
+        changed.append(buffer.document)
+      case .edits(let buffer, let delivery, _) where delivery.piece?.isLast == true:
+        told[ObjectIdentifier(buffer)]?.wasRecounted = true
         changed.append(buffer.document)
       case .closed(let buffer): told[ObjectIdentifier(buffer)] = nil
       case .committed(let document, _, _), .fileHolds(let document): changed.append(document)
@@ -73,9 +78,12 @@ final class StateNotices: Listener {
   }
 
   private func tellBase(to buffer: Buffer) {
+    defer { told[ObjectIdentifier(buffer)]?.wasRecounted = false }
     guard let connection = server.connection(of: buffer), connection.options.keepsBases,
       let last = told[ObjectIdentifier(buffer)], case (let old, let sent) = (last.base.text, buffer.progress.sent),
-      case let new = buffer.document.saved?.text ?? Rope(), !new.isIdentical(to: old) || sent < last.base.applied
+      case let new = buffer.document.saved?.text ?? Rope(),
+      !new.isIdentical(to: old) || sent < last.base.applied
+        || last.wasRecounted && buffer.acknowledged < last.base.applied
     else { return }
     told[ObjectIdentifier(buffer)]?.base = (new, sent)
     let change = JSON.written(size: old.count + new.count) { [form = buffer.form] writer in
@@ -87,9 +95,12 @@ final class StateNotices: Listener {
         "length": .int(form.length(of: new, upTo: new.count, in: .utf8)),
       ])
     }
-    connection.notify(
-      .didChangeBase,
-      ["uri": .string(buffer.uri), "opening": .int(last.opening), "applied": .int(sent), "change": change])
+    let params: JSON = [
+      "uri": .string(buffer.uri), "opening": .int(last.opening), "applied": .int(sent), "change": change,
+      "voidAfter": last.wasRecounted ? .int(buffer.acknowledged) : .null,
+    ]
+    guard connection.phase == .running else { return }
+    connection.sendUnpaced(.notification(method: ServerMessage.didChangeBase.rawValue, params: params))
   }
 }
 

@@ -35,7 +35,7 @@ final class EventLoop {
     server = Server(scheduler: try Scheduler(), trace: try trace.map(Trace.init))
     Process.unset(variables: Git.localVariables)
     guard keepsJournal else { return }
-    server.journaling.link.settings = JournalSettings.ofUser
+    server.journaling.link.settings = server.lookout.usersSettings
     server.projects.settings = { try JournalSettings.ofUser() }
   }
 

@@ -42,14 +42,16 @@ struct BufferClaim: Sendable {
   }
 
   /// Whether the file is still what the buffer was read from.
-  func isCurrent(for path: FilePath?) -> Bool {
-    guard let readAt, let stamp = path.flatMap(Disk.Stamp.init) else { return false }
+  func isCurrent(_ stamp: Disk.Stamp?) -> Bool {
+    guard let readAt, let stamp else { return false }
     return stamp.changeTime < .milliseconds(readAt - Self.clockSlack)
   }
 
   /// Refuses an unmodified buffer that is not the text of its unchanged file. Following the file would garble it.
-  func requireSameReading(_ text: ArraySlice<UInt8>, as saved: Rope?, of path: FilePath?, _ form: BufferForm) throws {
-    guard !isModified, let saved, let path, isCurrent(for: path) else { return }
+  func requireSameReading(
+    _ text: ArraySlice<UInt8>, as saved: Rope?, of path: FilePath?, _ stamp: Disk.Stamp?, _ form: BufferForm
+  ) throws {
+    guard !isModified, let saved, let path, isCurrent(stamp) else { return }
     let (theirs, ours) = (Rope(form.shown(text)), Rope(form.shown(saved.bytes[...])))
     guard theirs != ours && !ours.equals(text) else { return }
     let line = theirs.line(at: ours.difference(from: theirs).old.lowerBound) + 1

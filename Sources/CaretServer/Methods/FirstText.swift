@@ -20,6 +20,9 @@ struct FirstText: Sendable {
     uri: String, path: FilePath?, charset: Charset?, text: ArraySlice<UInt8>?, base opened: Opening.Base?,
     form: BufferForm, claim: BufferClaim?
   ) throws {
+    if let path, ReservedFiles.contains(path) {
+      throw RPCError.requestFailed("\(path) is the journal's own file", reason: "io")
+    }
     let stamp = path.flatMap(Disk.Stamp.init)
     self.stamp = stamp
     var contents: TextFile?
@@ -30,9 +33,9 @@ struct FirstText: Sendable {
       guard text != nil && (claim?.isModified != false || error.isMissingFile) else { throw error }
       if case .undecodable = error { isUnread = true }
     }
-    let isTorn = path.map { FileSystem.hasWriter($0) == true || stamp != Disk.Stamp($0) } ?? false
+    let isTorn = path.map { stamp != Disk.Stamp($0) || FileSystem.hasWriter($0) == true } ?? false
     let onDisk = contents.map { Rope($0.text) }
-    if let text, !isTorn { try claim?.requireSameReading(text, as: onDisk, of: path, form) }
+    if let text, !isTorn { try claim?.requireSameReading(text, as: onDisk, of: path, stamp, form) }
     let usual = onDisk?.usualLineEnding ?? claim?.fileEol
     let adopted = { (given: ArraySlice<UInt8>) throws -> Rope in
       let bytes = try form.converted(given, usual: usual, madeFrom: onDisk ?? Rope())

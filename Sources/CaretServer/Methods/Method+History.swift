@@ -117,7 +117,8 @@ extension Call {
   }
 
   fileprivate func journalPath() throws -> FilePath? {
-    return try (try? document()).flatMap(server.journaling.path) ?? FileURI.path(of: uri())?.canonical
+    return try (try? document()).flatMap(server.journaling.path)
+      ?? FileURI.path(of: uri()).map(server.lookout.canonical)
   }
 }
 

@@ -21,7 +21,7 @@ extension Method {
     return try file.endGuarding(for: buffer, holding: text) { outcome in
       charset.map(file.file.name)
       switch outcome {
-      case .unwritten: return file.editorSaved(text, by: buffer.client.session)
+      case .unwritten: return try file.editorSaved(text, by: buffer.client.session)
       case .written: return try call.server.catchUp(withFileOf: buffer.document) { .now(.null) }
       case .needsSaving:
         return try file.save(file.request(through: buffer.uri, isSaving: true), for: call.connection.id) { _ in .null }

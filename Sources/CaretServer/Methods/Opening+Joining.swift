@@ -53,10 +53,10 @@ extension Opening {
       throw RPCError.requestFailed(fault, reason: "notText")
     }
     let (earlier, path) = (document.text, file?.file.place.path)
-    let isMerged = claim != nil && file?.mergedStamp == path.flatMap(Disk.Stamp.init)
+    let stamp = claim != nil && file?.mergedStamp == file?.file.place.stamp ? file?.mergedStamp : nil
     return server.study(document, cost: earlier.count + 2 * text.count) {
       [base, form, claim] document -> (own: Rope, finding: Finding) in
-      if isMerged { try claim?.requireSameReading(text, as: document.saved?.text, of: path, form) }
+      try claim?.requireSameReading(text, as: document.saved?.text, of: path, stamp, form)
       let adopted = { try form.converted($0, usual: document.lineEnding, madeFrom: document.text) }
       let own = try adopted(text)
       if document.text.equals(own) { return (document.text, .same) }

@@ -53,14 +53,14 @@ struct Opening {
     guard existing != nil || connection.buffers.count < Connection.documentLimit else {
       throw WorkspaceError.tooMany("documents open on a connection", limit: Connection.documentLimit)
     }
-    if let path = FileURI.path(of: uri), ReservedFiles.contains(path) {
-      throw RPCError.requestFailed("\(path) is the journal's own file", reason: "io")
+    let begin = {
+      try findBase { base in
+        var opening = self
+        opening.base = base
+        return try opening.attempt(begun: server.scheduler.now, patience: Self.patience, answer: answer)
+      }
     }
-    return try findBase { base in
-      var opening = self
-      opening.base = base
-      return try opening.attempt(begun: server.scheduler.now, patience: Self.patience, answer: answer)
-    }
+    return try existing == nil ? begin() : call.look(at: uri, then: begin)
   }
 
   /// An extension names no base: it follows from what it says of its buffer.
@@ -79,10 +79,10 @@ struct Opening {
         let seen = ((try? call.viewpoint(of: existing))?.text) ?? existing.progress.seen
         return try next(existing.isOutOfSync ? .doubtful(seen) : .known(seen))
       }
-      guard base == nil, let path, !claim.isCurrent(for: path) else { return try next(base) }
-      let journal = server.journaling.link.journalToRead()
+      guard base == nil, let path, !claim.isCurrent(server.lookout.stamp(of: path)) else { return try next(base) }
+      let (journal, canonical) = (server.journaling.link.journalToRead(), server.lookout.canonical(path))
       return .after(cost: nil) {
-        (try? journal?.read { try $0.base(ofRestored: text, of: path.canonical) }) ?? nil
+        (try? journal?.read { try $0.base(ofRestored: text, of: canonical) }) ?? nil
       } then: {
         try next($0.map(Base.known) ?? .unknown)
       }
@@ -107,8 +107,8 @@ struct Opening {
   }
 
   private func attempt(begun: Int, patience: Int, answer: @escaping (Buffer) -> JSON) throws -> Reply {
-    let location = Location(resolving: uri)
-    let path = FileURI.path(of: uri)
+    let location = server.location(of: uri)
+    let (path, canonical) = (FileURI.path(of: uri), FileURI.path(of: location.uri))
     let again = { (patience: Int) in
       Reply.pause(milliseconds: DocumentFile.pause) { try attempt(begun: begun, patience: patience, answer: answer) }
     }
@@ -122,10 +122,11 @@ struct Opening {
       let first = try FirstText(
         uri: uri, path: path, charset: charset, text: text, base: base, form: form, claim: claim)
       return (
-        first, path.flatMap { path in try? journal?.read { try $0.recentChanges(of: path.canonical, after: since) } }
+        first, canonical.flatMap { path in try? journal?.read { try $0.recentChanges(of: path, after: since) } }
       )
     }
-    let cost = journal == nil ? max(text?.count ?? 0, path.flatMap(Disk.Stamp.init)?.size ?? 0) : nil
+    let size = max(text?.count ?? 0, path.flatMap(server.lookout.stamp)?.size ?? 0)
+    let cost = journal == nil ? path.map { $0.cost(size) } ?? size : nil
     return .after(cost: cost, load) { first, recent in
       // Another client may have been quicker.
       if let document = server.workspace.document(at: location) {
@@ -180,7 +181,7 @@ struct Opening {
       document.fileHolds(base, by: call.connection.client.session)
     }
     if !isBehind && first.file != nil && !first.mayBeHalf { file.mergedStamp = first.stamp }
-    return (enter(document), isBehind || (watches && first.stamp != Disk.Stamp(path)))
+    return (enter(document), isBehind || (watches && first.stamp != file.file.place.stamp))
   }
 
   /// The client's buffer, which is made if it has none.

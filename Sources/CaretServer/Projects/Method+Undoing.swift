@@ -103,9 +103,11 @@ private struct TurnUndo {
               try recorder.journal.write { try $0.keepConflicts(of: merge, source: "undo", in: each.destination) }
             }
           }
-          return done
-        } then: { done in
-          try refresh(Array(files.values)[...]) { .now(conclude(done.turn, done.reversals, in: project.root, files)) }
+          return (done: done, stranded: Set(done.reversals.filter(\.isStranded).map(\.path)))
+        } then: { done, stranded in
+          try refresh(Array(files.values)[...]) {
+            .now(conclude(done.turn, done.reversals, stranded: stranded, in: project.root, files))
+          }
         }
       }
     }
@@ -116,7 +118,9 @@ private struct TurnUndo {
     return try server.catchUp(withFileOf: file.document) { try refresh(files.dropFirst(), then: next) }
   }
 
-  private func conclude(_ turn: Int?, _ reversals: [Reversal], in root: FilePath, _ files: [FilePath: DocumentFile])
+  private func conclude(
+    _ turn: Int?, _ reversals: [Reversal], stranded: Set<FilePath>, in root: FilePath, _ files: [FilePath: DocumentFile]
+  )
     -> JSON
   {
     let open = openFiles
@@ -131,7 +135,7 @@ private struct TurnUndo {
           server.publish(document.restore(kept, from: document.snapshot))
         }
       }
-      guard let json = JSON(each, in: root) else { continue }
+      guard let json = JSON(each, isStranded: stranded.contains(each.path), in: root) else { continue }
       rows.append((json, each.obstacle == nil, !each.changesNothing && !each.isFolder))
     }
     let (changed, left) = (rows.count(where: \.hasChanged), rows.count { !$0.isWhole })
@@ -146,9 +150,7 @@ private struct TurnUndo {
 
 extension JSON {
   /// Nil for a folder of which there is nothing to say.
-  fileprivate init?(_ reversal: Reversal, in root: FilePath) {
-    let isStranded =
-      reversal.isFolder && reversal.present != nil && reversal.target == nil && Disk.Stamp(reversal.path) != nil
+  fileprivate init?(_ reversal: Reversal, isStranded: Bool, in root: FilePath) {
     guard !reversal.isFolder || isStranded || reversal.obstacle != nil else { return nil }
     let action =
       switch (reversal.present, reversal.target) {
@@ -202,4 +204,9 @@ extension TextChange {
       $0.lowerBound < $1.lowerBound
     }
   }
+}
+
+extension Reversal {
+  /// Whether it is a folder that should have gone, and is still there.
+  fileprivate var isStranded: Bool { isFolder && present != nil && target == nil && Disk.Stamp(path) != nil }
 }

@@ -1,6 +1,5 @@
 import CaretClosedFiles
 import CaretStorage
-import CaretSystem
 import CaretWorkspace
 
 /// Keeps in memory the hunks of closed files that the journal does not record.
@@ -26,7 +25,7 @@ final class HunkShelf: Listener {
       case .documentClosed(let document):
         let renamed = newLocations.removeValue(forKey: document.id)
         guard let path = server.files[document]?.file.place.path else { continue }
-        let location = renamed.flatMap { Disk.Stamp(path) == nil ? $0 : nil } ?? document.location
+        let location = renamed.flatMap { server.lookout.stamp(of: path) == nil ? $0 : nil } ?? document.location
         files.removeAll { $0.location == location }
         if server.journaling.path(of: document) == nil { shelve(document, at: location, isClosing: true) }
       default: break

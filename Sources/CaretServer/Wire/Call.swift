@@ -31,7 +31,7 @@ struct Call {
   func document() throws -> Document {
     let uri = try uri()
     let own = connection.buffers[Location(uri)]?.document
-    guard let document = own ?? server.editedDocument(at: Location(resolving: uri)) else {
+    guard let document = own ?? server.editedDocument(at: server.location(of: uri)) else {
       throw RPCError.unknownDocument(uri)
     }
     return document
@@ -136,11 +136,6 @@ extension Buffer {
   func cost(ofPositions count: Int, applied: Int?) -> Int {
     count * 4 * Editor.stepCost + (applied == nil && !client.takesOffers ? 0 : lagCost)
   }
-}
-
-extension Location {
-  /// What all spellings of a URI have in common.
-  init(resolving uri: String) { self.init(FileURI.key(of: uri)) }
 }
 
 extension Rope {

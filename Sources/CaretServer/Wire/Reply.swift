@@ -53,9 +53,9 @@ enum Reply {
     }
   }
 
-  /// The same steps, which stay off the other threads whatever they cost.
+  /// The same steps, which stay off the other threads whatever they cost, up to the first that always takes one.
   var inPlace: Reply {
-    guard case .later(let work) = self else { return self }
+    guard case .later(let work) = self, work.cost != nil else { return self }
     return .later(Work(cost: 0, inPlace: { try work.inPlace().inPlace }, offLoop: work.offLoop))
   }
 }

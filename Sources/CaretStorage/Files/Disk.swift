@@ -15,6 +15,10 @@ package enum Disk {
     /// Nil if there is no file.
     package init?(_ path: FilePath) {
       guard let status = try? FileStatus(of: path) else { return nil }
+      self.init(status)
+    }
+
+    init(_ status: FileStatus) {
       size = status.size
       writeTime = status.writeTime
       inode = status.inode

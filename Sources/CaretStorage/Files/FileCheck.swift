@@ -18,7 +18,10 @@ package final class FileCheck: Sendable, Equatable {
   private let outcome: Once<(file: Result<TextFile, FileError>, isTorn: Bool, stamp: Disk.Stamp?)>
   private let passedOver = Locked(false)
 
-  init(of path: FilePath, for reason: Reason, attempt: Int = 0, as decoding: Decoding = Decoding()) {
+  /// - Parameter seenWriter: whether a writer has the file open, if the watcher can say.
+  init(
+    of path: FilePath, for reason: Reason, attempt: Int = 0, as decoding: Decoding = Decoding(), seenWriter: Bool? = nil
+  ) {
     self.reason = reason
     self.attempt = attempt
     self.decoding = decoding
@@ -26,8 +29,11 @@ package final class FileCheck: Sendable, Equatable {
       let stamp = Disk.Stamp(path)
       let file = Result { () throws(FileError) in try TextFile(reading: path, as: decoding) }
       // A truncation takes effect some time before its event is raised.
-      let hasWriter = FileSystem.hasWriter(path) ?? (reason == .change && stamp?.size == 0)
-      return (file, hasWriter || stamp != Disk.Stamp(path), stamp)
+      let isEmpty = stamp?.size == 0
+      let seen = isEmpty && seenWriter == false ? nil : seenWriter
+      let hasWriter =
+        stamp != Disk.Stamp(path) || (seen ?? FileSystem.hasWriter(path) ?? (reason == .change && isEmpty))
+      return (file, hasWriter, stamp)
     }
   }
 

@@ -33,5 +33,7 @@ package enum FileURI {
 
   /// What two spellings of one document have in common. It is ASCII for a file, so that names which differ only in
   /// how an accent is composed stay two files.
-  package static func key(of uri: String) -> String { path(of: uri).map { Self.uri(forPath: $0.canonical) } ?? uri }
+  package static func key(of uri: String, resolving canonical: (FilePath) -> FilePath = \.canonical) -> String {
+    path(of: uri).map { Self.uri(forPath: canonical($0)) } ?? uri
+  }
 }

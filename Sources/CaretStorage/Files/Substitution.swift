@@ -21,7 +21,7 @@ struct Substitution {
 
   func replace() throws(SystemError) -> Bool {
     let ours = try? FileStatus(of: copy.path)
-    guard let old = try? FileStatus(of: target), contents(of: target) == expected, isUntouched(target, since: old)
+    guard let old = try? FileStatus(of: target), contents(of: target) == expected, isUnwritten(target, since: old)
     else {
       copy.remove()
       return false
@@ -30,6 +30,10 @@ struct Substitution {
     guard copy.canStandIn && old.linkCount == 1 else { return try overwrite() }
     do {
       guard try exchange() else {
+        guard isUntouched(target, since: old) else {
+          copy.remove()
+          return false
+        }
         try FileSystem.rename(copy.path, to: target)
         return true
       }
@@ -67,10 +71,11 @@ struct Substitution {
   private func overwrite() throws(SystemError) -> Bool {
     var hasBegun = false
     do throws(SystemError) {
+      let hasWriter = FileSystem.hasWriter(target) == true
       let file = try Descriptor(opening: target, for: .overwriting)
       defer { file.close() }
       try file.keepingOthersOut { () throws(SystemError) in
-        guard file.peek(upTo: expected.count + 1, at: 0) == expected else { return }
+        guard !hasWriter && file.peek(upTo: expected.count + 1, at: 0) == expected else { return }
         try makeRoom(in: file)
         hasBegun = true
         try file.writeAll(bytes)
@@ -99,9 +104,13 @@ struct Substitution {
 
   private func contents(of path: FilePath) -> [UInt8]? { try? Disk.read(path) { _ in TextFile.largest } }
 
-  /// A rename changes a file's change time, so this goes by the time of its last write.
   private func isUntouched(_ path: FilePath, since old: FileStatus) -> Bool {
-    guard FileSystem.hasWriter(path) != true, let now = try? FileStatus(of: path) else { return false }
+    FileSystem.hasWriter(path) != true && isUnwritten(path, since: old)
+  }
+
+  /// A rename changes a file's change time, so this goes by the time of its last write.
+  private func isUnwritten(_ path: FilePath, since old: FileStatus) -> Bool {
+    guard let now = try? FileStatus(of: path) else { return false }
     return now.inode == old.inode && now.size == old.size && now.writeTime == old.writeTime
   }
 }

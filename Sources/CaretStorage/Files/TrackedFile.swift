@@ -23,7 +23,7 @@ package final class TrackedFile {
     place.noteRights()
   }
 
-  /// Whether a save is still on its way to the disk, so that `finishSaving` would have to wait.
+  /// Whether a save is still on its way to the disk.
   package var isWriting: Bool { if case .saving(let write) = state.work { !write.isDone } else { false } }
 
   /// Whether a check that a client waits for is under way.
@@ -52,28 +52,29 @@ package final class TrackedFile {
   /// Later checks read the file in `charset`.
   package func name(_ charset: Charset) {
     namedCharset = charset
-    if Disk.Stamp(place.path) == nil && encoding.charset != charset { encoding = FileEncoding(charset) }
+    if place.stamp == nil && encoding.charset != charset { encoding = FileEncoding(charset) }
   }
 
-  /// Whether another program has the file open for writing. Where the system will not say, the watcher is believed.
-  /// With `evenIfQuiet` false, one that has written nothing for a second does not count.
+  /// Whether another program has the file open for writing. The system is asked only if the watcher has seen nothing
+  /// lately. With `evenIfQuiet` false, a writer that has written nothing for a second does not count.
   package func hasWriter(evenIfQuiet: Bool) -> Bool {
-    place.catchUp()
-    guard evenIfQuiet || state.isBeingWritten, Disk.Stamp(place.path) != nil else { return false }
-    return FileSystem.hasWriter(place.path) ?? state.isBeingWritten
+    let seen = place.seenWriter
+    guard evenIfQuiet || state.isBeingWritten, place.stamp != nil else { return false }
+    return seen ?? FileSystem.hasWriter(place.path) ?? state.isBeingWritten
   }
 
   /// Finish any save first. `saved` is the text that the file last held, and `live` the document's.
   package func beginCheck(for reason: FileCheck.Reason, attempt: Int = 0, saved: Rope, live: Rope) -> FileCheck {
-    let check = makeCheck(for: reason, attempt: attempt, saved: saved, live: live)
+    let check = makeCheck(for: reason, attempt: attempt, saved: saved, live: live, seenWriter: place.seenWriter)
     note(.readingBegan(check))
     return check
   }
 
-  /// The file's text, read now and apart from any check; nil if it has none, or is being written.
-  package func glance(saved: Rope, live: Rope) -> ArraySlice<UInt8>? {
-    let check = makeCheck(for: .change, saved: saved, live: live)
-    return check.isTorn ? nil : try? check.perform().get().text
+  /// Reads the file's text apart from any check, on any thread. It gives nil if there is none, or it is being written.
+  package func glance(saved: Rope, live: Rope, atMost limit: Int) -> @Sendable () -> ArraySlice<UInt8>? {
+    { [path = place.path, check = makeCheck(for: .change, saved: saved, live: live, seenWriter: nil)] in
+      Disk.Stamp(path)?.size ?? .max > limit || check.isTorn ? nil : try? check.perform().get().text
+    }
   }
 
   /// Ends a step of a check, and says what to do with its result.
@@ -112,9 +113,9 @@ package final class TrackedFile {
     return write
   }
 
-  /// Waits for the save that is under way, if any, and gives it if it succeeded. Its fault is for whoever asked for it.
+  /// Ends a save that is no longer `isWriting`, and gives it if it succeeded. Its fault is for whoever asked for it.
   package func finishSaving() -> FileWrite? {
-    guard case .saving(let write) = state.work else { return nil }
+    guard case .saving(let write) = state.work, write.isDone else { return nil }
     note(.saveEnded)
     guard (try? write.perform()) == true else { return nil }
     if write.encoding != encoding {
@@ -126,10 +127,12 @@ package final class TrackedFile {
     return write
   }
 
-  private func makeCheck(for reason: FileCheck.Reason, attempt: Int = 0, saved: Rope, live: Rope) -> FileCheck {
+  private func makeCheck(for reason: FileCheck.Reason, attempt: Int = 0, saved: Rope, live: Rope, seenWriter: Bool?)
+    -> FileCheck
+  {
     var decoding = Decoding(named: namedCharset)
     decoding.last = (encoding, saved, live)
-    return FileCheck(of: place.path, for: reason, attempt: attempt, as: decoding)
+    return FileCheck(of: place.path, for: reason, attempt: attempt, as: decoding, seenWriter: seenWriter)
   }
 
   /// A name ends once the file has a mark that speaks for it, or has been converted.

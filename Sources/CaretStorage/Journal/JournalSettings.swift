@@ -10,19 +10,28 @@ package struct JournalSettings: Sendable {
   package var days = 30
   package var mostBytes = 256 << 20
   package var secrets = SecretPaths()
+  /// The marks of the files that were opted out, if they were listed.
+  var listedMarks: Set<FilePath>?
 
   package init(folder: FilePath) { self.folder = folder }
 
   /// The user's, from the environment and from `caretd/journal.conf` if there is one.
   package static func ofUser() throws -> JournalSettings {
     var settings = JournalSettings(folder: try usersFolder())
-    guard let path = base("XDG_CONFIG_HOME", orInHome: ".config")?.appending("caretd/journal.conf") else {
-      return settings
-    }
+    guard let path = usersFile else { return settings }
     do {
       try settings.read(TextFile(reading: path).text, named: path.description)
     } catch let error as FileError where error.isMissingFile {}
     return settings
+  }
+
+  /// All that reading the user's settings may touch.
+  static var usersPaths: [FilePath] {
+    [usersFile, try? usersFolder(), Process.path(inVariable: "HOME")].compactMap(\.self)
+  }
+
+  private static var usersFile: FilePath? {
+    base("XDG_CONFIG_HOME", orInHome: ".config")?.appending("caretd/journal.conf")
   }
 
   package static func usersFolder() throws(JournalError) -> FilePath {

@@ -16,33 +16,55 @@ package enum Secrecy: String, Sendable {
     guard let settings = try? JournalSettings.ofUser() else { return .settings }
     return settings.secrecy(of: path)
   }
-}
 
-extension JournalSettings {
   private static let othersRead: UInt32 = 0o044
 
+  /// Whether the file's mode makes it secret. It may run git.
+  static func isPrivate(_ path: FilePath) -> Bool {
+    guard let status = try? FileStatus(of: path), status.permissions & othersRead == 0 else { return false }
+    return Process.umask & othersRead != othersRead && !Git.tracks(path.canonical)
+  }
+}
+
+/// Each file that was opted out has a mark: an empty file, whose name does not spell out the path.
+extension JournalSettings {
   /// `path` must be absolute.
   package func secrecy(of path: FilePath) -> Secrecy? {
-    let named = secrets.verdict(on: path)
-    if named == true { return .name }
-    if Disk.Stamp(mark(of: path)) != nil { return .optedOut }
-    guard named == nil, let status = try? FileStatus(of: path), status.permissions & Self.othersRead == 0,
-      Process.umask & Self.othersRead != Self.othersRead, !Git.tracks(path.canonical)
-    else { return nil }
-    return .mode
+    secrecy(of: path, canonical: path.canonical) { Secrecy.isPrivate(path) }
   }
 
-  /// Remembers what an editor chose, for those who come when it has gone.
+  func secrecy(of path: FilePath, canonical: FilePath, isPrivate: () -> Bool) -> Secrecy? {
+    let named = secrets.verdict(on: path, canonical: canonical)
+    if named == true { return .name }
+    let mark = mark(of: canonical)
+    if listedMarks?.contains(mark) ?? (Disk.Stamp(mark) != nil) { return .optedOut }
+    return named == nil && isPrivate() ? .mode : nil
+  }
+
+  /// Remembers what an editor chose for a canonical path, for those who come when it has gone.
   package func setOptedOut(_ isOut: Bool, for path: FilePath) {
     guard isOut else { return FileSystem.removeFile(mark(of: path)) }
     guard secrets.verdict(on: path) != true else { return }
-    try? FileSystem.makeFolders(mark(of: path).folder, permissions: 0o700)
+    try? FileSystem.makeFolders(marksFolder, permissions: 0o700)
     try? Descriptor(opening: mark(of: path), for: .appending(permissions: 0o600)).close()
   }
 
-  /// An empty file, whose name does not spell out the path.
+  /// Settings that know the marks as they are now, and never look for one.
+  func listingOptedOut() -> JournalSettings {
+    var settings = self
+    settings.listedMarks = Set(FileSystem.names(in: marksFolder).map(marksFolder.appending))
+    return settings
+  }
+
+  mutating func noteOptedOut(_ isOut: Bool, for path: FilePath) {
+    let mark = mark(of: path)
+    if isOut { listedMarks?.insert(mark) } else { listedMarks?.remove(mark) }
+  }
+
+  private var marksFolder: FilePath { folder.appending("opted-out") }
+
   private func mark(of path: FilePath) -> FilePath {
-    folder.appending("opted-out").appending(FilePath(String(path.canonical.bytes.stableHash, radix: 16)))
+    marksFolder.appending(FilePath(String(path.bytes.stableHash, radix: 16)))
   }
 }
 

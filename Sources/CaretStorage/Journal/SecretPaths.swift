@@ -44,8 +44,8 @@ package struct SecretPaths: Sendable {
 
   /// Whether it is secret; nil if no pattern fits. A symbolic link is secret if its own name is, or its target's.
   /// `path` must be absolute.
-  package func verdict(on path: FilePath) -> Bool? {
-    let verdicts = Set([path, path.canonical]).compactMap { path in
+  package func verdict(on path: FilePath, canonical: FilePath? = nil) -> Bool? {
+    let verdicts = Set([path, canonical ?? path.canonical]).compactMap { path in
       [path, Self.original(of: path)].lazy.compactMap { path in rules.last { path.matches($0.pattern) }?.isSecret }
         .first
     }

@@ -36,6 +36,15 @@ package final class FilePlace {
   /// Whether the last writer was reported as finished for having been quiet. It may still have the file open.
   package var wasQuiet: Bool { watches[path]?.wasQuiet == true }
 
+  /// See `Lookout`.
+  package var stamp: Disk.Stamp? { watcher.lookout.stamp(of: path) }
+
+  /// Whether a writer has the file open, if the watcher has seen enough to say.
+  var seenWriter: Bool? {
+    catchUp()
+    return watches[path].flatMap(watcher.seesWriter)
+  }
+
   /// The file has been merged as it is, but for any write that the watcher has yet to report.
   package func noteMerged() { watches[path]?.hasGitWrite = false }
 
@@ -91,11 +100,11 @@ package final class FilePlace {
   /// The file's last rights, even if it is deleted.
   var lastRights: Rights.Level? { held?.status.map(Rights.Level.init) ?? rights }
 
-  func noteRights() { rights = (try? Rights.Level(FileStatus(of: path))) ?? rights }
+  func noteRights() { rights = watcher.lookout.status(of: path).map(Rights.Level.init) ?? rights }
 
   /// Takes hold of the file that has the name now, if one does.
   func holdFile() {
-    guard notify != nil, Disk.Stamp(path) != nil else { return }
+    guard notify != nil, stamp != nil else { return }
     // A server keeps a replaced file, under a made-up name, for as long as a client holds it.
     held = FileSystem.isRemote(path) ? nil : FileReference(path) ?? held
   }
@@ -113,14 +122,14 @@ package final class FilePlace {
     guard report != .headMoved else { return notify?(.committed) ?? () }
     renameTimer?.cancel()
     holdFile()
-    if report == .writerFinished && Disk.Stamp(path) == nil {
+    if report == .writerFinished && stamp == nil {
       renameTimer = watcher.scheduler.after(milliseconds: Self.renameGrace) { [weak self] in self?.reportRename() }
     }
     notify?(.file(report))
   }
 
   private func reportRename() {
-    guard Disk.Stamp(path) == nil else { return }
+    guard stamp == nil else { return }
     let newPath = held?.path
     held = nil
     if let newPath, !newPath.isBackupOrTrash { notify?(.renamed(to: newPath)) }

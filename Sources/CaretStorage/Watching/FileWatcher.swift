@@ -34,9 +34,11 @@ package final class FileWatcher {
     fileprivate var entry: Place?
     /// Whether the last writer was reported as finished for having been quiet.
     fileprivate(set) var wasQuiet = false
+    fileprivate var writers = SeenWriters()
+    fileprivate var isStopped = false
 
-    /// Where git keeps the index of the file's work tree, and that folder's watch.
-    fileprivate lazy var gitPath = Git.folder(of: path)
+    /// Where git keeps the index of the file's work tree, once that was looked for, and that folder's watch.
+    fileprivate var gitPath: FilePath??
     fileprivate var gitFolder: Int32?
     /// Whether git made the last write. It makes each file anew, and holds the lock of its index meanwhile.
     fileprivate(set) var isByGit = false
@@ -50,10 +52,7 @@ package final class FileWatcher {
     }
   }
 
-  fileprivate struct Place: Hashable {
-    var folder: Int32
-    var name: FilePath
-  }
+  fileprivate typealias Place = Placing.Place
 
   /// All in milliseconds. How long a file that is still open must be quiet:
   package static let quiet = 1000
@@ -67,6 +66,7 @@ package final class FileWatcher {
   package static let pollPeriod = 500
 
   let scheduler: Scheduler
+  package let lookout: Lookout
   private let makeInotify: () -> Inotify?
   private var inotify: Inotify?
   private var watches: [Int32: [FilePath: [Int: Watch]]] = [:]
@@ -77,6 +77,7 @@ package final class FileWatcher {
   package init(scheduler: Scheduler, makeInotify: @escaping () -> Inotify? = { try? Inotify() }) {
     self.scheduler = scheduler
     self.makeInotify = makeInotify
+    lookout = Lookout(scheduler: scheduler)
   }
 
   deinit { inotify?.descriptor.close() }
@@ -94,6 +95,7 @@ package final class FileWatcher {
   package func stop(_ watch: Watch) {
     watch.timer?.cancel()
     watch.reminder?.cancel()
+    watch.isStopped = true
     watch.poller = nil
     watch.pending = []
     move(watch, to: [])
@@ -101,6 +103,8 @@ package final class FileWatcher {
 
   /// Goes on as if a write had just been seen. It is for a writer that began before the watch did.
   func expectWriter(_ watch: Watch) { if watch.waitingSince == nil { reportFinished(watch, after: Self.quiet) } }
+
+  func seesWriter(_ watch: Watch) -> Bool? { watch.writers.isOpen(at: scheduler.now) }
 
   package func readEvents() {
     let slice = scheduler.beginSlice()
@@ -134,14 +138,19 @@ package final class FileWatcher {
       if event.change == .removed { watch.notify(.headMoved) }
       return
     }
+    // The folder tells of each write a second time.
+    let isEcho = !event.name.bytes.isEmpty && (event.change == .writing || event.change == .written)
+    if !isEcho { watch.writers.note(event.change, at: scheduler.now) }
+    guard event.change != .opened && event.change != .read else { return }
     if event.name == Git.name {
-      watch.gitPath = Git.folder(of: watch.path)
+      watch.gitPath = nil
     } else {
       watch.isByGit = isUnderLock && (event.change == .created || (watch.isByGit && event.change != .movedIn))
       if watch.isByGit && event.change == .created { watch.hasGitWrite = true }
     }
     if event.change == .written || event.change == .movedIn { watch.onClose?() }
     switch event.change {
+    case .opened, .read: break
     case .writing: reportFinished(watch, after: Self.quiet)
     case .written:
       let waited = scheduler.now - (watch.waitingSince ?? scheduler.now)
@@ -178,29 +187,25 @@ package final class FileWatcher {
 
   private func place(_ watch: Watch) {
     inotify = inotify ?? makeInotify()
-    let entries = watch.path.entriesOnTheWay
-    var places: [Place] = []
-    var isCovered = inotify != nil
-    for entry in entries {
-      do {
-        guard let folder = try inotify?.watch(entry.folder, writes: entry == entries.last) else { break }
-        places.append(Place(folder: folder, name: entry.name))
-      } catch {
-        // A folder that is missing is watched for by its parent.
-        isCovered = isCovered && error.isMissingFile
+    let (path, isRemote) = (watch.path, FileSystem.isRemote(watch.path))
+    if isRemote { poll(watch) }
+    lookout.run(about: [path]) { [known = watch.gitPath] in
+      known ?? Git.folder(of: path)
+    } then: { [self] gitPath in
+      watch.gitPath = gitPath
+      lookout.run(about: [path, gitPath].compactMap(\.self)) { [inotify] in
+        Placing(path, gitPath, in: inotify)
+      } then: { [self] placing in
+        (watch.entry, watch.gitFolder) = (placing.entry, placing.gitFolder)
+        move(watch, to: placing.places)
+        guard !watch.isStopped else { return move(watch, to: []) }
+        if placing.isCovered && !isRemote { watch.poller = nil } else { poll(watch) }
       }
     }
-    watch.entry = places.last
-    places += places.map { Place(folder: $0.folder, name: Git.name) }
-    watch.gitFolder = watch.gitPath.flatMap { try? inotify?.watch($0, writes: false) }
-    if let folder = watch.gitFolder { places.append(Place(folder: folder, name: Git.headLock)) }
-    if let file = inotify?.watch(file: watch.path) { places.append(Place(folder: file, name: "")) }
-    move(watch, to: Set(places))
-    if isCovered && !FileSystem.isRemote(watch.path) && !FileSystem.isRemote(watch.path.folder) {
-      watch.poller = nil
-    } else if watch.poller == nil {
-      watch.poller = FilePoller(watch.path, scheduler: scheduler, notify: watch.notify)
-    }
+  }
+
+  private func poll(_ watch: Watch) {
+    watch.poller = watch.poller ?? FilePoller(watch.path, watcher: self, notify: watch.notify)
   }
 
   private func move(_ watch: Watch, to places: Set<Place>) {

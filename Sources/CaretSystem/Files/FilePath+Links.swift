@@ -28,7 +28,10 @@ extension FilePath {
 
   /// Every entry that looking up an absolute path passes, through symbolic links too. The last is the file itself,
   /// which need not exist.
-  package var entriesOnTheWay: [Entry] {
+  package var entriesOnTheWay: [Entry] { entries(following: \.path.linkTarget) }
+
+  /// The same, where `link` says what an entry leads to.
+  func entries(following link: (Entry) -> FilePath?) -> [Entry] {
     var entries: [Entry] = []
     var folders = [FilePath.root]
     var links = 0
@@ -38,7 +41,7 @@ extension FilePath {
       if name == "." || name == ".." { continue }
       let entry = Entry(folder: folders[folders.count - 1], name: name)
       entries.append(entry)
-      guard links < Self.mostLinks, let target = entry.path.linkTarget else {
+      guard links < Self.mostLinks, let target = link(entry) else {
         folders.append(entry.path)
         continue
       }

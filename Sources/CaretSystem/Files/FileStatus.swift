@@ -13,7 +13,7 @@ package struct FileStatus: Sendable {
   package let kind: Kind
   package let size: Int
   package let inode: UInt64
-  private let device: UInt64
+  let device: UInt64
   /// How many names it has.
   package let linkCount: Int
   package let owner: UInt32

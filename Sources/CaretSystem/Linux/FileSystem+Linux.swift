@@ -2,13 +2,13 @@ import CLinux
 import Glibc
 
 extension FileSystem {
-  /// Whether its files can change with no event on this machine, as on a network or under FUSE.
-  package static func isRemote(_ path: FilePath) -> Bool { caret_is_remote(path.cString) }
-
   /// Whether any process has the file open for writing. Nil where the system will not say: for another user's file, or
   /// a remote one.
+  ///
+  /// It holds a lease for a microsecond, in which a writer that opens the file without waiting would fail. So do not ask
+  /// of a file that is known to be busy.
   package static func hasWriter(_ path: FilePath) -> Bool? {
-    guard (try? FileStatus(of: path))?.kind == .file, !isRemote(path),
+    guard !isRemote(path), (try? FileStatus(of: path))?.kind == .file,
       let file = try? Descriptor(opening: path, for: .readingWithoutWaiting)
     else { return nil }
     defer { file.close() }

@@ -1,8 +1,10 @@
 import Glibc
 
 /// Tells what happens to the entries of watched folders.
-package struct Inotify {
+package struct Inotify: Sendable {
   package enum Change {
+    /// Only the watch of a file reports these two: it was opened, and a reader closed it.
+    case opened, read
     /// A writer has the file open.
     case writing
     /// Its writer closed it.
@@ -53,10 +55,11 @@ package struct Inotify {
     return watch
   }
 
-  /// Reports writes to one file, by whichever name or mount they come. Its events have no `name`.
+  /// Reports the uses of one file, by whichever name or mount they come. Its events have no `name`.
   package func watch(file: FilePath) -> Int32? {
     guard (try? FileStatus(of: file))?.kind == .file else { return nil }
-    let watch = inotify_add_watch(descriptor.number, file.cString, UInt32(IN_MODIFY | IN_CLOSE_WRITE | IN_MASK_ADD))
+    let uses = IN_OPEN | IN_MODIFY | IN_CLOSE_WRITE | IN_CLOSE_NOWRITE
+    let watch = inotify_add_watch(descriptor.number, file.cString, UInt32(uses | IN_MASK_ADD))
     return watch >= 0 ? watch : nil
   }
 
@@ -83,7 +86,7 @@ package struct Inotify {
   private static func change(_ mask: Int32) -> Change {
     let changes: [(Int32, Change)] = [
       (IN_MODIFY, .writing), (IN_CLOSE_WRITE, .written), (IN_CREATE, .created), (IN_MOVED_TO, .movedIn),
-      (IN_Q_OVERFLOW, .overflow),
+      (IN_Q_OVERFLOW, .overflow), (IN_OPEN, .opened), (IN_CLOSE_NOWRITE, .read),
     ]
     return changes.first { mask & $0.0 != 0 }?.1 ?? .removed
   }

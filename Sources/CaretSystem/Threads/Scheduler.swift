@@ -12,6 +12,8 @@ package final class Scheduler {
   private static let sliceLength = 3
   /// How many jobs that nobody waits for run at once.
   private static let mostChores = 3
+  /// In milliseconds: one that takes longer no longer counts, since its file system may hang.
+  private static let longestChore = 1000
 
   /// Work on fewer bytes than this is done in place: it takes about a millisecond.
   package var leastOffLoop = 128 << 10
@@ -107,8 +109,15 @@ package final class Scheduler {
   /// Like `background`, for work that no client waits for. However much of it there is, it takes few threads.
   package func chore<Value: Sendable>(_ work: @escaping @Sendable () -> Value, then finish: @escaping (Value) -> Void) {
     chores.append { [unowned self] in
+      var counts = true
+      let giveWay = { [unowned self] in if exchange(&counts, with: false) { runningChores -= 1 } }
+      let timer = after(milliseconds: Self.longestChore) { [unowned self] in
+        giveWay()
+        startChores()
+      }
       background(work) { [unowned self] value in
-        runningChores -= 1
+        timer.cancel()
+        giveWay()
         finish(value)
         startChores()
       }

@@ -67,7 +67,8 @@ package final class Document {
     guard growth <= max(usage.room, Usage.longestTyping) else { throw .workspaceFull(limit: usage.limit) }
   }
 
-  package var isOpen: Bool { !buffers.isEmpty }
+  var isHeld = false
+  package var isOpen: Bool { !buffers.isEmpty || isHeld }
   package var snapshot: Snapshot { Snapshot(text: text, revision: revision) }
   package var views: [View] { buffers.flatMap(\.views) }
 

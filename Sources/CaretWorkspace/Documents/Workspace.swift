@@ -55,11 +55,21 @@ package final class Workspace {
     let document = buffer.document
     let events = buffer.views.flatMap(buffer.close) + [.closed(buffer)]
     document.buffers.removeAll { $0 === buffer }
-    guard document.buffers.isEmpty else { return events }
+    return events + closeIfUnused(document)
+  }
+
+  /// Keeps a document open with no buffer, or ends that.
+  package func setHeld(_ isHeld: Bool, _ document: Document) -> [Event] {
+    document.isHeld = isHeld
+    return closeIfUnused(document)
+  }
+
+  private func closeIfUnused(_ document: Document) -> [Event] {
+    guard !document.isOpen && documents[document.id] != nil else { return [] }
     usage.bytes -= document.text.count
     documents[document.id] = nil
     ids[document.location] = nil
-    return events + [.documentClosed(document)]
+    return [.documentClosed(document)]
   }
 
   /// Drops what was kept for a client that has left every document.

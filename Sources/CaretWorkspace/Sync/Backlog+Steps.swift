@@ -19,7 +19,8 @@ extension [Backlog.Step] {
   /// How many changes on disk an editor may be behind for its reload to be recognised.
   static let diskTextLimit = 4
 
-  var edits: EditList { .composing(map(\.edits)[...]) }
+  /// The last may be far longer than the others, and is read only once.
+  var edits: EditList { EditList.composing(dropLast().map(\.edits)[...]).composed(with: last?.edits ?? EditList()) }
 
   /// Whether all came as whole texts, and none from a person's keys.
   var areRewrites: Bool { allSatisfy { if case .replacement = $0.cause { true } else { $0.cause == .disk } } }

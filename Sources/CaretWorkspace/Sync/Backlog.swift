@@ -154,6 +154,14 @@ struct Backlog: Sendable {
     send(change, cause: .typing)
   }
 
+  /// Puts pieces of the one step that `receive` left in its place.
+  mutating func cutStep(into pieces: [TextChange]) {
+    guard let whole = steps.last else { return }
+    steps = pieces.map { Step(edits: $0.edits, map: $0.map.hasMoves ? $0.map : nil, cause: whole.cause) }
+    steps[steps.count - 1].diskTexts = whole.diskTexts
+    footprint = steps.reduce(0) { $0 + $1.footprint }
+  }
+
   /// The one step that `receive` left is nothing that the editor could see, so it is not sent.
   mutating func dropInvisibleStep() {
     seen = latest
@@ -162,7 +170,10 @@ struct Backlog: Sendable {
 
   /// The change from `seen` to the document's text, and where the last of it came from.
   var missing: (change: TextChange, cause: Cause)? {
-    steps.last.map { (TextChange(steps.edits, in: seen, after: latest), $0.cause) }
+    guard let last = steps.last else { return nil }
+    let (edits, moves) = (steps.edits, steps.count == 1 ? last.map : nil)
+    let map = moves ?? PositionMap(edits, oldLength: seen.count)
+    return (TextChange(edits, map: map, in: seen, after: latest), last.cause)
   }
 
   private mutating func dropSteps() {

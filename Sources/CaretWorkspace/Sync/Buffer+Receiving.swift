@@ -59,7 +59,7 @@ extension Buffer {
     backlog = next
     own.recentConflicts.removeAll { $0.after <= next.acknowledged }
     var events = try document.commit(Transaction(change: transformed, author: author, cause: .typing, recall: recall))
-    resendDropped(adding: &events)
+    resendDropped(typedAt: change.edits.first?.range.lowerBound ?? 0, adding: &events)
     if !conflicts.isEmpty { events += document.report(conflicts, cause: next.lastCause ?? .disk) }
     if let discarding { events += document.finish(discarding, by: author) }
     return events

@@ -4,6 +4,10 @@ import CaretRebase
 extension Buffer {
   /// The most conflicts that are kept for sending again.
   private static let conflictLimit = 256
+  /// Pieces go out at so much weight in a millisecond, which is less than an editor can read.
+  private static let pace = 50
+  /// In milliseconds. Whoever has not typed for so long has paused.
+  private static let longestPause = 700
 
   /// Tells the client of conflicts, and again if it turns out to have dropped the change that they came with.
   package func report(_ conflicts: [Merge.Conflict]) -> [Event] {
@@ -37,9 +41,13 @@ extension Buffer {
   }
 
   /// Sends again all that the client dropped by typing before it had caught up.
-  func resendDropped(adding events: inout [Event]) {
+  ///
+  /// - Parameter place: where in its own text it typed.
+  func resendDropped(typedAt place: Int, adding events: inout [Event]) {
     guard !backlog.isCaughtUp else { return }
-    if let (delivery, cause) = missingEdits() {
+    if holding.mayLag && !client.takesOffers, let pieces = cutMissingEdits(sparing: place) {
+      events += pieces
+    } else if let (delivery, cause) = missingEdits() {
       if client.takesOffers {
         makeOffer(adding: &events)
       } else {
@@ -50,6 +58,21 @@ extension Buffer {
     let dropped = own.recentConflicts.map(\.conflict)
     own.recentConflicts = []
     events += report(dropped)
+  }
+
+  /// Sends all that the client lacks in pieces. Nil if it is short, or cannot be cut into pieces that the client can see.
+  private func cutMissingEdits(sparing place: Int) -> [Event]? {
+    guard let (change, cause) = backlog.missing, case let pieces = change.pieces(sparing: place), pieces.count > 1
+    else { return nil }
+    let deliveries = pieces.enumerated().map { index, piece in
+      var delivery = Delivery(piece, as: piece.addressableEdits, to: form)
+      let pause = index == 0 ? 0 : min(piece.weight / Self.pace, Self.longestPause)
+      delivery.piece = Delivery.Piece(pause: pause, isLast: index == pieces.count - 1)
+      return delivery
+    }
+    guard !deliveries.contains(where: \.shown.isEmpty) else { return nil }
+    backlog.cutStep(into: pieces)
+    return deliveries.map { .edits(original, $0, cause) }
   }
 
   /// All that the client lacks, as edits of `backlog.seen`. If it could see none of that, it counts as caught up.

@@ -58,6 +58,8 @@ package final class Buffer {
   }
   /// The text that the client is last known to have had, and the count of changes that it will have applied.
   package var progress: (seen: Rope, sent: Int) { (backlog.seen, backlog.sent) }
+  /// How many changes the client is known to have applied.
+  package var acknowledged: Int { backlog.acknowledged }
   package var isOutOfSync: Bool { state.isOutOfSync }
   package var isReopening: Bool { state.isReopening }
   /// The last that the client sent.

@@ -68,6 +68,7 @@ async function pinned(buffer, view, change) {
   const { document } = buffer;
   const caret = view.editor?.selection.active;
   const before = document.getText();
+  if (change.revision === null) return;
   if (!caret || before.length > PIN_LIMIT || !change.edits.some((edit) => toRange(edit.range).contains(caret))) return;
   const after = edited(document, change.edits);
   const oldOffset = document.offsetAt(caret);

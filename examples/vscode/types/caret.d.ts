@@ -17,7 +17,7 @@ declare namespace Caret {
   type View = { revision: number; selections: Selection[]; primary: number; marks: Record<string, Range> };
 
   type Addressed = { uri: string; version: number };
-  type Change = Addressed & { revision: number; source: string; edits: Edit[]; saved: boolean };
+  type Change = Addressed & { revision: number | null; source: string; edits: Edit[]; saved: boolean };
   type Padding = { linesAbove: number; linesBelow: number };
   type Reveal = { cause: string; range: Range; scrollTop?: number; padding: Padding };
   type ViewNotification = { params: Addressed & { view: string } } & (

@@ -6,7 +6,8 @@ package enum JournalRecord: Sendable {
   /// Starts its recording, or starts it again after a fault. Other records are ignored without one.
   case opened(FilePath, text: Rope, JournalEntry.Origin)
   case changed(EditList, to: Rope, JournalEntry.Origin)
-  case fileHolds(Rope, FileEncoding?)
+  /// The rights of a remote file come with it, since asking for them could hang the journal.
+  case fileHolds(Rope, FileEncoding?, remoteRights: Rights? = nil)
   /// All changes so far are saved.
   case saved
   case renamed(to: FilePath)
@@ -67,7 +68,7 @@ final class Recorder {
     for (document, record) in records {
       let size: Int? =
         switch record {
-        case .changed(_, let text, _), .fileHolds(let text, _): text.count
+        case .changed(_, let text, _), .fileHolds(let text, _, _): text.count
         case .saved, .hunks: 0
         default: nil
         }
@@ -95,7 +96,8 @@ final class Recorder {
           try recording?.close(keepingUnsaved: false)
           recordings[document] = try Recording(of: path, text: text, origin: origin, in: store)
         case .changed(let edits, let after, let origin): try recording?.change(by: edits, to: after, origin: origin)
-        case .fileHolds(let contents, let encoding): try recording?.fileHolds(contents, encoding: encoding)
+        case .fileHolds(let contents, let encoding, let rights):
+          try recording?.fileHolds(contents, encoding: encoding, remoteRights: rights)
         case .saved: try recording?.markSaved()
         case .renamed(let path): try recording?.rename(to: path)
         case .copied(let path): try recording?.copyHistory(to: path)

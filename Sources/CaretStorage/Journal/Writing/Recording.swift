@@ -26,6 +26,7 @@ final class Recording {
   private var unsaved: (id: Int, hasBase: Bool)?
   /// Set until it is stored.
   private var encoding: FileEncoding?
+  private var remoteRights: Rights?
 
   init(of path: FilePath, text: Rope, origin: JournalEntry.Origin, in store: JournalStore) throws {
     self.store = store
@@ -60,7 +61,8 @@ final class Recording {
   }
 
   /// The file now holds `contents`. That ends a run of typing, so that what was saved has an entry.
-  func fileHolds(_ contents: Rope, encoding: FileEncoding?) throws {
+  func fileHolds(_ contents: Rope, encoding: FileEncoding?, remoteRights: Rights?) throws {
+    self.remoteRights = remoteRights
     try endRun()
     self.encoding = encoding ?? self.encoding
     base = contents
@@ -103,7 +105,8 @@ final class Recording {
     try storeUnsaved()
     guard let encoding, chain != nil else { return }
     self.encoding = nil
-    if let rights = Rights(of: path) { try store.storeForm(encoding, rights, of: path) }
+    let rights = FileSystem.isRemote(path) ? remoteRights : Rights(of: path)
+    if let rights { try store.storeForm(encoding, rights, of: path) }
   }
 
   func close(keepingUnsaved: Bool) throws {

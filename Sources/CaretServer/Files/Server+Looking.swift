@@ -1,0 +1,72 @@
+import CaretRPC
+import CaretStorage
+import CaretSystem
+import CaretWorkspace
+
+/// Before the loop uses what the `Lookout` says of a remote path, it has a thread look there.
+extension Server {
+  /// In milliseconds: a file system that is silent for longer counts as hung.
+  private static let patience = 5000
+
+  var lookout: Lookout { watcher.lookout }
+
+  /// What all spellings of a URI have in common.
+  func location(of uri: String) -> Location { Location(FileURI.key(of: uri, resolving: lookout.canonical)) }
+
+  /// Goes on at once if the paths are local. It fails if a file system hangs.
+  func look(at paths: [FilePath], then next: @escaping () throws -> Reply) throws -> Reply {
+    guard let index = paths.firstIndex(where: FileSystem.isRemote) else { return try next() }
+    return try wait(on: paths[index]) {
+      lookout.look(at: paths[index], then: $0)
+    } then: { [self] hasAnswered in
+      guard hasAnswered else {
+        throw RPCError.requestFailed("the file system of \(paths[index]) does not answer", reason: "io")
+      }
+      return try look(at: paths[index...].filter { $0 != paths[index] }, then: next)
+    }
+  }
+
+  /// The same for the user's settings. If their file system hangs, those that were read last count.
+  func lookAtSettings(then next: @escaping () throws -> Reply) throws -> Reply {
+    guard let home = lookout.remoteHome else { return try next() }
+    return try wait(on: home, lookout.lookAtSettings) { _ in try next() }
+  }
+
+  private func wait(
+    on path: FilePath, _ start: (@escaping () -> Void) -> Void, then next: @escaping (Bool) throws -> Reply
+  ) throws -> Reply {
+    let (begun, deadline) = (scheduler.now, (lookout.silentSince(path) ?? scheduler.now) + Self.patience)
+    var hasAnswered = false
+    func poll() throws -> Reply {
+      guard !hasAnswered && scheduler.now < deadline else { return try next(hasAnswered) }
+      return .pause(milliseconds: min(1 + (scheduler.now - begun) / 4, DocumentFile.pause), then: poll)
+    }
+    if begun < deadline { start { hasAnswered = true } }
+    return try poll()
+  }
+}
+
+extension Call {
+  /// Looks at the settings and at the file that the call names, unless it is about a buffer of this connection's.
+  func lookingFirst(_ next: @escaping () throws -> Reply) throws -> Reply {
+    guard connection.phase == .running else { return try next() }
+    guard let uri = try? uri() else { return try server.lookAtSettings(then: next) }
+    return try connection.buffers[Location(uri)] == nil ? look(at: uri, then: next) : next()
+  }
+
+  func look(at uri: String, then next: @escaping () throws -> Reply) throws -> Reply {
+    try server.lookAtSettings { try server.look(at: FileURI.path(of: uri).map { [$0] } ?? [], then: next) }
+  }
+}
+
+extension DocumentFile {
+  /// Looks at the file, and at each path by which a client came to it.
+  func look(andAt caller: String? = nil, then next: @escaping () throws -> Reply) throws -> Reply {
+    try server.look(at: [file.place.path] + paths(andThatOf: caller), then: next)
+  }
+}
+
+extension FilePath {
+  /// The cost of work on this file, for a `Reply`. Whatever that is, work on a remote one takes a thread.
+  func cost(_ local: Int) -> Int? { FileSystem.isRemote(self) ? nil : local }
+}

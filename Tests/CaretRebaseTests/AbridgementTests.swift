@@ -43,6 +43,17 @@ import Testing
     #expect(merge.change.after == whole.change.after && merge.conflicts == whole.conflicts)
   }
 
+  /// The lines that are kept may end at any line of a method, or at the blank one after it.
+  @Test(arguments: 0..<10) func aConflictTakesAllOfAReindentedClass(length: Int) {
+    let body = (0..<length).map { "        step(\($0))\n" }.joined()
+    let methods = (0..<30).map { "    def m\($0)(x):\n\(body)        return y\($0)\n\n" }
+    let base = Rope(String(repeating: "import os\n", count: 60) + "class C:\n" + methods.joined() + "end()\n")
+    let live = Rope(base.string.replacing("        return y9\n", with: "       e()\nturn y9\n"))
+    let incoming = TextChange(from: base, to: ArraySlice(base.string.replacing("    ", with: "\t").utf8))
+    let merge = Merge(incoming, into: live, editedBy: TextChange(from: base, to: live).edits, context: 44)
+    #expect(merge.change.after == live && merge.conflicts.count == 1)
+  }
+
   @Test func aConflictIsReportedInItsPlaceInTheWholeText() {
     let incoming = change(to: "# a header\n" + Self.base.replacing("x + 900\n", with: "x + 7\n"))
     let edits = EditList([typing(" + more", after: "x + 10"), typing("5", after: "x + 900")])

@@ -91,7 +91,7 @@ struct Abridgement {
       typing: short, incoming: TextChange(map: map, from: old.rest, to: new.rest), leftOut: usesLeftOut,
       rules: { $0.settle($1) })
 
-    needed = merge.adjustments.flatMap { new.ranges[new.indices(touchedBy: $0.range)] }
+    needed = merge.adjustments.flatMap { new.ranges[new.indices(touchedBy: new.rest.overWhitespace($0.range))] }
     guard needed.isEmpty else { return nil }
     let adjusted = TextChange(
       EditList(merge.adjustments.map { $0.shifted(by: new.count(beforeKept: $0.range.lowerBound)) }), in: incoming.after
@@ -102,7 +102,9 @@ struct Abridgement {
     let live = Omissions(
       old.ranges.map { $0.shifted(by: typing.map.map($0.lowerBound, sticking: .right) - $0.lowerBound) },
       length: typing.after.count)
-    needed = merge.conflicts.flatMap { new.ranges[result.indices(touchedBy: $0.range)] }
+    needed = merge.conflicts.flatMap {
+      new.ranges[result.indices(touchedBy: merge.change.after.overWhitespace($0.range))]
+    }
     guard needed.isEmpty else { return nil }
     var conflicts = merge.conflicts
     for index in conflicts.indices {
@@ -234,6 +236,14 @@ extension TextChange {
 
 extension Rope {
   private static let deepestIndentation = 256
+
+  /// With the whitespace on both sides. The rules pass blank lines on their way to a neighbour.
+  fileprivate func overWhitespace(_ range: Range<Int>) -> Range<Int> {
+    var (start, end) = (range.lowerBound, range.upperBound)
+    while start > 0 && byte(at: start - 1)?.isWhitespace == true { start -= 1 }
+    while byte(at: end)?.isWhitespace == true { end += 1 }
+    return start..<end
+  }
 
   /// Nil for a line that is blank, or indented beyond all reason.
   fileprivate func firstVisible(onLineFrom start: Int) -> Int? {

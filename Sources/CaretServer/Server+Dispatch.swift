@@ -8,6 +8,9 @@ extension Server {
   /// After this many of one client's messages, the others get their turn.
   private static let messagesPerTurn = 32
 
+  /// An editor sends these requests as it types, and waits for none of them.
+  private static let reports = ["caret/setSelections", "caret/setMarks", "caret/setViewport"]
+
   /// Whether it is one of LSP's notifications, for which a server need have no use.
   private static func mayIgnore(_ name: String) -> Bool {
     name == "textDocument/willSave"
@@ -122,8 +125,7 @@ extension Server {
         .response(
           id: id, .failure(.requestFailed("the batch's answers are over the limit for a message", reason: "tooLarge"))))
     case .request(let id, let name, let params):
-      // An editor sends these two as it types, and waits for neither.
-      if name != "caret/setSelections" && name != "caret/setViewport" { connection.pacer.hurry() }
+      if !connection.pacer.isEmpty && !Self.reports.contains(name) { connection.pacer.hurry() }
       call(name, params, id: id, from: connection) { done(.response(id: id, $0)) }
     case .notification(let name, let params):
       guard name == "exit" || connection.phase == .running, Self.methods[name] != nil || !Self.mayIgnore(name) else {

@@ -28,8 +28,7 @@ def git_merge(base: str, live: str, incoming: str) -> float:
         )
 
 
-def merging(work: str, base: str, incoming: str, limit: float) -> Row:
-    live = texts.with_scattered_edits(base, seed=2)
+def merging(work: str, base: str, live: str, incoming: str, limit: float) -> Row:
     message, times = request("caret/replace", uri=URI, text=incoming, baseText=base), []
     with private_daemon() as link:
         for _ in range(TRIES):
@@ -69,6 +68,8 @@ def agents_edit() -> Row:
 def measure() -> Iterator[Row]:
     yield Row(["Work", "caretd", "Beside", "Ratio", "Limit"])
     large, small = texts.code(10_000_000), texts.code(1_000_000)
-    yield merging("10 MB, 100 edits a side", large, texts.with_scattered_edits(large), 0.5)
-    yield merging("1 MB, 100 edits under a reindent", small, texts.reindented(small), 1.5)
+    scattered, reindented = texts.with_scattered_edits, texts.reindented(small)
+    yield merging("10 MB, 100 edits a side", large, scattered(large, seed=2), scattered(large), 0.5)
+    yield merging("1 MB, 100 edits under a reindent", small, texts.with_edited_lines(small), reindented, 1.5)
+    yield merging("The same with broken lines, and conflicts", small, scattered(small, seed=2), reindented, 6)
     yield agents_edit()

@@ -28,6 +28,14 @@ def with_scattered_edits(text: str, count: int = 100, seed: int = 1) -> str:
     return parts[0] + "".join(f"edit{n}()\n{part[3:]}" for n, part in enumerate(parts[1:]))
 
 
+def with_edited_lines(text: str, count: int = 100) -> str:
+    """Each of those lines loses its end, and gets a new line above it."""
+    lines = text.split("\n")
+    for number in random.Random(1).sample(range(len(lines)), count):
+        lines[number] = f"edit{number}()\n{lines[number][:-3]}"
+    return "\n".join(lines)
+
+
 def reindented(text: str) -> str:
     """From spaces to tabs, or back."""
     return text.replace("    ", "\t") if text.count("    ") > text.count("\t") else text.replace("\t", "    ")

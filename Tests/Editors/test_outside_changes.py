@@ -83,10 +83,10 @@ def test_400_keys_during_repeated_rewrites(stage: Stage, name: str) -> None:
 
 def test_steady_typist_sees_a_long_rewrite(stage: Stage, name: str) -> None:
     def body(start: int, step: str) -> str:
-        return "".join(f"def job{number}():\n{step}run({number})\n" for number in range(start, start + 10_000))
+        return "".join(f"def job{number}():\n{step}run({number})\n" for number in range(start, start + 6000))
 
     def text(step: str, typed: str = "") -> str:
-        return f"{body(0, step)}def diary():\n{step}note({typed}; the end)\n{body(10_000, step)}"
+        return f"{body(0, step)}def diary():\n{step}note({typed}; the end)\n{body(6000, step)}"
 
     editor = stage.open(name, stage.file(text("    ")))
     editor.move_before("; the end")

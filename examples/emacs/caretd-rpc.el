@@ -9,7 +9,8 @@
 ;; the latest request.  The daemon sends all that a change causes before it
 ;; reads on, so a batch never ends between an edit and the cursor that belongs
 ;; to it, and no key can land there.  That is why this is not jsonrpc.el, which
-;; hands over each message from a timer of its own.
+;; hands over each message from a timer of its own.  A piece of a long change
+;; ends a batch too: it leaves the lines around the cursor alone.
 
 ;;; Code:
 
@@ -139,11 +140,18 @@ CALLBACK gets the result and the error, one of them nil."
          (setq caretd--retry-timer (run-at-time 0.05 nil #'caretd--handle-between-commands)))
         (t (caretd--handle-batch))))
 
+(defun caretd--piece-p (message)
+  "Return non-nil if MESSAGE is a piece of a long change, and more will follow."
+  (and (equal (plist-get message :method) "caret/didChange") (not (plist-get (plist-get message :params) :revision))))
+
 (defun caretd--handle-batch ()
   "Handle the queue if it is a whole batch; otherwise see that it becomes one."
   (run-hooks 'caretd--before-batch-hook)
-  (when (and caretd--inbox (= caretd--answered caretd--asked))
-    (let* ((end (cl-position-if (lambda (message) (plist-get message :id)) caretd--inbox))
+  (when (and caretd--inbox (or (= caretd--answered caretd--asked) (cl-some #'caretd--piece-p caretd--inbox)))
+    (let* ((end (cl-position-if (lambda (message)
+                                  (or (caretd--piece-p message)
+                                      (and (plist-get message :id) (= caretd--answered caretd--asked))))
+                                caretd--inbox))
            (batch (and end (reverse (nthcdr end caretd--inbox))))
            (process caretd--process)
            (caretd--busy t)

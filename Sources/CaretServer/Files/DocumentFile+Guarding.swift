@@ -12,14 +12,17 @@ import CaretWorkspace
 struct Guarding {
   /// In milliseconds: it ends by itself after this long, since the editor's write may fail.
   static let patience = 3000
-  /// A local file is read on the loop, so no larger one is guarded.
-  static let sizeLimit = 8 << 20
-  static let readingLimit = 16
+  /// In bytes: a shorter local file is read on the loop, which is sooner than a thread could.
+  static let longestOnLoop = 1 << 20
+  /// Beyond so many readings, or their bytes, the oldest go. Three always stay.
+  static let readingLimit = (count: 16, bytes: 256 << 20)
 
   let buffer: Buffer
   /// The document's, at the start.
   let revision: Int
   let timer: Scheduler.Timer
+  /// Whether the readings are too long for the loop.
+  let isLong: Bool
   /// Oldest first.
   var readings: [ArraySlice<UInt8>] = []
 
@@ -35,7 +38,7 @@ struct Guarding {
 extension DocumentFile {
   /// Call it right after the file was merged.
   func beginGuarding(for buffer: Buffer) {
-    guard guarding == nil && document.text.count <= Guarding.sizeLimit else { return }
+    guard guarding == nil else { return }
     let timer = server.scheduler.after(milliseconds: Guarding.patience) { [unowned self] in
       let steps = { [self] in
         try Reply.attempt {
@@ -47,8 +50,9 @@ extension DocumentFile {
       }
       server.runChore(about: document, steps, report: report)
     }
-    guarding = Guarding(buffer: buffer, revision: document.revision, timer: timer)
-    file.place.onClose { [weak self] in self?.takeReading() }
+    let isLong = document.text.count > Guarding.longestOnLoop
+    guarding = Guarding(buffer: buffer, revision: document.revision, timer: timer, isLong: isLong)
+    file.place.onClose { [weak self] in self?.takeReading(then: {}) }
   }
 
   /// Merges what the editor wrote over. What came after its write is left for the next check.
@@ -59,12 +63,7 @@ extension DocumentFile {
   {
     guard guarding?.buffer === buffer else { return try next(.unwritten) }
     server.watcher.readEvents()
-    takeReading()
-    // The readings of a remote file come in before a look at it does. If it hangs, there are no more to be had.
-    return try .attempt {
-      try look { .now(.null) }
-    } then: { [self] _ in
-      try settle(buffer, holding: text, then: next)
+    return try server.wait(on: file.place.path, takeReading) { [self] _ in try settle(buffer, holding: text, then: next)
     }
   }
 
@@ -95,11 +94,16 @@ extension DocumentFile {
     file.place.onClose(nil)
   }
 
-  private func takeReading() {
-    let glance = file.glance(saved: document.saved?.text ?? Rope(), live: document.text, atMost: 2 * Guarding.sizeLimit)
-    server.lookout.run(about: [file.place.path], glance) { [weak self] text in
+  /// Readings come in in the order that they were asked for.
+  private func takeReading(then finish: @escaping () -> Void) {
+    guard let isLong = guarding?.isLong else { return finish() }
+    let limit = isLong ? Int.max : 16 * Guarding.longestOnLoop
+    let glance = file.glance(saved: document.saved?.text ?? Rope(), live: document.text, atMost: limit)
+    server.lookout.run(about: [file.place.path], isLong: isLong, glance) { [weak self] text in
+      defer { finish() }
       guard let text, let earlier = self?.guarding?.readings, earlier.last?.equals(text) != true else { return }
-      self?.guarding?.readings = earlier.suffix(Guarding.readingLimit) + [text]
+      let room = min(Guarding.readingLimit.count, Guarding.readingLimit.bytes / max(1, text.count))
+      self?.guarding?.readings = earlier.suffix(max(2, room)) + [text]
     }
   }
 }

@@ -32,7 +32,8 @@ extension Server {
     return try wait(on: home, lookout.lookAtSettings) { _ in try next() }
   }
 
-  private func wait(
+  /// Goes on once the lookout has called back, or with false once the file system of `path` counts as hung.
+  func wait(
     on path: FilePath, _ start: (@escaping () -> Void) -> Void, then next: @escaping (Bool) throws -> Reply
   ) throws -> Reply {
     let (begun, deadline) = (scheduler.now, (lookout.silentSince(path) ?? scheduler.now) + Self.patience)

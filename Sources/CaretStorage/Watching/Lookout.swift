@@ -76,11 +76,14 @@ package final class Lookout {
   }
 
   /// Runs `work` at once if the paths are local. Otherwise it runs on a thread, after the earlier work on that mount.
+  ///
+  /// - Parameter isLong: whether local work takes a thread too.
   package func run<Value: Sendable>(
-    about paths: [FilePath], isPolling: Bool = false, _ work: @escaping @Sendable () -> Value,
+    about paths: [FilePath], isPolling: Bool = false, isLong: Bool = false, _ work: @escaping @Sendable () -> Value,
     then finish: @escaping (Value) -> Void
   ) {
-    guard let mount = paths.lazy.compactMap(Mounts.current.remoteMount).first else { return finish(work()) }
+    let remote = paths.lazy.compactMap(Mounts.current.remoteMount).first
+    guard let mount = remote ?? (isLong ? .root : nil) else { return finish(work()) }
     let (queue, job) = (Queue(mount: mount, isPolling: isPolling), Job(work: work) { ($0 as? Value).map(finish) })
     if queues[queue] == nil { start([job], in: queue) } else { queues[queue]?.waiting.append(job) }
   }

@@ -4,8 +4,8 @@ import CaretRebase
 extension Buffer {
   /// The most conflicts that are kept for sending again.
   private static let conflictLimit = 256
-  /// Pieces go out at so much weight in a millisecond, which is less than an editor can read.
-  private static let pace = 50
+  /// Pieces go out at so much weight in a millisecond. An editor that applied none of the last ones is still reading them.
+  private static let paces = (usual: 50, behind: 2)
   /// In milliseconds. Whoever has not typed for so long has paused.
   private static let longestPause = 700
 
@@ -64,14 +64,16 @@ extension Buffer {
   private func cutMissingEdits(sparing place: Int) -> [Event]? {
     guard let (change, cause) = backlog.missing, case let pieces = change.pieces(sparing: place), pieces.count > 1
     else { return nil }
+    let pace = own.acknowledgedAtLastCut ?? .max < backlog.acknowledged ? Self.paces.usual : Self.paces.behind
     let deliveries = pieces.enumerated().map { index, piece in
       var delivery = Delivery(piece, as: piece.addressableEdits, to: form)
-      let pause = index == 0 ? 0 : min(piece.weight / Self.pace, Self.longestPause)
+      let pause = index == 0 ? 0 : min(piece.weight / pace, Self.longestPause)
       delivery.piece = Delivery.Piece(pause: pause, isLast: index == pieces.count - 1)
       return delivery
     }
     guard !deliveries.contains(where: \.shown.isEmpty) else { return nil }
     backlog.cutStep(into: pieces)
+    own.acknowledgedAtLastCut = backlog.acknowledged
     return deliveries.map { .edits(original, $0, cause) }
   }
 

@@ -6,6 +6,7 @@ struct BufferState {
   var sync = SyncState.inStep
   var holding: Holding
   var offerCount = 0
+  var acknowledgedAtLastCut: Int?
   /// Conflicts that the client may have met under an old version, each with the count of changes sent before it.
   var recentConflicts: [(after: Int, conflict: Merge.Conflict)] = []
 }

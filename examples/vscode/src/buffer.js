@@ -217,6 +217,8 @@ class Buffer {
     const stale = [...this.views.filter((view) => view.editor), this.marks].filter((part) => part.isStale);
     if (this.link.queue.length > 0) {
       if (this.#onSettled.length > 0 || !this.reloading.awaits()) this.inbox.hold(this.#apply(this.link.queue[0]));
+    } else if (this.link.awaitsPiece && this.isInStep && this.#onSettled.length === 0) {
+      // A request would have the daemon send the rest at once.
     } else if (this.isAttached && stale.length > 0) {
       this.inbox.hold(this.#place(stale));
     } else if (this.isAttached && this.hunks.isStale && this.front) {

@@ -17,6 +17,9 @@ class Link {
   /** The version of the last opening. */
   opening = 0;
 
+  /** The last change that was applied is a piece of a long one, and more will follow. */
+  awaitsPiece = false;
+
   #applied = 0;
 
   /** @param {string} uri */
@@ -42,6 +45,7 @@ class Link {
     this.opening = this.#nextVersion();
     const answer = this.request("caret/open", { ...params, version: this.opening });
     this.#applied = 0;
+    this.awaitsPiece = false;
     return answer;
   }
 
@@ -81,7 +85,7 @@ class Link {
   /** The first change of the queue is in the buffer now. */
   didApply() {
     this.#applied++;
-    this.queue.shift();
+    this.awaitsPiece = this.queue.shift()?.revision === null;
   }
 
   /** The daemon sends again what is dropped here. */

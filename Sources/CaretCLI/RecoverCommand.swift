@@ -87,7 +87,9 @@ enum RecoverCommand {
     let texts = try (store?.pathsWithUnsavedText() ?? []).flatMap { path in
       var file = LiveFile(
         path, socket: invocation[.socket], source: "recover", charset: try store?.namedCharset(of: path))
-      return try store?.unsavedTexts(of: path, missingFrom: (try? file.read()).map { Rope($0.text) }) ?? []
+      // One file system that hangs must not hide the texts of all others.
+      let present = FileSystem.isRemote(path) ? nil : (try? file.read()).map { Rope($0.text) }
+      return try store?.unsavedTexts(of: path, missingFrom: present) ?? []
     }
     if invocation.has(.json) {
       try Console.print(json: ["texts": .array(texts.map(json))])

@@ -48,7 +48,7 @@ import Testing
     let body = (0..<length).map { "        step(\($0))\n" }.joined()
     let methods = (0..<30).map { "    def m\($0)(x):\n\(body)        return y\($0)\n\n" }
     let base = Rope(String(repeating: "import os\n", count: 60) + "class C:\n" + methods.joined() + "end()\n")
-    let live = Rope(base.string.replacing("        return y9\n", with: "       e()\nturn y9\n"))
+    let live = Rope(base.string.replacing("        return y9\n", with: "   e()\n  return y9\n"))
     let incoming = TextChange(from: base, to: ArraySlice(base.string.replacing("    ", with: "\t").utf8))
     let merge = Merge(incoming, into: live, editedBy: TextChange(from: base, to: live).edits, context: 44)
     #expect(merge.change.after == live && merge.conflicts.count == 1)

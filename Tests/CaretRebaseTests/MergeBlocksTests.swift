@@ -93,6 +93,15 @@ import Testing
       "def f():\n    g(a, b)\n    z = 1\n")
   }
 
+  @Test func aWrappedBlockGoesDeeperWithItsWholeFunction() {
+    let plain = "def f(a):\n  x = 1\n  if a:\n    x = 2\n    y = 3\n  return x\n"
+    let wrapped = "def f(a):\n  x = 1\n  with lock:\n    if a:\n      x = 2\n      y = 3\n  return x\n"
+    let inClass = { (text: String) in "class C:\n" + text.split(separator: "\n").map { "  \($0)\n" }.joined() }
+    check(plain, live: wrapped, incoming: inClass(plain), inClass(wrapped))
+    check(plain, live: inClass(plain), incoming: wrapped, inClass(wrapped))
+    check(inClass(wrapped), live: inClass(plain), incoming: wrapped, plain)
+  }
+
   @Test func aTypedStringKeepsItsIndentation() {
     let text = "s = '''\n  a\n'''\n"
     check(

@@ -1,5 +1,7 @@
 """The loop makes no call on a remote file system, so one that hangs holds up no other document."""
 
+import time
+
 import pytest
 from conftest import Buffer, until
 from link import notification, request
@@ -90,6 +92,56 @@ def test_secrets_stay_out_of_the_journal(site):
     assert site.calls_of_the_loop() == []
 
 
+@pytest.mark.parametrize("way", ["typed", "written", "renamed"])
+def test_a_file_that_turns_private_leaves_nothing_in_the_journal(site, way):
+    site.mount()
+    site.serve()
+    path, draft = site.remote / "notes", site.remote / "draft"
+    path.write_text("public\n")
+    buffer = Buffer(site.connect(), path)
+    if way == "renamed":
+        draft.touch(0o600)
+        draft.write_text("hidden public\n")
+        draft.rename(path)
+    else:
+        path.chmod(0o600)
+        buffer.type("hidden ") if way == "typed" else path.write_text("hidden public\n")
+    buffer.until("hidden public\n")
+    until(lambda: not buffer.call("history")["entries"], "an empty history")
+
+
+def test_a_save_waits_for_a_writer_that_pauses(site):
+    site.mount()
+    site.serve()
+    path = site.remote / "notes"
+    path.write_text("one\n\ntwo\n\nthree\n")
+    buffer = Buffer(site.connect(), path)
+    buffer.type("typed ")
+    with path.open("wb", buffering=0) as writer:
+        writer.write(b"one\n\ntw")
+        buffer.link.send(request("caret/save", uri=buffer.uri))
+        time.sleep(2.5)  # Longer than a writer may be quiet, except during a save.
+        writer.write(b"o\n\n3\n")
+    assert b'"result"' in buffer.link.answer()
+    assert path.read_text() == "typed one\n\ntwo\n\n3\n"
+
+
+def test_a_daemon_stops_and_another_starts_beside_a_hung_mount(site):
+    site.mount()
+    site.serve()
+    link = site.connect()
+    (site.source / "far.txt").write_text("far\n")
+    for buffer in Buffer(link, site.remote / "far.txt"), near(site, link):
+        buffer.type("unsaved ")
+    before = len(site.calls())
+    with site.hanging():
+        until(lambda: site.calls()[before:], "a call that hangs")
+        site.run("caretd", "stop")
+        site.serve()
+        assert "near.txt" in site.run("caretd", "recover")
+        assert site.connect().call("caret/status")
+
+
 def test_a_hung_mount_holds_up_no_other_document(site):
     site.mount()
     site.serve()
@@ -104,6 +156,7 @@ def test_a_hung_mount_holds_up_no_other_document(site):
                 ask()
         other_documents_go_on(site, buffer)
         assert buffer.call("history")["entries"]
+        assert len(link.call("caret/editors")["files"]) == 2
         (site.source / "far.txt").write_text("far\naway\n")
     far.until("kept far\naway\n")
     far.call("save")

@@ -161,11 +161,12 @@ extension ProjectRecorder {
   }
 
   /// A tool has replaced a document's text. That is a step of its own only if it does not reach the file.
-  package func noteReplacement(of path: FilePath, texts: () throws -> (before: [UInt8], after: [UInt8])) rethrows {
+  package func noteReplacement(of path: FilePath, from before: Rope, to after: Rope, in encoding: FileEncoding) {
     guard claims.isThroughDocument(path) else { return }
-    let (before, after) = try texts()
     documentEdits[path] =
-      documentEdits[path].map { ($0.file, $0.before, after) } ?? (tree[path]?.version, before, after)
+      documentEdits[path].map { ($0.file, $0.before, after, encoding) } ?? (
+        tree[path]?.version, before, after, encoding
+      )
   }
 
   /// An edit that builds on unsaved typing stays in the editor. Its turn shows it, and can take it back once it is saved.
@@ -176,10 +177,11 @@ extension ProjectRecorder {
     )
     let steps = edits.compactMap { path, edit -> Step? in
       guard let known = tree[path]?.version, known == edit.file, known.hasContent, edit.before != edit.after,
-        max(edit.before.count, edit.after.count) <= reader.sizeLimit, reader.settings.secrecy(of: path) == nil
+        let before = try? edit.encoding.bytes(of: edit.before), let after = try? edit.encoding.bytes(of: edit.after),
+        max(before.count, after.count) <= reader.sizeLimit, reader.settings.secrecy(of: path) == nil
       else { return nil }
       let version = { FileVersion(.file, permissions: known.permissions, content: contents.hold($0)) }
-      return contents.counted(Step(path, from: version(edit.before), to: version(edit.after)))
+      return contents.counted(Step(path, from: version(before), to: version(after)))
     }
     guard !steps.isEmpty else { return }
     try store(contents) { store, id in

@@ -26,7 +26,7 @@ package final class ProjectRecorder {
   /// Files that a claim names and that the tree lacks, as they stood: missing ones, and ignored ones.
   var outsiders: [FilePath: (file: KnownFile?, bytes: [UInt8]?)] = [:]
   /// What claims have changed in documents, with each file's version at that time.
-  var documentEdits: [FilePath: (file: FileVersion?, before: [UInt8], after: [UInt8])] = [:]
+  var documentEdits: [FilePath: (file: FileVersion?, before: Rope, after: Rope, encoding: FileEncoding)] = [:]
   /// Those whose turn has begun and not ended.
   var sessions: Set<String> = []
   /// Those that are documents.

@@ -20,7 +20,7 @@ extension Method {
     let files = server.workspace.documents.values
       .filter { server.files[$0] != nil && server.isEdited($0) && server.secrets[$0] == nil }
       .sorted { $0.location.uri < $1.location.uri }
-      .map(OpenFileSummary.init)
+      .map { OpenFileSummary($0, server.lookout) }
     let encoding = call.connection.encoding
     return .after(cost: nil) {
       files.filter { !$0.isSecret }.map { $0.json(encoding) }

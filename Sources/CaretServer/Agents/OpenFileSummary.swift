@@ -2,6 +2,7 @@ import CaretEditing
 import CaretLayout
 import CaretRPC
 import CaretStorage
+import CaretSystem
 import CaretText
 import CaretWorkspace
 
@@ -12,15 +13,20 @@ struct OpenFileSummary: Sendable {
   private static let longestText = 2000
 
   private let uri: String
-  private let spellings: [String]
+  /// Each way that a client came to the file, but for remote ones, which could hang.
+  private let localPaths: [FilePath]
+  private let isSecretByRemotePath: Bool
   private let live: Rope
   private let saved: Rope
   /// Each with its primary selection first.
   private let views: [(client: String?, selections: [Selection], count: Int)]
 
-  init(_ document: Document) {
+  init(_ document: Document, _ lookout: Lookout) {
     uri = document.location.uri
-    spellings = [uri] + document.buffers.map(\.uri)
+    let paths = Set([uri] + document.buffers.map(\.uri)).compactMap(FileURI.path(of:))
+    let remote = paths.filter(FileSystem.isRemote)
+    localPaths = paths.filter { !remote.contains($0) }
+    isSecretByRemotePath = remote.contains { lookout.secrecy(of: $0) != nil }
     live = document.text
     saved = document.saved?.text ?? Rope()
     views = document.views.filter(\.hasCaret).map { view in
@@ -30,7 +36,7 @@ struct OpenFileSummary: Sendable {
     }
   }
 
-  var isSecret: Bool { Set(spellings).compactMap(FileURI.path(of:)).contains { Secrecy.of($0) != nil } }
+  var isSecret: Bool { isSecretByRemotePath || localPaths.contains { Secrecy.of($0) != nil } }
 
   func json(_ encoding: PositionEncoding) -> JSON {
     let described = views.map { view -> JSON in

@@ -169,7 +169,7 @@ final class Journaling: Listener {
   }
 
   private func record(_ commit: Commit, of document: Document) {
-    noticeMode(of: document)
+    noticeMode(of: document, evenIfJustDone: commit.cause == .disk)
     guard tracks[document.id] != nil, fits(document) else { return }
     link.add(.changed(commit.edits, to: document.text, dated(JournalEntry.Origin(commit), for: document)), of: document)
     if link.isInterrupted && retry == nil {
@@ -183,13 +183,19 @@ final class Journaling: Listener {
     return origin
   }
 
-  /// A file may become secret while it is open.
-  private func noticeMode(of document: Document) {
+  /// A file may become secret while it is open. Of a remote one that is known only later, so it loses its history.
+  func noticeMode(of document: Document, evenIfJustDone: Bool) {
     let now = server.scheduler.now
-    guard let track = tracks[document.id], track.mode.map({ now - $0.time >= Self.modePause }) ?? true else { return }
+    guard let track = tracks[document.id],
+      evenIfJustDone || track.mode.map({ now - $0.time >= Self.modePause }) ?? true
+    else { return }
     let permissions = server.lookout.status(of: track.path)?.permissions
     tracks[document.id]?.mode = (permissions, now)
-    if permissions != nil && permissions != track.mode?.permissions { admit(document, as: document.location.uri) }
+    guard permissions != nil && permissions != track.mode?.permissions else { return }
+    if FileSystem.isRemote(track.path) && server.lookout.secrecy(of: track.path) == .mode {
+      link.add(.forgotten, of: document)
+    }
+    admit(document, as: document.location.uri)
   }
 
   private func beginAgain() {

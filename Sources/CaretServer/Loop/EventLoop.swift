@@ -50,7 +50,14 @@ final class EventLoop {
     self.socket = socket
     self.idleSeconds = idleSeconds
     server.scheduler.isShared = true
-    defer { self.socket?.remove() }
+    defer {
+      self.socket?.remove()
+      // A thread that a file system holds keeps the process, and so its descriptors, from ending.
+      if server.scheduler.hasJobs {
+        self.socket?.releaseLock()
+        for link in links { link.close() }
+      }
+    }
     keepSocket()
     restartIdleTimer()
     return run()

@@ -146,7 +146,7 @@ final class Projects: Listener {
         else { continue }
         for project in projects(holding: document) {
           project.submit { [before = change.before, after = change.after] in
-            try $0.noteReplacement(of: path) { try (encoding.bytes(of: before), encoding.bytes(of: after)) }
+            $0.noteReplacement(of: path, from: before, to: after, in: encoding)
           }
         }
       default: break

@@ -60,7 +60,7 @@ package final class TrackedFile {
   package func hasWriter(evenIfQuiet: Bool) -> Bool {
     let seen = place.seenWriter
     guard evenIfQuiet || state.isBeingWritten, place.stamp != nil else { return false }
-    return seen ?? FileSystem.hasWriter(place.path) ?? state.isBeingWritten
+    return seen ?? FileSystem.hasWriter(place.path) ?? (state.isBeingWritten || place.isHeldByWriter)
   }
 
   /// Finish any save first. `saved` is the text that the file last held, and `live` the document's.

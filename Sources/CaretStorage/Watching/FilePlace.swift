@@ -45,6 +45,8 @@ package final class FilePlace {
     return watches[path].flatMap(watcher.seesWriter)
   }
 
+  var isHeldByWriter: Bool { watches[path]?.writers.isHeld == true }
+
   /// The file has been merged as it is, but for any write that the watcher has yet to report.
   package func noteMerged() { watches[path]?.hasGitWrite = false }
 

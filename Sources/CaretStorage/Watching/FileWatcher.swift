@@ -34,7 +34,7 @@ package final class FileWatcher {
     fileprivate var entry: Place?
     /// Whether the last writer was reported as finished for having been quiet.
     fileprivate(set) var wasQuiet = false
-    fileprivate var writers = SeenWriters()
+    fileprivate(set) var writers = SeenWriters()
     fileprivate var isStopped = false
 
     /// Where git keeps the index of the file's work tree, once that was looked for, and that folder's watch.

@@ -113,6 +113,9 @@ package struct SharedSocket {
 
   package func remove() { if isInPlace { FileSystem.removeFile(path) } }
 
+  /// Admits another daemon before this process has ended.
+  package func releaseLock() { lock.close() }
+
   private static func makeSocket() throws(SystemError) -> Descriptor {
     try Descriptor(socket(AF_UNIX, Int32(SOCK_STREAM.rawValue), 0), orFailTo: "create a socket")
   }

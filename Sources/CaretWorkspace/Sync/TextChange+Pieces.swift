@@ -28,7 +28,9 @@ extension TextChange {
     var done = isFromEnd ? segments.count - 1 : 0
     for cut in cuts where pieces.count < Self.mostPieces {
       let weight = abs(cut - done) + abs(segments[cut].new - segments[done].new) / 256
-      guard weight >= Self.firstPiece << pieces.count || (cut == cuts.last && cut != done) else { continue }
+      let size = Self.firstPiece << pieces.count
+      let isDue = weight >= 2 * size || (weight >= size && partsBlocks(segments[cut]))
+      guard isDue || (cut == cuts.last && cut != done) else { continue }
       let (first, last) = (min(cut, done), max(cut, done))
       let lag = isFromEnd ? segments[first].new - segments[first].old : 0
       pieces.append(part(from: first, to: last, of: pieces.last?.after ?? before, lagging: lag))
@@ -37,6 +39,12 @@ extension TextChange {
     guard let text = pieces.last?.after else { return [self] }
     let rest = isFromEnd ? (0, done) : (done, segments.count - 1)
     return pieces + [part(from: rest.0, to: rest.1, of: text, lagging: 0, giving: after)]
+  }
+
+  /// Whether a line with no indentation starts in it. A cut there leaves no block indented in two ways.
+  private func partsBlocks(_ segment: PositionMap.Segment) -> Bool {
+    let bytes = before.bytes(in: (segment.old..<segment.oldEnd).prefix(4096))
+    return zip(bytes, bytes.dropFirst()).contains { $0.isLineBreak && !$1.isWhitespace }
   }
 
   /// The indices of those that nothing moves across, and that are too long for a CRLF to form around them.

@@ -73,8 +73,9 @@ final class ProjectLaws {
       let path = "\(root)/\(name)"
       var status = stat()
       lstat(path, &status)
-      return "\(name) \(status.st_mode) "
-        + ((try? files.destinationOfSymbolicLink(atPath: path)) ?? "\(Array(files.contents(atPath: path) ?? Data()))")
+      // Foundation's own reading leaks for an empty file.
+      let bytes = (try? Disk.read(FilePath(path)) { _ in .max }) ?? []
+      return "\(name) \(status.st_mode) " + ((try? files.destinationOfSymbolicLink(atPath: path)) ?? "\(bytes)")
     }
   }
 }

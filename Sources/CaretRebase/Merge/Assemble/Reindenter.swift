@@ -64,7 +64,9 @@ struct Reindenter {
         // side indented in its own way.
         guard let other = versions.indentation(of: line, on: side.other, in: move) else { continue }
         if other == was { return (own, own) }
-        if own == was || (own == other && !lines.contains(line) && !versions.changesStep(side.other)) {
+        if own == was
+          || (own == other && !lines.contains(line) && !versions.isAlikeByChance(line, on: side.other, in: move))
+        {
           return (own, other)
         }
       }

@@ -38,13 +38,20 @@ final class Place {
     !readings.result.doubledKeys.isSubset(of: readings.live.doubledKeys.union(readings.incoming.doubledKeys))
   }
 
-  /// Whether a side changed a line's depth beside that of the line above, and the result did not.
+  /// Whether a line's depth beside that of the line above is not as a side changed it, or as both sides left it. Or
+  /// a line no longer lies under a new head.
   private var losesDepth: Bool {
     let steps = Four { readings[$0].steps }
-    return steps.base.contains { lines, old in
-      guard let old, let result = steps.result[lines] ?? nil else { return false }
-      return Version.sides.contains { (steps[$0.own][lines] ?? nil).map { $0 != old && $0 != result } == true }
+    let losesBody = steps.result.contains { lines, step in
+      step.map { $0 < 1 } == true && steps.base[lines] == nil
+        && Set([steps.live[lines], steps.incoming[lines]].compactMap(\.self)) == [1]
     }
+    return losesBody
+      || steps.base.contains { lines, old in
+        guard let old, let result = steps.result[lines] ?? nil else { return false }
+        if steps.live[lines] == old && steps.incoming[lines] == old { return result != old }
+        return Version.sides.contains { (steps[$0.own][lines] ?? nil).map { $0 != old && $0 != result } == true }
+      }
   }
 
   /// Whether a word that only ever starts lines now stands behind a token that it follows on neither side.

@@ -42,7 +42,22 @@ final class Versions {
   func isReindented(_ line: Int?, by side: Side, in move: Move?) -> Bool {
     guard let line, !base.isBlank(line), let new = indentation(of: line, on: side, in: move) else { return false }
     return new != base.indentation(line)
-      && (new != indentation(of: line, on: side.other, in: move) || changesStep(side))
+      && (new != indentation(of: line, on: side.other, in: move) || isAlikeByChance(line, on: side, in: move))
+  }
+
+  /// For a line that both sides indented alike: whether this side did so for a reason that the other lacks. It has steps of
+  /// another size, or it alone moved the head that the line lies under.
+  func isAlikeByChance(_ line: Int, on side: Side, in move: Move?) -> Bool {
+    guard !changesStep(side) else { return true }
+    for head in sequence(first: line, next: base.head).dropFirst() {
+      let was = base.indentation(head)
+      guard let own = indentation(of: head, on: side, in: move),
+        let other = indentation(of: head, on: side.other, in: move),
+        own == was || own != other
+      else { continue }
+      return own != was && other == was
+    }
+    return false
   }
 
   /// Whether only this side indents in steps of another size, so that its lines equal the other's only by chance.

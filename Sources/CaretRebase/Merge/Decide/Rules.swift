@@ -46,7 +46,13 @@ extension Versions {
 
   /// Both sides changed the same lines: they are merged by words, or else by whole lines.
   private func settleChanges(_ region: Region) -> [Patch]? {
-    if live[region.live] == incoming[region.incoming] { return [region.taking(.live)] }
+    if live[region.live] == incoming[region.incoming] {
+      // The lines that are taken get the other side's indentation on top of their own.
+      let isByChance =
+        live[region.live].equalsIgnoringWhitespace(base[region.base])
+        && base.firstWritten(in: region.base).map { isReindented($0, by: .live, in: nil) } == true
+      return [region.taking(isByChance ? .incoming : .live)]
+    }
     // Whitespace that is content does not go with lines that the other side deleted or rewrote.
     let isSpacing =
       live[region.live].equalsIgnoringWhitespace(base[region.base])

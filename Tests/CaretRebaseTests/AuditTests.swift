@@ -57,6 +57,18 @@ import Testing
     ),
   ]
 
+  @Test func aBodyStaysUnderItsHead() {
+    let base = Rope("def f():\n  a()\n  if b:\n    c()\n")
+    let change = { (text: String) in TextChange(from: base, to: ArraySlice(text.utf8)) }
+    let typing = change("def f():\n  a()\n  with d:\n    if b:\n      c()\n")
+    let incoming = change("  def f():\n    a()\n    if b:\n      c()\n")
+    let passes = { (rest: String) in
+      Audit.accepts(ArraySlice("  def f():\n    a()\n    with d:\n\(rest)".utf8), typing: typing, incoming: incoming)
+    }
+    #expect(passes("      if b:\n        c()\n"))
+    #expect(!passes("      if b:\n      c()\n") && !passes("    if b:\n      c()\n"))
+  }
+
   @Test(arguments: Sabotage.allCases) func noBrokenRuleIsSilentlyWrong(sabotage: Sabotage) {
     var random = SeededRandom(seed: 1)
     let generated = (0..<40).map { _ in LineEdits(isRestyled: random.below(2) == 0) { random.below($0) } }

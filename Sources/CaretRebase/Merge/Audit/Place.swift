@@ -31,27 +31,32 @@ final class Place {
   /// How many more brackets the result opens than the replacement.
   var imbalance: Nesting { Nesting(texts.result) - Nesting(texts.incoming) }
 
-  var isMalformed: Bool { losesDepth || doublesKey || (!isOneSided && (gluesLines || stutters)) }
+  var isMalformed: Bool {
+    let steps = Four { readings[$0].steps }
+    return losesDepth(steps) || losesBody(steps) || doublesKey || (!isOneSided && (gluesLines || stutters))
+  }
 
   /// Whether a list has a key twice that it has twice on neither side.
   private var doublesKey: Bool {
     !readings.result.doubledKeys.isSubset(of: readings.live.doubledKeys.union(readings.incoming.doubledKeys))
   }
 
-  /// Whether a line's depth beside that of the line above is not as a side changed it, or as both sides left it. Or
-  /// a line no longer lies under a new head.
-  private var losesDepth: Bool {
-    let steps = Four { readings[$0].steps }
-    let losesBody = steps.result.contains { lines, step in
-      step.map { $0 < 1 } == true && steps.base[lines] == nil
-        && Set([steps.live[lines], steps.incoming[lines]].compactMap(\.self)) == [1]
+  /// Whether a line's depth beside that of the line above is not as a side changed it, or as both sides left it.
+  private func losesDepth(_ steps: Four<[UInt64: Int?]>) -> Bool {
+    steps.base.contains { lines, old in
+      guard let old, let result = steps.result[lines] ?? nil else { return false }
+      if steps.live[lines] == old && steps.incoming[lines] == old { return result != old }
+      return Version.sides.contains { (steps[$0.own][lines] ?? nil).map { $0 != old && $0 != result } == true }
     }
-    return losesBody
-      || steps.base.contains { lines, old in
-        guard let old, let result = steps.result[lines] ?? nil else { return false }
-        if steps.live[lines] == old && steps.incoming[lines] == old { return result != old }
-        return Version.sides.contains { (steps[$0.own][lines] ?? nil).map { $0 != old && $0 != result } == true }
-      }
+  }
+
+  /// Whether a line no longer lies under the head that one side gave it, although the other side changed no step.
+  private func losesBody(_ steps: Four<[UInt64: Int?]>) -> Bool {
+    Version.sides.contains { own, other in
+      steps[own].contains { lines, step in
+        step == 1 && steps.base[lines] == nil && (steps.result[lines] ?? nil).map { $0 < 1 } == true
+      } && steps.base.allSatisfy { steps[other][$0] == $1 }
+    }
   }
 
   /// Whether a word that only ever starts lines now stands behind a token that it follows on neither side.

@@ -102,6 +102,15 @@ import Testing
     check(inClass(wrapped), live: inClass(plain), incoming: wrapped, plain)
   }
 
+  @Test func aWrapNeverLosesItsBodyToAnother() {
+    checkConflict(
+      "def f():\n  a()\n  b()\n", live: "def f():\n  if p:\n    a()\n  b()\n",
+      incoming: "def f():\n  a()\n  if q:\n    b()\n", isWhole: false)
+    checkConflict(
+      "def f():\n  s()\n  if x:\n    y = 2\n  done()\n", live: "def f():\n  s()\n  y = 2\n  done()\n",
+      incoming: "def f():\n  while go:\n    s()\n    y = 2\n  done()\n", isWhole: false)
+  }
+
   @Test func aTypedStringKeepsItsIndentation() {
     let text = "s = '''\n  a\n'''\n"
     check(

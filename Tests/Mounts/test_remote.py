@@ -92,8 +92,8 @@ def test_secrets_stay_out_of_the_journal(site):
     assert site.calls_of_the_loop() == []
 
 
-@pytest.mark.parametrize("way", ["typed", "written", "renamed"])
-def test_a_file_that_turns_private_leaves_nothing_in_the_journal(site, way):
+@pytest.mark.parametrize("way", ["typed", "written", "renamed", "closed"])
+def test_a_file_that_turns_private_adds_nothing_to_the_journal(site, way):
     site.mount()
     site.serve()
     path, draft = site.remote / "notes", site.remote / "draft"
@@ -105,9 +105,27 @@ def test_a_file_that_turns_private_leaves_nothing_in_the_journal(site, way):
         draft.rename(path)
     else:
         path.chmod(0o600)
-        buffer.type("hidden ") if way == "typed" else path.write_text("hidden public\n")
+        buffer.type("hidden ") if way != "written" else path.write_text("hidden public\n")
     buffer.until("hidden public\n")
-    until(lambda: not buffer.call("history")["entries"], "an empty history")
+    if way == "closed":
+        buffer.close()
+    entries = buffer.call("history")["entries"]
+    assert [buffer.call("entryText", id=entry["id"])["text"] for entry in entries] == ["public\n"]
+
+
+def test_a_save_waits_for_a_writer_on_the_server(site):
+    site.mount()
+    site.serve()
+    (site.source / "notes").write_text("one\n\ntwo\n")
+    buffer = Buffer(site.connect(), site.remote / "notes")
+    buffer.type("typed ")
+    with (site.source / "notes").open("wb", buffering=0) as writer:
+        writer.write(b"one\n\n")
+        buffer.link.send(request("caret/save", uri=buffer.uri))
+        until(lambda: "two" not in site.run("caretd", "text", site.remote / "notes"), "the first half")
+        writer.write(b"2\n")
+    assert b'"result"' in buffer.link.answer()
+    assert (site.source / "notes").read_text() == "typed one\n\n2\n"
 
 
 def test_a_save_waits_for_a_writer_that_pauses(site):

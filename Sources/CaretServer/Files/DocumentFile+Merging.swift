@@ -1,7 +1,6 @@
 import CaretRPC
 import CaretRebase
 import CaretStorage
-import CaretSystem
 import CaretText
 import CaretWorkspace
 
@@ -22,16 +21,7 @@ extension DocumentFile {
     finishSaving()
     let check = file.beginCheck(
       for: reason, attempt: attempt, saved: document.saved?.text ?? Rope(), live: document.text)
-    return .after(cost: file.place.path.cost(Reply.fileCost), check.perform) { [self] _ in
-      guard FileSystem.isRemote(file.place.path) else { return try next(check) }
-      // The mode must be known as it was at the reading, since it may make that text secret.
-      return try server.wait(on: file.place.path) {
-        server.lookout.look(at: file.place.path, then: $0)
-      } then: { [self] _ in
-        server.journaling.noticeMode(of: document, evenIfJustDone: true)
-        return try next(check)
-      }
-    }
+    return .after(cost: file.place.path.cost(Reply.fileCost), check.perform) { _ in try next(check) }
   }
 
   /// Goes on once no client's check is under way, or after a while in any case: that client may have gone.

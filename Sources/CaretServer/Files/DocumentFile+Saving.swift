@@ -56,7 +56,12 @@ extension DocumentFile {
 
   /// `answer` is given the revision that was written.
   func save(_ request: Request, for client: ClientID, answer: @escaping (Int) -> JSON) throws -> Reply {
-    try refresh(request) { [self] check in
+    let earlier = document.saved?.text.identity
+    return try refresh(request) { [self] check in
+      // Nothing tells whether a writer on another machine is done, but that the file stays as it is.
+      if document.saved?.text.identity != earlier && FileSystem.isRemote(file.place.path) {
+        return try retry(request, after: FileWatcher.quiet) { try self.save(request, for: client, answer: answer) }
+      }
       if let expiry = request.expiry, server.scheduler.date() > expiry {
         throw RPCError.requestFailed("\(file.place.path) was not saved: the deadline has passed", reason: "late")
       }
@@ -109,9 +114,11 @@ extension DocumentFile {
     }
   }
 
-  private func retry(_ request: Request, _ attempt: @escaping () throws -> Reply) throws -> Reply {
+  private func retry(_ request: Request, after pause: Int = DocumentFile.pause, _ attempt: @escaping () throws -> Reply)
+    throws -> Reply
+  {
     guard request.isSaving && server.scheduler.now >= request.deadline else {
-      return .pause(milliseconds: Self.pause, then: attempt)
+      return .pause(milliseconds: pause, then: attempt)
     }
     throw FileError.io(SystemError(message: "cannot save \(file.place.path): another program is still writing it"))
   }

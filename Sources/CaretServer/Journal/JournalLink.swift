@@ -13,14 +13,23 @@ final class JournalLink {
   private(set) var journal: Journal?
   /// Set by a fault, which ends every recording.
   var isInterrupted = false
+  let held: HeldRecords
 
   private unowned let server: Server
   private var isFlushDue = false
   private var fault: (message: String, told: Set<ClientID>)?
 
-  init(server: Server) { self.server = server }
+  init(server: Server) {
+    self.server = server
+    held = HeldRecords(server: server)
+  }
 
-  func add(_ record: JournalRecord, of document: Document) {
+  /// `path` is given with a change.
+  func add(_ record: JournalRecord, of document: Document, at path: FilePath? = nil) {
+    if !held.hold(record, of: document, at: path) { store(record, of: document) }
+  }
+
+  func store(_ record: JournalRecord, of document: Document) {
     journal?.add(record, of: document.id.number)
     flushSoon()
   }
@@ -36,7 +45,12 @@ final class JournalLink {
     _ work: @escaping @Sendable (JournalStore) throws -> Value, then finish: @escaping (Value?) throws -> Reply
   ) throws -> Reply {
     guard let journal = journalToRead() else { return try finish(nil) }
-    return .after(cost: nil, { try journal.read(work) }, then: finish)
+    let deadline = server.scheduler.now + HeldRecords.patience
+    func attempt() -> Reply {
+      guard held.isEmpty || server.scheduler.now > deadline else { return .pause(milliseconds: 2, then: attempt) }
+      return .after(cost: nil, { try journal.read(work) }, then: finish)
+    }
+    return attempt()
   }
 
   /// Each client hears of a fault once.

@@ -170,8 +170,9 @@ final class Journaling: Listener {
 
   private func record(_ commit: Commit, of document: Document) {
     noticeMode(of: document, evenIfJustDone: commit.cause == .disk)
-    guard tracks[document.id] != nil, fits(document) else { return }
-    link.add(.changed(commit.edits, to: document.text, dated(JournalEntry.Origin(commit), for: document)), of: document)
+    guard let path = tracks[document.id]?.path, fits(document) else { return }
+    let origin = dated(JournalEntry.Origin(commit), for: document)
+    link.add(.changed(commit.edits, to: document.text, origin), of: document, at: path)
     if link.isInterrupted && retry == nil {
       retry = server.scheduler.after(milliseconds: Self.retryPause) { [unowned self] in beginAgain() }
     }
@@ -183,7 +184,7 @@ final class Journaling: Listener {
     return origin
   }
 
-  /// A file may become secret while it is open. Of a remote one that is known only later, so it loses its history.
+  /// A file may become secret while it is open.
   func noticeMode(of document: Document, evenIfJustDone: Bool) {
     let now = server.scheduler.now
     guard let track = tracks[document.id],
@@ -192,9 +193,6 @@ final class Journaling: Listener {
     let permissions = server.lookout.status(of: track.path)?.permissions
     tracks[document.id]?.mode = (permissions, now)
     guard permissions != nil && permissions != track.mode?.permissions else { return }
-    if FileSystem.isRemote(track.path) && server.lookout.secrecy(of: track.path) == .mode {
-      link.add(.forgotten, of: document)
-    }
     admit(document, as: document.location.uri)
   }
 

@@ -66,6 +66,7 @@ final class EventLoop {
   private func run() -> Int32 {
     defer {
       server.files.finishSaving()
+      server.journaling.link.held.releaseAll()
       server.journaling.link.journal?.close()
     }
     while true {

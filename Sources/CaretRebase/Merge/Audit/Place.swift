@@ -43,19 +43,22 @@ final class Place {
 
   /// Whether a line's depth beside that of the line above is not as a side changed it, or as both sides left it.
   private func losesDepth(_ steps: Four<[UInt64: Int?]>) -> Bool {
-    steps.base.contains { lines, old in
-      guard let old, let result = steps.result[lines] ?? nil else { return false }
-      if steps.live[lines] == old && steps.incoming[lines] == old { return result != old }
-      return Version.sides.contains { (steps[$0.own][lines] ?? nil).map { $0 != old && $0 != result } == true }
+    steps.result.contains { lines, result in
+      guard let result else { return false }
+      let step = Four { steps[$0][lines] ?? nil }
+      if step.live != nil && step.live == step.incoming { return result != step.live }
+      return step.base != nil && [step.live, step.incoming].contains { $0 != nil && $0 != step.base && $0 != result }
     }
   }
 
-  /// Whether a line no longer lies under the head that one side gave it, although the other side changed no step.
+  /// Whether a line no longer lies under a head that one side put above it.
   private func losesBody(_ steps: Four<[UInt64: Int?]>) -> Bool {
-    Version.sides.contains { own, other in
-      steps[own].contains { lines, step in
+    Version.sides.contains { own, _ in
+      let isLost = steps[own].contains { lines, step in
         step == 1 && steps.base[lines] == nil && (steps.result[lines] ?? nil).map { $0 < 1 } == true
-      } && steps.base.allSatisfy { steps[other][$0] == $1 }
+      }
+      // A head that was only reworded may lose its body to a formatter.
+      return isLost && Set(readings[own].lines.map(\.hash)).isSuperset(of: readings.base.lines.map(\.hash))
     }
   }
 

@@ -86,8 +86,8 @@ struct Reading {
     return result
   }
 
-  /// For each two lines in a row, whether the second lies deeper (1) or less deep (-1). Nil for two that stand so twice.
-  var steps: [UInt64: Int?] {
+  /// Each with a hash of its tokens.
+  var lines: [(hash: UInt64, depth: Int)] {
     var lines: [(hash: UInt64, depth: Int)] = []
     for token in tokens where token.kind != .decoration {
       if let depth = token.depth { lines.append((0, depth)) }
@@ -95,6 +95,12 @@ struct Reading {
         lines[last].hash = (lines[last].hash &+ UInt64(token.id)) &* Tokens.multiplier
       }
     }
+    return lines
+  }
+
+  /// For each two lines in a row, whether the second lies deeper (1) or less deep (-1). Nil for two that stand so twice.
+  var steps: [UInt64: Int?] {
+    let lines = lines
     let steps = zip(lines, lines.dropFirst()).map {
       ($0.hash &* 3 &+ $1.hash, Optional(($1.depth - $0.depth).signum()))
     }

@@ -101,9 +101,10 @@ def make_project(stage: Stage) -> None:
 
 
 def tree(stage: Stage) -> dict[str, str | None]:
-    """A folder has no text."""
-    paths = {str(path.relative_to(stage.project)): path for path in stage.project.rglob("*")}
-    return {name: path.read_text() if path.is_file() else None for name, path in paths.items() if name[0] != "."}
+    """A folder has no text. Hidden ones are not entered: Codex makes and removes some while it runs."""
+    tops = [path for path in stage.project.iterdir() if not path.name.startswith(".")]
+    paths = [each for top in tops for each in (top, *top.rglob("*"))]
+    return {str(path.relative_to(stage.project)): path.read_text() if path.is_file() else None for path in paths}
 
 
 def turns(stage: Stage) -> list[dict]:

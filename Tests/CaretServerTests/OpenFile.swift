@@ -21,7 +21,8 @@ final class Site {
   func write(_ bytes: some Sequence<UInt8>, to name: String) throws {
     try Data(bytes).write(to: URL(filePath: self[name]))
   }
-  func bytes(_ name: String) throws -> [UInt8] { Array(try Data(contentsOf: URL(filePath: self[name]))) }
+  /// `Data(contentsOf:)` leaks on an empty file, which fails the address sanitizer.
+  func bytes(_ name: String) throws -> [UInt8] { try Disk.read(FilePath(self[name])) { _ in .max } }
   func text(_ name: String) throws -> String { String(decoding: try bytes(name), as: UTF8.self) }
 
   /// A process that another test is starting holds this one's descriptors for a moment.

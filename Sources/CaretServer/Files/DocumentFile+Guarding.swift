@@ -95,7 +95,7 @@ extension DocumentFile {
   }
 
   /// Readings come in in the order that they were asked for.
-  private func takeReading(then finish: @escaping () -> Void) {
+  func takeReading(then finish: @escaping () -> Void) {
     guard let isLong = guarding?.isLong else { return finish() }
     let limit = isLong ? Int.max : 16 * Guarding.longestOnLoop
     let glance = file.glance(saved: document.saved?.text ?? Rope(), live: document.text, atMost: limit)

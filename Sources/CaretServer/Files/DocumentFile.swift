@@ -100,6 +100,8 @@ final class DocumentFile {
     case .file(let news):
       file.hear(news)
       if news == .writerFinished {
+        // A close is reported a moment before its writer has let go, so the reading that it brought may have been refused.
+        takeReading(then: {})
         followLinks()
         checkUnasked(for: .change)
       } else if news == .writerGoesOn && file.state.work == .idle {

@@ -7,8 +7,8 @@ import CaretText
 /// 1. Classify (`Versions`, `Region`): line up the base with each side, and find the regions that either changed.
 /// 2. Decide (`Plan`): settle each region by the rules, and widen what conflicts.
 /// 3. Assemble (`Assembly`): patch the live text into the replacement, indented as its block now is.
-/// 4. Audit (`Audit`, `Footing`, `TypedLines`): account for every edit of both sides. What it cannot account for is
-///    decided again, as a conflict.
+/// 4. Audit (`Audit`, `Footing`, `TypedLines`, `Ancestry`): account for every edit of both sides. What it cannot
+///    account for is decided again, as a conflict.
 ///
 /// Live text is never dropped, and markers are never written.
 package struct Merge: Sendable {
@@ -94,7 +94,9 @@ package struct Merge: Sendable {
       let faults = Audit(typing: typing, incoming: incoming, adjusted: adjusted, conflicts: assembly.reported).faults()
       if plan.revise(for: faults, narrowly: true) { continue }
       let merge = assembly.merge(typing: typing, incoming: incoming, adjusted: adjusted)
-      let misplaced = Footing.faults(in: merge, adjusted: adjusted, versions)
+      let misplaced =
+        Footing.faults(in: merge, adjusted: adjusted, versions)
+        + Ancestry.faults(in: merge, typing: typing, incoming: incoming, adjusted: adjusted, versions)
       if plan.revise(for: misplaced, narrowly: false) { continue }
       let turned =
         mayTurn ? Merge(following: typing, incoming: incoming, over: assembly.reported, leftOut: leftOut) : nil

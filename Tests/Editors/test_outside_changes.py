@@ -91,13 +91,15 @@ def test_steady_typist_sees_a_long_rewrite(stage: Stage, name: str) -> None:
     editor = stage.open(name, stage.file(text("    ")))
     editor.move_before("; the end")
     typed = ""
-    for index in range(600):
+    for index in range(200):
         typed += "abcdefghij"[index % 10]
         editor.type(typed[-1])
         if index == 5:
             stage.rewrite(editor.setup.file, text("\t"))
-        time.sleep(0.06)  # The pace of typing.
-        if index % 50 == 49 and "    " not in editor.state().text:
+        # The pace of typing. It counts from the daemon's having the key, so that a slow build is no fault.
+        stage.until_live_has(editor.setup.file, f"({typed};")
+        time.sleep(0.06)
+        if index % 10 == 9 and "    " not in editor.state().text:
             break
     else:
         pytest.fail("the rewrite never came")

@@ -36,14 +36,8 @@ extension Server {
   func wait(
     on path: FilePath, _ start: (@escaping () -> Void) -> Void, then next: @escaping (Bool) throws -> Reply
   ) throws -> Reply {
-    let (begun, deadline) = (scheduler.now, (lookout.silentSince(path) ?? scheduler.now) + Self.patience)
-    var hasAnswered = false
-    func poll() throws -> Reply {
-      guard !hasAnswered && scheduler.now < deadline else { return try next(hasAnswered) }
-      return .pause(milliseconds: min(1 + (scheduler.now - begun) / 4, DocumentFile.pause), then: poll)
-    }
-    if begun < deadline { start { hasAnswered = true } }
-    return try poll()
+    let left = (lookout.silentSince(path) ?? scheduler.now) + Self.patience - scheduler.now
+    return try left > 0 ? .wait(for: start, milliseconds: left, then: next) : next(false)
   }
 }
 

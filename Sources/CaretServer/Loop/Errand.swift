@@ -65,8 +65,8 @@ final class Errand {
         reply = try work.inPlace()
       }
       if case .now(let result) = reply { return end(.success(result)) }
-      guard case .pause(let milliseconds, let next) = reply else { return }
-      server.scheduler.after(milliseconds: milliseconds) { [self] in if isWanted() { run(next) } }
+      guard case .wait(let start) = reply else { return }
+      start(server.scheduler) { [self] next in if isWanted() { run(next) } }
     } catch {
       end(.failure(error))
     }

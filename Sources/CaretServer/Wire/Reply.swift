@@ -1,4 +1,5 @@
 import CaretRPC
+import CaretSystem
 import CaretWorkspace
 
 /// A handler's answer, or its next step toward one. An `Errand` takes the steps.
@@ -25,8 +26,35 @@ enum Reply {
 
   case now(JSON)
   case later(Work)
+  /// Hands the next step to `goOn` once its time has come.
+  case wait((Scheduler, _ goOn: @escaping (@escaping () throws -> Reply) -> Void) -> Void)
+
   /// Goes on after a while.
-  case pause(milliseconds: Int, then: () throws -> Reply)
+  static func pause(milliseconds: Int, then next: @escaping () throws -> Reply) -> Reply {
+    .wait { scheduler, goOn in scheduler.after(milliseconds: milliseconds) { goOn(next) } }
+  }
+
+  /// Goes on with true once `start` has called back, or with false if that takes too long.
+  static func wait(
+    for start: (@escaping () -> Void) -> Void, milliseconds: Int, then next: @escaping (Bool) throws -> Reply
+  )
+    throws -> Reply
+  {
+    var hasCalledBack = false
+    var end: ((_ isInTime: Bool) -> Void)?
+    start {
+      hasCalledBack = true
+      end.take()?(true)
+    }
+    guard !hasCalledBack else { return try next(true) }
+    return .wait { scheduler, goOn in
+      let timer = scheduler.after(milliseconds: milliseconds) { end.take()?(false) }
+      end = { isInTime in
+        timer.cancel()
+        goOn { try next(isInTime) }
+      }
+    }
+  }
 
   /// An answer that needs work on values.
   static func after<Value: Sendable>(
@@ -42,8 +70,8 @@ enum Reply {
     switch Result(catching: steps) {
     case .failure(let error): return try next(.failure(error))
     case .success(.now(let answer)): return try next(.success(answer))
-    case .success(.pause(let milliseconds, let rest)):
-      return .pause(milliseconds: milliseconds) { try attempt(rest, then: next) }
+    case .success(.wait(let start)):
+      return .wait { scheduler, goOn in start(scheduler) { rest in goOn { try attempt(rest, then: next) } } }
     case .success(.later(let work)):
       let offLoop = {
         let job = work.offLoop()

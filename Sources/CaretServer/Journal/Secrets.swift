@@ -17,9 +17,11 @@ final class Secrets: Listener {
   /// - Parameter isOptedOut: what an editor says; nil for a visitor that has no objection, or for a new name.
   func admit(_ document: Document, as uri: String, isOptedOut: Bool?) {
     if isOptedOut == true { known[document.id] = .optedOut }
-    guard let path = FileURI.path(of: uri), server.journaling.link.enabledSettings() != nil else { return }
-    if let isOut = known[document.id] == .optedOut ? true : isOptedOut { server.lookout.setOptedOut(isOut, for: path) }
-    known[document.id] = known[document.id] ?? server.lookout.secrecy(of: path)
+    guard let path = FileURI.path(of: uri), var settings = server.journaling.link.enabledSettings() else { return }
+    if let isOut = known[document.id] == .optedOut ? true : isOptedOut {
+      server.lookout.setOptedOut(isOut, for: path, in: &settings)
+    }
+    known[document.id] = known[document.id] ?? server.lookout.secrecy(of: path, by: settings)
   }
 
   /// Looks afresh, under each name that a client has for it.

@@ -33,7 +33,7 @@ package enum FileURI {
 
   /// What two spellings of one document have in common. It is ASCII for a file, so that names which differ only in
   /// how an accent is composed stay two files.
-  package static func key(of uri: String, resolving canonical: (FilePath) -> FilePath = \.canonical) -> String {
+  package static func key(of uri: String, resolving canonical: (FilePath) -> FilePath) -> String {
     path(of: uri).map { Self.uri(forPath: canonical($0)) } ?? uri
   }
 }

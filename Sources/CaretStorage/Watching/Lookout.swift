@@ -109,7 +109,10 @@ package final class Lookout {
 /// The user's home may be remote too.
 extension Lookout {
   /// Where the settings or the journal lie, if that is remote.
-  package var remoteHome: FilePath? { JournalSettings.usersPaths.first(where: FileSystem.isRemote) }
+  package var remoteHome: FilePath? {
+    let mounts = Mounts.current
+    return mounts.areAllLocal ? nil : JournalSettings.usersPaths.first { mounts.remoteMount(of: $0) != nil }
+  }
 
   package func usersSettings() throws -> JournalSettings {
     guard let home = remoteHome else { return try JournalSettings.ofUser() }
@@ -127,16 +130,17 @@ extension Lookout {
   }
 
   /// As `Secrecy.of`. A remote file that was never seen counts as private.
-  package func secrecy(of path: FilePath) -> Secrecy? {
-    guard let settings = try? usersSettings() else { return .settings }
+  ///
+  /// - Parameter known: the user's settings, if they were read just now.
+  package func secrecy(of path: FilePath, by known: JournalSettings? = nil) -> Secrecy? {
+    guard let settings = known ?? (try? usersSettings()) else { return .settings }
     return settings.secrecy(of: path, canonical: canonical(path)) {
       FileSystem.isRemote(path) ? sightings[path]?.isPrivate ?? true : Secrecy.isPrivate(path)
     }
   }
 
   /// As `JournalSettings.setOptedOut`.
-  package func setOptedOut(_ isOut: Bool, for path: FilePath) {
-    guard var settings = try? usersSettings() else { return }
+  package func setOptedOut(_ isOut: Bool, for path: FilePath, in settings: inout JournalSettings) {
     let canonical = canonical(path)
     run(about: JournalSettings.usersPaths, { [settings] in settings.setOptedOut(isOut, for: canonical) }, then: {})
     settings.noteOptedOut(isOut, for: canonical)

@@ -39,9 +39,11 @@ package struct Mounts: Sendable {
     }
   }
 
+  package var areAllLocal: Bool { points.isEmpty }
+
   /// The first remote mount on the way to an absolute path, through local links too.
   package func remoteMount(of path: FilePath) -> FilePath? {
-    guard !points.isEmpty else { return nil }
+    guard !areAllLocal else { return nil }
     var found: FilePath?
     _ = path.entries { entry in
       guard found == nil else { return nil }

@@ -2,8 +2,10 @@
 import PackageDescription
 
 // Loading the shared Swift runtime doubles the time to the first answer. Packed relocations save another megabyte of
-// memory, and need glibc 2.36.
-let releaseLinking = ["-static-stdlib", "-use-ld=lld", "-Xlinker", "-z", "-Xlinker", "pack-relative-relocs"]
+// memory, and need glibc 2.36. With no symbol exported, the linker drops the code that nothing calls.
+let releaseLinking =
+  ["-static-stdlib", "-use-ld=lld"]
+  + ["-z", "pack-relative-relocs", "--no-export-dynamic"].flatMap { ["-Xlinker", $0] }
 
 // For the modules that only the executable has, and that do no heavy work on text.
 let small: [SwiftSetting] = [.unsafeFlags(["-Osize"], .when(configuration: .release))]

@@ -44,21 +44,17 @@ package struct JSONWriter {
 
   /// Writes a number, after some syntax.
   package mutating func write(syntax: StaticString = "", integer: Int) {
-    let room = syntax.utf8CodeUnitCount + Self.longestInteger
-    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: room) { text in
-      var (start, rest) = (room, integer.magnitude)
-      let prepend = { (byte: UInt8) in
-        start &-= 1
-        text.initializeElement(at: start, to: byte)
-      }
-      repeat {
-        prepend(UInt8(ascii: "0") &+ UInt8(truncatingIfNeeded: rest % 10))
-        rest /= 10
-      } while rest > 0
-      if integer < 0 { prepend(UInt8(ascii: "-")) }
-      start -= syntax.utf8CodeUnitCount
-      syntax.withUTF8Buffer { _ = text[start..<start + $0.count].initialize(fromContentsOf: $0) }
-      bytes.append(contentsOf: UnsafeBufferPointer(rebasing: text[start..<room]))
+    write(atMost: syntax.utf8CodeUnitCount + Self.longestInteger) { $0.prepend(syntax, integer) }
+  }
+
+  /// Writes the protocol's range, the commonest value of all, in one step.
+  package mutating func write(rangeFrom start: (line: Int, character: Int), to end: (line: Int, character: Int)) {
+    write(atMost: 64 + 4 * Self.longestInteger) { text in
+      text.prepend("}}")
+      text.prepend(#","character":"#, end.character)
+      text.prepend(#"},"end":{"line":"#, end.line)
+      text.prepend(#","character":"#, start.character)
+      text.prepend(#"{"start":{"line":"#, start.line)
     }
   }
 
@@ -71,6 +67,14 @@ package struct JSONWriter {
       guard end < text.count else { return }
       write(escape: text[end])
       start = end + 1
+    }
+  }
+
+  @inline(__always) private mutating func write(atMost room: Int, _ fill: (inout BackwardText) -> Void) {
+    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: room) { buffer in
+      var text = BackwardText(buffer: buffer, start: room)
+      fill(&text)
+      bytes.append(contentsOf: UnsafeBufferPointer(rebasing: buffer[text.start..<room]))
     }
   }
 
@@ -104,5 +108,28 @@ package struct JSONWriter {
       let digit = byte & 0xF
       bytes.append(digit < 10 ? UInt8(ascii: "0") + digit : UInt8(ascii: "a") + digit - 10)
     }
+  }
+}
+
+/// A buffer that fills from its end, since a number's last digit is known first.
+private struct BackwardText {
+  let buffer: UnsafeMutableBufferPointer<UInt8>
+  var start: Int
+
+  /// Puts the syntax and the number, in that order, before all that it has.
+  @inline(__always) mutating func prepend(_ syntax: StaticString, _ integer: Int) {
+    var rest = integer.magnitude
+    repeat {
+      start &-= 1
+      buffer.initializeElement(at: start, to: UInt8(ascii: "0") &+ UInt8(truncatingIfNeeded: rest % 10))
+      rest /= 10
+    } while rest > 0
+    if integer < 0 { prepend("-") }
+    prepend(syntax)
+  }
+
+  @inline(__always) mutating func prepend(_ syntax: StaticString) {
+    start -= syntax.utf8CodeUnitCount
+    syntax.withUTF8Buffer { _ = buffer[start..<start + $0.count].initialize(fromContentsOf: $0) }
   }
 }

@@ -93,10 +93,6 @@ extension JSONWriter {
   }
 
   fileprivate mutating func write(start: Position, end: Position) {
-    write(syntax: #"{"start":{"line":"#, integer: start.line)
-    write(syntax: #","character":"#, integer: start.character)
-    write(syntax: #"},"end":{"line":"#, integer: end.line)
-    write(syntax: #","character":"#, integer: end.character)
-    write(syntax: "}}")
+    write(rangeFrom: (start.line, start.character), to: (end.line, end.character))
   }
 }

@@ -18,6 +18,7 @@ extension EditList {
     if next.isEmpty { return self }
     var (first, second) = (Steps(self), Steps(next))
     var (result, offset) = (EditList(), 0)
+    result.reserve(edits: count + next.count)
     while !first.isFinished || !second.isFinished {
       if second.kind == .insert {
         result.append(offset..<offset, text: second.take(second.length))
@@ -55,6 +56,7 @@ extension EditList {
     if other.isEmpty { return self }
     var (mine, theirs) = (Steps(self), Steps(other))
     var (result, offset) = (EditList(), 0)
+    result.reserve(edits: count, bytes: pool.count)
     while !mine.isFinished {
       if mine.kind == .insert && (side == .left || theirs.kind != .insert) {
         result.append(offset..<offset, text: mine.take(mine.length))

@@ -4,21 +4,21 @@
 ///     new   six one            What lies between two of them was replaced.
 ///
 /// It holds no text, and two of them compose, so that any number of changes can be kept as one.
-package struct PositionMap: Sendable {
+@usableFromInline package struct PositionMap: Sendable {
   /// Bytes that survive. An empty segment only pins two offsets together.
-  package struct Segment: Equatable, Sendable {
-    package var old: Int
-    package var new: Int
-    package var length: Int
+  @usableFromInline package struct Segment: Equatable, Sendable {
+    @usableFromInline package var old: Int
+    @usableFromInline package var new: Int
+    @usableFromInline package var length: Int
 
-    package init(old: Int, new: Int, length: Int) {
+    @inlinable package init(old: Int, new: Int, length: Int) {
       self.old = old
       self.new = new
       self.length = length
     }
 
-    package var oldEnd: Int { old + length }
-    package var newEnd: Int { new + length }
+    @inlinable package var oldEnd: Int { old + length }
+    @inlinable package var newEnd: Int { new + length }
   }
 
   /// Segments that follow one another in both texts.

@@ -95,10 +95,12 @@ struct Passage {
       return Hunk(kind: kind, pieces: [Edit(newLines, text: change.before.bytes(in: lines)[...])])
     }
     var shift = shift
-    var pieces = change.edits[edits].map { edit in
-      let start = edit.range.lowerBound + shift
-      shift += edit.text.count - edit.range.count
-      return Edit(start..<start + edit.text.count, text: change.before.bytes(in: edit.range)[...])
+    var pieces: [Edit] = []
+    pieces.reserveCapacity(edits.count)
+    change.edits.forEachEdit(in: edits) { range, text in
+      let start = range.lowerBound + shift
+      shift += text.count - range.count
+      pieces.append(Edit(start..<start + text.count, text: range.isEmpty ? [] : change.before.bytes(in: range)[...]))
     }
     if pieces.count == 1 { pieces[0] = pieces[0].onWholeLines(of: change.after) }
     return Hunk(kind: kind, pieces: pieces)

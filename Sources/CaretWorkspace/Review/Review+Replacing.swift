@@ -34,7 +34,7 @@ extension Review {
     let typed = worded.isEmpty ? [] : past?.undoings(by: change, in: worded) ?? []
     var untouched = hunks.filter { $0.kind == .conflict }
     var made: [Hunk] = []
-    for place in places(of: passages, in: change.before) {
+    for place in places(of: hunks.isEmpty ? worded : passages, in: change.before) {
       let worded = place.passages.filter { !$0.isLayout }
       let isUndoing = worded.map { passage in typed.contains { passage.takesBack($0, in: change) } }
       if worded.isEmpty {

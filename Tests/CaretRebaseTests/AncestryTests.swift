@@ -81,6 +81,40 @@ import Testing
       incoming: "for row in rows:\n  with lock:\n    load(row)\n  count(row)\n", isWhole: false)
   }
 
+  /// Each has the base, the live text, the replacement, and the only result that needs no conflict.
+  @Test(arguments: [
+    [
+      "def f():|>a()|>b()", "def f():|>a()|>if mine:|>>b()|>else:|>>other()", "def f():|>if ok:|>>a()|>>b()",
+      "def f():|>if ok:|>>a()|>>if mine:|>>>b()|>>else:|>>>other()",
+    ],
+    [
+      "def f():|>if x:|>>a()|>b()", "def f():|>with lock:|>>if x:|>>>a()|>>b()",
+      "def f():|\tif x:|\t\ta()|\t\tlog()|\tb()",
+      "def f():|\twith lock:|\t\tif x:|\t\t\ta()|\t\t\tlog()|\t\tb()",
+    ],
+    [
+      "def f(self):|>a()|>self.b()|>c()", "def f(self):|>with lock:|>>a()|>>self.b()|>c()",
+      "def f(this):|>a()|>if ok:|>>this.b()|>c()",
+      "def f(this):|>with lock:|>>a()|>>if ok:|>>>this.b()|>c()",
+    ],
+    [
+      "def f(self):|>try:|>>return self.g()|>except A:|>>a()",
+      "def f(self):|>try:|>>try:|>>>return self.g()|>>except B:|>>>b()|>except A:|>>a()",
+      "def f(this):|>try:|>>try:|>>>return this.g()|>>except B:|>>>b()|>except A:|>>a()",
+      "def f(this):|>try:|>>try:|>>>return this.g()|>>except B:|>>>b()|>except A:|>>a()",
+    ],
+    [
+      "try:|>a = b|finally:|>end()", "with lock:|>try:|>>a = b|>finally:|>>end()",
+      "try:|\ta = b|\tlog()|finally:|\tend()",
+      "with lock:|\ttry:|\t\ta = b|\t\tlog()|\tfinally:|\t\tend()",
+    ],
+    ["- a|  - b|- c", "- a|  - b|  - c", "* a|    * b|* c", "* a|    * b|    * c"],
+  ]) func aNewLineKeepsItsHeadAndAHeadItsBody(pictures: [String]) {
+    let texts = pictures.map { Program($0).text }
+    let result = merged(texts[0], live: texts[1], incoming: texts[2])
+    #expect(result == [texts[3]] || result.count > 1, "\(result)")
+  }
+
   @Test func aWrapInsideAnotherIsNoConflict() {
     check(
       Program("def f():|>a()|>b()|>c()").text, live: Program("def f():|>a()|>if ok:|>>b()|>c()").text,

@@ -142,9 +142,6 @@ class Stage:
     def until_live(self, file: Path, text: str) -> None:
         wait_for(lambda: self.live_text(file), text.__eq__, f"the daemon to have {text!r}")
 
-    def until_live_has(self, file: Path, words: str) -> None:
-        wait_for(lambda: words in self.live_text(file), bool, f"the daemon to have {words!r}")
-
 
 def until_saved(editor: Editor, text: str, encoding: str = "utf-8") -> None:
     """Saves, and waits for exactly these bytes on disk and a clean buffer, with no question asked."""

@@ -1,8 +1,7 @@
 import CaretText
 
-/// Which heads a line lies under, where depths have changed near typing. One law holds it: whether a line of both sides
-/// lies under a head is merged like any other fact. So it stays as the sides have it, or as one of them changed it.
-/// And no line is over one step in from its head, or out of step with its siblings, unless a side has it so.
+/// Which heads a line lies under, where depths have changed near typing. One law holds it: a line's `Seat` is merged
+/// like any other fact. So it is as the sides have it, or as one of them changed it.
 ///
 ///     base         live         incoming       result
 ///     for i in a:  for i in a:  if a:          if a:
@@ -12,16 +11,16 @@ import CaretText
 struct Ancestry {
   /// One line in each text that has it.
   private typealias Twins = Four<Int?>
-  /// A map between two texts, and the same backward.
-  private typealias Link = (forth: PositionMap, back: PositionMap)
 
   /// How many lines after typing are looked at.
   private static let reach = 8
+  /// How many lines that only one side has are looked at, or passed, in a row.
+  private static let longestRun = 64
 
   private let texts: Four<Lines>
   private let seats: Four<[Seat]>
-  private let fromBase: (live: Link, incoming: Link)
-  private let toResult: (live: Link, incoming: Link)
+  /// From each text to those that it was made from, or into.
+  private var maps = Four { _ in Four<PositionMap?> { _ in nil } }
   /// The width of each side's usual step of indentation.
   private let steps: (live: Int, incoming: Int)
 
@@ -37,15 +36,21 @@ struct Ancestry {
     guard !shifted.isEmpty else { return [] }
     let texts = Four(
       base: versions.base, live: versions.live, incoming: versions.incoming, result: Lines(adjusted.after))
-    let link = { (change: TextChange) in (forth: change.map, back: change.map.reversed) }
-    let ancestry = Ancestry(
-      texts: texts, seats: Four { Seat.all(in: texts[$0]) }, fromBase: (link(typing), link(incoming)),
-      toResult: (link(merge.change), link(adjusted)),
-      steps: (versions.steps.live?.width ?? 0, versions.steps.incoming?.width ?? 0))
-    let conflicts = merge.conflicts.map(\.range)
-    let lines = shifted.compactMap { ancestry.follow($0, from: .live, to: .result, by: merge.change.map) }
-      .flatMap { [texts.result.written(above: $0) ?? $0, $0, texts.result.code(from: $0 + 1) ?? $0] }
-    return Set(lines).sorted().flatMap { ancestry.faults(at: $0, outside: conflicts) }
+    var ancestry = Ancestry(texts, steps: (versions.steps.live?.width ?? 0, versions.steps.incoming?.width ?? 0))
+    ancestry.link(.base, to: .live, by: typing)
+    ancestry.link(.base, to: .incoming, by: incoming)
+    ancestry.link(.live, to: .result, by: merge.change)
+    ancestry.link(.incoming, to: .result, by: adjusted)
+    return ancestry.faults(aroundLive: shifted, outside: merge.conflicts.map(\.range))
+  }
+
+  private init(_ texts: Four<Lines>, steps: (live: Int, incoming: Int)) {
+    (self.texts, self.steps) = (texts, steps)
+    seats = Four { Seat.all(in: texts[$0]) }
+  }
+
+  private mutating func link(_ source: Version, to target: Version, by change: TextChange) {
+    (maps[source][target], maps[target][source]) = (change.map, change.map.reversed)
   }
 
   /// The live lines that either side has indented anew, in typing or soon after it.
@@ -55,11 +60,11 @@ struct Ancestry {
     for change in versions.alignment(.live).changes {
       let end = min(base.count, change.base.upperBound + reach)
       for line in max(done, change.base.lowerBound)..<end {
-        guard let first = base.content(line).indices.first,
-          let own = typing.map.image(ofByte: first).map({ live.line(at: $0) }),
-          let other = incoming.map.image(ofByte: first).map({ versions.incoming.line(at: $0) }),
-          [live.indentation(own), versions.incoming.indentation(other)].contains(where: { $0 != base.indentation(line) }
-          )
+        guard case let text = base.content(line).indices,
+          let own = typing.map.parts(of: text).first.map({ live.line(at: $0.new) }),
+          let other = incoming.map.parts(of: text).first.map({ versions.incoming.line(at: $0.new) }),
+          live.indentation(own) != base.indentation(line)
+            || versions.incoming.indentation(other) != base.indentation(line)
         else { continue }
         lines.append(own)
       }
@@ -68,53 +73,75 @@ struct Ancestry {
     return lines
   }
 
-  private func faults(at line: Int, outside conflicts: [Range<Int>]) -> [Audit.Fault] {
-    guard case let own = twins(of: line), let head = wrongHead(of: own),
-      !conflicts.touch(texts.result.content(head).indices.hull(texts.result.content(line).indices))
-    else { return [] }
-    return [own, twins(of: head)].flatMap { twins in
-      Version.sides.compactMap { side, _ in
-        twins[side].map { Audit.Fault(version: side, range: texts[side].content($0).indices) }
+  /// Of those lines, the one above each, and those below as far as the next that the base has.
+  private func faults(aroundLive lines: [Int], outside conflicts: [Range<Int>]) -> [Audit.Fault] {
+    let result = texts.result
+    var checked: [Int: Twins] = [:]
+    for shifted in lines.compactMap({ follow($0, from: .live, to: .result) }) {
+      for line in ((result.written(above: shifted) ?? shifted)..<result.count).prefix(Self.longestRun)
+      where !result.isBlank(line) {
+        checked[line] = checked[line] ?? twins(of: line)
+        if line > shifted && checked[line]?.base != nil { break }
+      }
+    }
+    return checked.sorted { $0.key < $1.key }.flatMap { line, own -> [Audit.Fault] in
+      guard let other = partner(inFaultOf: line, own),
+        !conflicts.touch(result.content(other).indices.hull(result.content(line).indices))
+      else { return [] }
+      return [own, twins(of: other)].flatMap { twins in
+        Version.sides.compactMap { side, _ in
+          twins[side].map { Audit.Fault(version: side, range: texts[side].content($0).indices) }
+        }
       }
     }
   }
 
-  /// The line of the result that it has wrongly gained or lost as a head, or is out of step with.
-  private func wrongHead(of line: Twins) -> Int? {
-    let seat = Four { version in line[version].map { seats[version][$0] } }
-    if let sibling = seat.result?.deeperSibling, seat.live?.deeperSibling == nil, seat.incoming?.deeperSibling == nil {
-      return sibling
+  /// The line of the result that a line stands wrongly to; nil if it has no fault.
+  private func partner(inFaultOf line: Int, _ own: Twins) -> Int? {
+    let (seat, content) = (seats.result[line], texts.result.content(line))
+    let sides = Version.sides.compactMap { side, _ in own[side].map { (version: side, line: $0, seat: seats[side][$0]) }
     }
-    guard startsOneStatement(line) else { return nil }
-    let head = seat.result?.head
-    let isOneStepIn = seat.live?.step ?? 0 <= steps.live && seat.incoming?.step ?? 0 <= steps.incoming
-    if isOneStepIn && seat.result?.step ?? 0 > max(steps.live, steps.incoming) { return head }
-    let heads = head.map(twins)
-    guard heads?.live != seat.live?.head || heads?.incoming != seat.incoming?.head else { return nil }
-    let actual = ancestors(of: line.result, in: .result)
-    return possibleHeads(of: line).filter { merged(whether: line, liesUnder: twins(of: $0)) == !actual.contains($0) }
-      .max()
+    guard !sides.isEmpty else { return nil }
+    if sides.allSatisfy({ $0.seat.deeperSibling == nil }), let sibling = seat.deeperSibling { return sibling }
+    // One `}` or `end` is too like another to be followed.
+    let isEnd = texts.result.continuesStatement(line) && !(seat.hasBody && content.first?.isLetter == true)
+    guard content.contains(where: \.isLetter), !isEnd else {
+      return nil
+    }
+    if sides.allSatisfy({ $0.seat.hasBody != seat.hasBody }) { return texts.result.code(from: line + 1) ?? line }
+    if sides.allSatisfy({ $0.seat.repeats < seat.repeats }) { return seat.head }
+    let head = seat.head.map(twins)
+    guard sides.count > 1 else {
+      return head?[sides[0].version] == sides[0].seat.head
+        ? nil : lostHead(of: sides[0].line, in: sides[0].version, now: line)
+    }
+    if seat.step > max(steps.live, steps.incoming) && sides[0].seat.step <= steps.live
+      && sides[1].seat.step <= steps.incoming
+    {
+      return seat.head
+    }
+    guard sides.contains(where: { head?[$0.version] != $0.seat.head }) else { return nil }
+    let actual = ancestors(of: line, in: .result)
+    let possible =
+      actual
+      + sides.flatMap { side in
+        ancestors(of: side.line, in: side.version).compactMap { image(of: $0, in: side.version) }
+      }
+    return Set(possible).filter { merged(whether: own, liesUnder: twins(of: $0)) == !actual.contains($0) }.max()
   }
 
-  /// Whether it starts with the same word on both sides and in the result. One `}` or `else` is too like another.
-  private func startsOneStatement(_ twins: Twins) -> Bool {
-    let words = [Version.live, .incoming, .result].map { version in
-      twins[version].map { texts[version].content($0).prefix(while: \.isWordByte) } ?? []
+  /// A line that only one side has stays under its head, unless a neighbour that both sides have has left that too.
+  private func lostHead(of line: Int, in side: Version, now place: Int) -> Int? {
+    guard let old = seats[side][line].head, let head = image(of: old, in: side),
+      !ancestors(of: place, in: .result).contains(head)
+    else { return nil }
+    let above = Array((old + 1..<line).reversed().prefix(Self.longestRun))
+    let below = Array((line + 1..<texts[side].count).prefix(Self.longestRun))
+    let neighbours = [above, below].compactMap { lines in
+      lines.lazy.filter { ancestors(of: $0, in: side).contains(old) }.compactMap { image(of: $0, in: side) }
+        .first { twins(of: $0).base != nil }
     }
-    return !words[0].isEmpty && words.allSatisfy { $0 == words[0] }
-      && twins.result.map(texts.result.continuesStatement) == false
-  }
-
-  /// The lines of the result that it lies under there, or on a side.
-  private func possibleHeads(of line: Twins) -> Set<Int> {
-    let ofReplacement = ancestors(of: line.incoming, in: .incoming)
-    let ofBase = ofReplacement.map { follow($0, from: .incoming, to: .base, by: fromBase.incoming.back) }
-    let ofLive =
-      ancestors(of: line.live, in: .live) + ofBase.map { follow($0, from: .base, to: .live, by: fromBase.live.forth) }
-    return Set(
-      ancestors(of: line.result, in: .result)
-        + ofLive.compactMap { follow($0, from: .live, to: .result, by: toResult.live.forth) }
-        + ofReplacement.compactMap { follow($0, from: .incoming, to: .result, by: toResult.incoming.forth) })
+    return neighbours.allSatisfy { ancestors(of: $0, in: .result).contains(head) } ? head : nil
   }
 
   /// Nil if either will do.
@@ -130,47 +157,26 @@ struct Ancestry {
     line.map { [seats = seats[version]] in Array(sequence(first: $0) { seats[$0].head }.dropFirst()) } ?? []
   }
 
+  /// The result may have its own copy of an incoming line from the live text, so both ways go through the base too.
   private func twins(of line: Int) -> Twins {
-    let live = follow(line, from: .result, to: .live, by: toResult.live.back)
-    let incoming = follow(line, from: .result, to: .incoming, by: toResult.incoming.back)
-    let base =
-      follow(live, from: .live, to: .base, by: fromBase.live.back)
-      ?? follow(incoming, from: .incoming, to: .base, by: fromBase.incoming.back)
-    return Four(
-      base: base, live: live,
-      incoming: incoming ?? follow(base, from: .base, to: .incoming, by: fromBase.incoming.forth),
-      result: line)
+    let (live, incoming) = (follow(line, from: .result, to: .live), follow(line, from: .result, to: .incoming))
+    let base = follow(live, from: .live, to: .base) ?? follow(incoming, from: .incoming, to: .base)
+    return Four(base: base, live: live, incoming: incoming ?? follow(base, from: .base, to: .incoming), result: line)
   }
 
-  /// The line that holds the first of a line's text that survives, if more than a scrap does.
-  private func follow(_ line: Int?, from source: Version, to target: Version, by map: PositionMap) -> Int? {
-    guard let text = line.map(texts[source].content), case let parts = map.parts(of: text.indices),
-      2 * parts.reduce(0, { $0 + $1.length }) > text.count
+  /// Where a side's line is in the result.
+  private func image(of line: Int, in side: Version) -> Int? {
+    follow(line, from: side, to: .result)
+      ?? follow(follow(follow(line, from: side, to: .base), from: .base, to: .live), from: .live, to: .result)
+  }
+
+  /// The line that starts with what is left of a line, if that is more than a scrap.
+  private func follow(_ line: Int?, from source: Version, to target: Version) -> Int? {
+    guard let text = line.map(texts[source].content), let parts = maps[source][target]?.parts(of: text.indices),
+      let start = parts.first?.new, 3 * parts.reduce(0, { $0 + $1.length }) > text.count
     else { return nil }
-    return texts[target].line(at: parts[0].new)
-  }
-}
-
-/// Where indentation puts a line. A blank line or a comment has no head, and is none.
-private struct Seat {
-  /// The nearest line above that is indented less, and by how much.
-  var head: Int?
-  var step = 0
-  /// The line before it under that head, if that is indented more. Python and YAML refuse this.
-  var deeperSibling: Int?
-
-  static func all(in text: Lines) -> [Seat] {
-    var open: [(line: Int, depth: Int)] = []
-    return text.all.map { line in
-      guard case let content = text.content(line), !content.isEmpty, !Comments.fills(content) else { return Seat() }
-      let depth = text.depth(line)
-      var deeper: Int?
-      while let last = open.last, last.depth >= depth {
-        deeper = last.depth > depth ? last.line : nil
-        open.removeLast()
-      }
-      defer { open.append((line, depth)) }
-      return Seat(head: open.last?.line, step: open.last.map { depth - $0.depth } ?? 0, deeperSibling: deeper)
-    }
+    let twin = texts[target].line(at: start)
+    let before = min(start, texts[target].content(twin).startIndex)..<start
+    return before.isEmpty || maps[target][source]?.parts(of: before).isEmpty == true ? twin : nil
   }
 }

@@ -112,6 +112,12 @@ import Testing
     #expect(try yard.undo(turn).obstacles == [] && yard.shell("cat out/*") == "old\n")
   }
 
+  @Test func editorsOwnFilesAreInNoTurn() throws {
+    let yard = try Yard("echo 1 > f; echo 1 > .f.swp")
+    try yard.turn("for name in f .f.swp .f.swo .#f '#f#' f.swp; do echo 2 > $name; done")
+    #expect(try yard.turns() == ["agent: modified f, added f.swp"])
+  }
+
   @Test func gitIsItsOwnWriterExceptInsideACommand() throws {
     let yard = try Yard("echo 1 > f; commit; echo 2 > f; commit")
     try yard.shell("git checkout -q HEAD^; echo x > g")

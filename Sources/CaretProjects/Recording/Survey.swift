@@ -44,7 +44,13 @@ struct Survey {
 
   /// Whether a project never looks at an entry of that name.
   static func passesOver(_ name: FilePath) -> Bool {
-    name == Git.name || name.bytes.starts(with: Disk.temporaryPrefix.utf8)
+    name == Git.name || name.bytes.starts(with: Disk.temporaryPrefix.utf8) || isEditorsOwn(name)
+  }
+
+  /// A swap, lock or autosave file of Vim's or Emacs's. It changes while somebody types, whoever has the turn.
+  private static func isEditorsOwn(_ name: FilePath) -> Bool {
+    guard name.bytes.first == UInt8(ascii: ".") || name.bytes.first == UInt8(ascii: "#") else { return false }
+    return [".*.sw[n-p]", ".#*", "#*#"].contains(where: name.matches)
   }
 
   mutating func visitAll(isFirst: Bool) throws {

@@ -35,6 +35,9 @@ def AtCursor(kind: string, more: dict<any>): dict<any>
   return more->extend({position: views.Position(getcurpos()), kinds: kind == '' ? null : [kind]})
 enddef
 
+# The popup that shows a hunk's other text.
+var preview = 0
+
 def Show(direction: string, kind = '')
   var hunk = Ask('caret/findHunk', AtCursor(kind, {direction: direction}))
   if direction != 'here' || line('.') <= hunk.firstLine || line('.') > hunk.lastLine + 1
@@ -42,10 +45,14 @@ def Show(direction: string, kind = '')
     cursor(hunk.firstLine + 1, hunk.range.start.character + 1)
     normal! zv
   endif
-  popup_atcursor([hunk.title .. '  :Caretd keep | takeback'] + hunk.other->split("\n"), {maxheight: 16, moved: 'any'})
+  # Without this, Vim asks for Enter over the popup.
+  redraw
+  popup_close(preview)
+  preview = popup_atcursor([hunk.title .. '  :Caretd keep | takeback'] + hunk.other->split("\n"), {maxheight: 16, moved: 'any'})
 enddef
 
 def Resolve(use: string, argument: string, kind = '')
+  popup_close(preview)
   if argument == ''
     Ask('caret/resolveHunk', AtCursor(kind, {use: use}))
   elseif argument =~ '^all$\|^everywhere$'

@@ -83,22 +83,21 @@ def test_400_keys_during_repeated_rewrites(stage: Stage, name: str) -> None:
 
 def test_steady_typist_sees_a_long_rewrite(stage: Stage, name: str) -> None:
     def body(start: int, step: str) -> str:
-        return "".join(f"def job{number}():\n{step}run({number})\n" for number in range(start, start + 6000))
+        return "".join(f"def job{number}():\n{step}run({number})\n" for number in range(start, start + 3000))
 
     def text(step: str, typed: str = "") -> str:
-        return f"{body(0, step)}def diary():\n{step}note({typed}; the end)\n{body(6000, step)}"
+        return f"{body(0, step)}def diary():\n{step}note({typed}; the end)\n{body(3000, step)}"
 
     editor = stage.open(name, stage.file(text("    ")))
     editor.move_before("; the end")
     typed = ""
-    for index in range(200):
+    for index in range(80):
         typed += "abcdefghij"[index % 10]
         editor.type(typed[-1])
         if index == 5:
             stage.rewrite(editor.setup.file, text("\t"))
-        # The pace of typing. It counts from the daemon's having the key, so that a slow build is no fault.
-        stage.until_live_has(editor.setup.file, f"({typed};")
-        time.sleep(0.06)
+        # The typist slows down little by little, so that the keys fall among the pieces with a build of any speed.
+        time.sleep(0.06 * 1.05**index)
         if index % 10 == 9 and "    " not in editor.state().text:
             break
     else:

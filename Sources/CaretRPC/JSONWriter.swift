@@ -2,6 +2,8 @@
 package struct JSONWriter {
   /// In characters, with its sign.
   private static var longestInteger: Int { 20 }
+  /// In bytes: a plain string up to this long is written in one step with its quotes.
+  private static var longestAtOnce: Int { 60 }
 
   package private(set) var bytes: [UInt8] = []
 
@@ -30,9 +32,7 @@ package struct JSONWriter {
     case .object(let members):
       write(syntax: "{")
       for index in members.indices {
-        if index > 0 { write(syntax: ",") }
-        write(string: members[index].key)
-        write(syntax: ":")
+        write(string: members[index].key, between: index > 0 ? ",\"" : "\"", and: "\":")
         write(members[index].value)
       }
       write(syntax: "}")
@@ -78,15 +78,24 @@ package struct JSONWriter {
     }
   }
 
-  private mutating func write(string: String) {
+  private mutating func write(string: String, between head: StaticString = "\"", and tail: StaticString = "\"") {
     var string = string
-    string.withUTF8 { write(string: $0) }
+    string.withUTF8 { write(string: $0, between: head, and: tail) }
   }
 
-  private mutating func write(string: UnsafeBufferPointer<UInt8>) {
-    bytes.append(UInt8(ascii: "\""))
-    write(escaping: string)
-    bytes.append(UInt8(ascii: "\""))
+  private mutating func write(
+    string: UnsafeBufferPointer<UInt8>, between head: StaticString = "\"", and tail: StaticString = "\""
+  ) {
+    guard string.count <= Self.longestAtOnce && JSONString.firstToEscape(in: string, from: 0) == string.count else {
+      write(syntax: head)
+      write(escaping: string)
+      return write(syntax: tail)
+    }
+    write(atMost: Self.longestAtOnce + 4) { text in
+      text.prepend(tail)
+      text.prepend(string)
+      text.prepend(head)
+    }
   }
 
   /// Whole numbers have no fraction; JSON has no word for the ones that are not finite.
@@ -129,7 +138,11 @@ private struct BackwardText {
   }
 
   @inline(__always) mutating func prepend(_ syntax: StaticString) {
-    start -= syntax.utf8CodeUnitCount
-    syntax.withUTF8Buffer { _ = buffer[start..<start + $0.count].initialize(fromContentsOf: $0) }
+    syntax.withUTF8Buffer { prepend($0) }
+  }
+
+  @inline(__always) mutating func prepend(_ bytes: UnsafeBufferPointer<UInt8>) {
+    start -= bytes.count
+    _ = buffer[start..<start + bytes.count].initialize(fromContentsOf: bytes)
   }
 }

@@ -34,6 +34,11 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def by_turns(*timings: Callable[[], float]) -> list[float]:
+    """The median of five for each. They take turns, so that a change in the machine's speed meets all of them."""
+    return [median(times) for times in zip(*([timing() for timing in timings] for _ in range(5)), strict=True)]
+
+
 def replacing(link: Link, old: str, new: str) -> float:
     """The best of three."""
     message, times = request("caret/replace", uri=URI, text=new), []
@@ -58,16 +63,18 @@ def git_diff(old: str, new: str) -> float:
 def replacements() -> Iterator[Row]:
     cases = list(itertools.chain(*rewrites.corpus().values()))
     with private_daemon() as link:
-        ours = [replacing(link, case.old, case.new) for case in cases]
-        theirs = [seconds(functools.partial(peer_diff, case)) for case in cases]
+        pairs = [(replacing(link, case.old, case.new), seconds(functools.partial(peer_diff, case))) for case in cases]
+        ours, theirs = zip(*pairs, strict=True)
         yield ratio(f"{len(cases)} rewrites, total", sum(ours), sum(theirs), "diff-match-patch", 0.02)
         yield ratio(f"{len(cases)} rewrites, median", median(ours), median(theirs), "diff-match-patch", 0.1)
         pair = texts.code(10_000_000), texts.with_scattered_edits(texts.code(10_000_000))
-        yield ratio("10 MB with 100 edits", replacing(link, *pair), git_diff(*pair), "`git diff`", 0.15)
+        own, gits = by_turns(functools.partial(replacing, link, *pair), functools.partial(git_diff, *pair))
+        yield ratio("10 MB with 100 edits", own, gits, "`git diff`", 0.15)
         for name, make in HARD_INPUTS.items():
-            small, large = replacing(link, *make(500_000)), replacing(link, *make(5_000_000))
+            small, large = by_turns(*(functools.partial(replacing, link, *make(size)) for size in (500_000, 5_000_000)))
             yield ratio(f"{name} text, 5 MB", large, small, "0.5 MB", 15)
-        yield ratio("15,000 lines cut, then formatted", cutting(link, 15_000), cutting(link, 1500), "1,500 lines", 15)
+        small, large = by_turns(*(functools.partial(cutting, link, count) for count in (1500, 15_000)))
+        yield ratio("15,000 lines cut, then formatted", large, small, "1,500 lines", 15)
 
 
 def cutting(link: Link, count: int) -> float:

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 import texts
 from link import CARETD, URI, Link, request, started
@@ -83,8 +84,9 @@ def measure() -> Iterator[Row]:
     for scene in SCENES:
         if chosen and scene.__name__ not in chosen:
             continue
-        (small, _), (large, hold) = play(scene, 1), play(scene, 10)
-        growth = large / max(small, LEAST_TIME)
+        rounds = [(play(scene, 1)[0], *play(scene, 10)) for _ in range(3)]
+        growth = median(large / max(small, LEAST_TIME) for small, large, _ in rounds)
+        _, large, hold = map(median, zip(*rounds, strict=True))
         cells = [scene.__doc__ or "", duration(large), f"{growth:.2g}", duration(hold), f"{hold / yardstick:.2f}"]
         yield Row(cells, growth > GROWTH_LIMIT or hold / yardstick > HOLD_LIMIT)
     if not chosen:

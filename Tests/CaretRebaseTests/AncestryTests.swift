@@ -104,15 +104,34 @@ import Testing
       "def f(this):|>try:|>>try:|>>>return this.g()|>>except B:|>>>b()|>except A:|>>a()",
     ],
     [
-      "try:|>a = b|finally:|>end()", "with lock:|>try:|>>a = b|>finally:|>>end()",
-      "try:|\ta = b|\tlog()|finally:|\tend()",
-      "with lock:|\ttry:|\t\ta = b|\t\tlog()|\tfinally:|\t\tend()",
+      "def f():|>try:|>>a = b|>finally:|>>end()", "def f():|>with lock:|>>try:|>>>a = b|>>finally:|>>>end()",
+      "def f():|\ttry:|\t\ta = b|\t\tlog()|\tfinally:|\t\tend()",
+      "def f():|\twith lock:|\t\ttry:|\t\t\ta = b|\t\t\tlog()|\t\tfinally:|\t\t\tend()",
     ],
+    ["steps:|  - a|  - b|x: 1", "steps:|  - new|  - a|  - b|x: 1", "steps:|- a|- b|x: 1", "steps:|- new|- a|- b|x: 1"],
     ["- a|  - b|- c", "- a|  - b|  - c", "* a|    * b|* c", "* a|    * b|    * c"],
   ]) func aNewLineKeepsItsHeadAndAHeadItsBody(pictures: [String]) {
     let texts = pictures.map { Program($0).text }
     let result = merged(texts[0], live: texts[1], incoming: texts[2])
     #expect(result == [texts[3]] || result.count > 1, "\(result)")
+  }
+
+  @Test(arguments: [("- name: c\n  run: z\n", "  - name: c\n    run: z\n"), ("other: 2\n", "other: 2\n")])
+  func onlyAnItemGoesWithAListThatIsIndented(typed: String, placed: String) {
+    for list in ["- name: a\n  run: x\n- name: b\n  run: y\n", "- one\n- two\n"] {
+      let indented = list.split(separator: "\n").map { "  \($0)\n" }.joined()
+      check(
+        "steps:\n\(list)last: 1\n", live: "steps:\n\(list)\(typed)last: 1\n", incoming: "steps:\n\(indented)last: 1\n",
+        "steps:\n\(indented)\(placed)last: 1\n")
+    }
+  }
+
+  @Test func depthInBracesIsNoReasonForAConflict() {
+    let result = merged(
+      "void f(int x)\n{\n    if (a) {\n        e = 1;\n    }\n}\n",
+      live: "void f(int x)\n{\n    if (a) {\n        if (z) {\n            e = 1;\n        }\n    }\n}\n",
+      incoming: "void\nf (int x)\n{\n  if (a)\n    {\n      e = 1;\n    }\n}\n")
+    #expect(result.map { $0.filter { !$0.isWhitespace } } == ["voidf(intx){if(a){if(z){e=1;}}}"])
   }
 
   @Test func aWrapInsideAnotherIsNoConflict() {

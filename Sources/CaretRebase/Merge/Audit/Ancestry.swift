@@ -101,7 +101,7 @@ struct Ancestry {
     let (seat, content) = (seats.result[line], texts.result.content(line))
     let sides = Version.sides.compactMap { side, _ in own[side].map { (version: side, line: $0, seat: seats[side][$0]) }
     }
-    guard !sides.isEmpty else { return nil }
+    guard !sides.isEmpty && !sides.contains(where: \.seat.isBraced) else { return nil }
     if sides.allSatisfy({ $0.seat.deeperSibling == nil }), let sibling = seat.deeperSibling { return sibling }
     // One `}` or `end` is too like another to be followed.
     let isEnd = texts.result.continuesStatement(line) && !(seat.hasBody && content.first?.isLetter == true)

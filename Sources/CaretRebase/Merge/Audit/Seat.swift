@@ -11,13 +11,16 @@ struct Seat {
   var hasBody = false
   /// How many heads in a row above it read as it does.
   var repeats = 0
+  /// Whether it lies in braces, where its depth is only a matter of looks.
+  var isBraced = false
 
   static func all(in text: Lines) -> [Seat] {
     var seats = [Seat](repeating: Seat(), count: text.count)
     var open: [(line: Int, depth: Int, statement: Int)] = []
     for line in text.all {
       guard case let content = text.content(line), !content.isEmpty, !Comments.fills(content) else { continue }
-      let depth = text.depth(line)
+      // An item of a list may be as deep as the key that it lies under.
+      let depth = text.depth(line) + (text.isItem(line) ? 1 : 0)
       var (statement, deeper) = (line, Int?.none)
       while let last = open.last, last.depth >= depth {
         deeper = last.depth > depth ? last.line : nil
@@ -31,6 +34,8 @@ struct Seat {
         seats[line] = Seat(head: head.line, step: depth - head.depth, deeperSibling: deeper, repeats: repeats)
         seats[head.line].hasBody = true
       }
+      seats[line].isBraced =
+        seats[line].head.map { seats[$0].isBraced || text.content($0).last == UInt8(ascii: "{") } ?? false
       open.append((line, depth, statement))
     }
     return seats

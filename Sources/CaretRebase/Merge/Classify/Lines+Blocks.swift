@@ -25,6 +25,12 @@ extension Lines {
       && !content(line).contains { $0.isSeparator || $0 == UInt8(ascii: "(") }
   }
 
+  /// Whether it starts an item of a list, as in YAML or Markdown.
+  func isItem(_ line: Int) -> Bool {
+    let start = content(line).prefix(2)
+    return start.count == 2 && start.last == .space && "-*+".utf8.contains(start[start.startIndex])
+  }
+
   /// The nearest line above that is indented less.
   func head(of line: Int) -> Int? { head(above: line, depth: depth(line)) }
 

@@ -32,6 +32,7 @@ private struct Neighbours {
   private let below: Int?
   private let head: Int?
   private let leads: Bool
+  private let isItem: Bool
   /// Whether no blank line parts them from the line above.
   private let followsClosely: Bool
   /// The nearest lines on either side, however deep.
@@ -55,6 +56,7 @@ private struct Neighbours {
     below = sibling((region.base.upperBound..<base.count).prefix(Lines.reach).first(where: counts))
     head = base.head(above: region.base.lowerBound, depth: depth)
     leads = own.leads(lines.upperBound - 1) && below == region.base.upperBound
+    isItem = own.isItem(first)
     followsClosely = first > 0 && !own.isBlank(first - 1)
     touching = [base.written(above: region.base.lowerBound), base.written(from: region.base.upperBound)].compactMap {
       $0
@@ -132,10 +134,15 @@ private struct Neighbours {
   }
 
   /// Whether a head is an old line with no block, under which a formatter has only indented the lines that followed it.
+  /// New lines go with those if both are items of a list, or neither is.
   private func isOnlyIndented(under new: Int) -> Bool {
-    guard let above else { return false }
-    return (0..<above).suffix(Lines.reach).reversed().prefix { base.isBlank($0) || base.depth($0) == base.depth(above) }
-      .contains { image($0) == new && base.nesting($0..<$0 + 1) == other.nesting(new..<new + 1) }
+    guard let above, base.isItem(above) == isItem else { return false }
+    let isAmong = {
+      base.isBlank($0) || base.depth($0) == base.depth(above) || (isItem && base.depth($0) > base.depth(above))
+    }
+    return (0..<above).suffix(Lines.reach).reversed().prefix(while: isAmong).contains {
+      image($0) == new && base.nesting($0..<$0 + 1) == other.nesting(new..<new + 1) && !(isItem && base.isItem($0))
+    }
   }
 
   private func hasBrace(_ head: Int, in text: Lines) -> Bool {

@@ -47,14 +47,19 @@ package struct JSONWriter {
     write(atMost: syntax.utf8CodeUnitCount + Self.longestInteger) { $0.prepend(syntax, integer) }
   }
 
-  /// Writes the protocol's range, the commonest value of all, in one step.
-  package mutating func write(rangeFrom start: (line: Int, character: Int), to end: (line: Int, character: Int)) {
-    write(atMost: 64 + 4 * Self.longestInteger) { text in
+  /// Writes the protocol's range, the commonest value of all, in one step with the syntax around it.
+  package mutating func write(
+    syntax head: StaticString = "", rangeFrom start: (line: Int, character: Int), to end: (line: Int, character: Int),
+    then tail: StaticString = ""
+  ) {
+    write(atMost: head.utf8CodeUnitCount + tail.utf8CodeUnitCount + 64 + 4 * Self.longestInteger) { text in
+      text.prepend(tail)
       text.prepend("}}")
       text.prepend(#","character":"#, end.character)
       text.prepend(#"},"end":{"line":"#, end.line)
       text.prepend(#","character":"#, start.character)
       text.prepend(#"{"start":{"line":"#, start.line)
+      text.prepend(head)
     }
   }
 

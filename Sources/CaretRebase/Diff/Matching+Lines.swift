@@ -65,6 +65,10 @@ extension Matching {
         linesByWord[new.ids[index], default: []].append(number)
       }
     }
+    // A bit for each token, by its hash. An old token whose bit a new line lacks cannot match there.
+    let bit = { (tokens: Tokens, index: Int) in UInt64(1) &<< (tokens.looseID(index) & 63) }
+    var signatures = [UInt64](repeating: 0, count: newLines.count)
+    var tokens: [(bit: UInt64, weight: Int)] = []
     var found: [(likeness: Int, distance: Int, lines: Pair)] = []
     for (a, line) in oldLines.enumerated() where hasBudget {
       let expected = expectedPlace(of: line.tokens.lowerBound)
@@ -74,11 +78,20 @@ extension Matching {
         if let lines = linesByWord[old.ids[index]], lines.count <= Self.commonestClue { candidates += lines }
       }
       candidates.sort()
+      tokens.removeAll(keepingCapacity: true)
       for (position, b) in candidates.enumerated() where position == 0 || candidates[position - 1] != b {
         let other = newLines[b]
         let most = min(line.weight, other.weight)
         guard 200 * most >= Self.leastLikeness * (line.weight + other.weight), 2 * most > line.held + other.held - 8
         else { continue }
+        if tokens.isEmpty { for index in line.tokens { tokens.append((bit(old, index), old.extents[index].weight)) } }
+        if signatures[b] == 0 { for index in other.tokens { signatures[b] |= bit(new, index) } }
+        let possible = tokens.reduce(0) { [signature = signatures[b]] in $0 &+ ($1.bit & signature == 0 ? 0 : $1.weight)
+        }
+        guard 200 * possible >= Self.leastLikeness * (line.weight + other.weight) else {
+          budget -= line.tokens.count * other.tokens.count
+          continue
+        }
         let shared = sharedWeight(line.tokens, other.tokens, &aligner)
         let likeness = 200 * shared / (line.weight + other.weight)
         guard likeness >= Self.leastLikeness else { continue }

@@ -97,12 +97,16 @@ struct Matching {
   /// The longest ranges of tokens that have no partner, of at least `shortest` tokens.
   static func freeRanges(_ partners: [Int32], shortest: Int = 1) -> [Range<Int>] {
     var ranges: [Range<Int>] = []
-    var index = 0
-    while index < partners.count {
-      while index < partners.count && partners[index] >= 0 { index &+= 1 }
-      let start = index
-      while index < partners.count && partners[index] < 0 { index &+= 1 }
-      if index - start >= shortest { ranges.append(start..<index) }
+    partners.withUnsafeBufferPointer { partners in
+      var index = 0
+      while index < partners.count {
+        // Most have partners, so they are passed eight at a time.
+        while index &+ 8 <= partners.count && partners[index..<index &+ 8].reduce(0, |) >= 0 { index &+= 8 }
+        while index < partners.count && partners[index] >= 0 { index &+= 1 }
+        let start = index
+        while index < partners.count && partners[index] < 0 { index &+= 1 }
+        if index - start >= shortest { ranges.append(start..<index) }
+      }
     }
     return ranges
   }

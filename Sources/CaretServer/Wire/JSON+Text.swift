@@ -42,16 +42,15 @@ extension JSON {
       var sweep = PositionSweep(text, encoding)
       var isFirst = true
       writer.reserve(more: size)
-      writer.write(syntax: "[")
       edits.forEachEdit { range, inserted in
-        writer.write(syntax: isFirst ? #"{"range":"# : #",{"range":"#)
-        writer.write(start: sweep.position(at: range.lowerBound), end: sweep.position(at: range.upperBound))
-        writer.write(syntax: #","newText":""#)
+        let (start, end) = (sweep.position(at: range.lowerBound), sweep.position(at: range.upperBound))
+        writer.write(
+          syntax: isFirst ? #"[{"range":"# : #""},{"range":"#, rangeFrom: (start.line, start.character),
+          to: (end.line, end.character), then: #","newText":""#)
         writer.write(escaping: inserted)
-        writer.write(syntax: #""}"#)
         isFirst = false
       }
-      writer.write(syntax: "]")
+      writer.write(syntax: isFirst ? "[]" : #""}]"#)
     }
   }
 

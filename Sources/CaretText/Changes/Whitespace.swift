@@ -66,19 +66,35 @@ package struct Whitespace {
         let isApostrophe = byte == UInt8(ascii: "'") && last.isWordByte && blanks.old.isEmpty
         quote = quote == nil ? (isApostrophe ? nil : byte) : quote == byte ? nil : quote
       }
-      let step = startsLine.old == nil ? 1 : stepOverLine(at: i, j)
+      let step = (startsLine.old == nil ? nil : stepOverLine(at: i, j)) ?? stepOverWords(at: i, j)
       last = old[i &+ step &- 1]
       (i, j) = (i &+ step, j &+ step)
     }
   }
 
-  /// Past the last visible byte of a line whose rest is the same in both texts; else one byte.
-  private func stepOverLine(at i: Int, _ j: Int) -> Int {
+  /// Past the last visible byte of a line whose rest is the same in both texts.
+  private func stepOverLine(at i: Int, _ j: Int) -> Int? {
     guard var end = ByteScan.firstLineBreak(in: old, from: i),
       ByteScan.commonPrefix(old.view(i..<old.count), new.view(j..<min(new.count, j + end - i + 32))) > end - i
-    else { return 1 }
+    else { return nil }
     while old[end &- 1].isWhitespace { end &-= 1 }
     return end &- i
+  }
+
+  /// Past one byte, and all after it on its line that is the same in both texts, as far as the next quote.
+  @inline(__always) private func stepOverWords(at i: Int, _ j: Int) -> Int {
+    let limit = min(old.count &- i, new.count &- j)
+    var (step, length) = (1, 1)
+    while length < limit, case let byte = old[i &+ length], byte == new[j &+ length] {
+      if byte > .space {
+        if Folding.quote(byte) == UInt8(ascii: "\"") { break }
+        step = length &+ 1
+      } else if byte != .space {
+        break
+      }
+      length &+= 1
+    }
+    return step
   }
 
   /// Each indentation is nil where that text starts no line.

@@ -5,6 +5,7 @@ package struct PositionSweep {
 
   private let text: Rope
   private let encoding: PositionEncoding
+  private let hasCRsThatAreText: Bool
   private var offset = 0
   private var position = Position(line: 0, character: 0)
   private var chunk: (start: Int, bytes: [UInt8]) = (0, [])
@@ -12,11 +13,12 @@ package struct PositionSweep {
   package init(_ text: Rope, _ encoding: PositionEncoding) {
     self.text = text
     self.encoding = encoding
+    hasCRsThatAreText = text.hasCRs(thatAreTextIn: encoding)
   }
 
   /// `target` must not lie inside a CRLF.
   package mutating func position(at target: Int) -> Position {
-    if text.hasCRs(thatAreTextIn: encoding) { return text.position(at: target, encoding) }
+    if hasCRsThatAreText { return text.position(at: target, encoding) }
     if target < offset || target - offset > Self.longestWalk {
       (offset, position) = (target, text.position(at: target, encoding))
     }
@@ -25,18 +27,17 @@ package struct PositionSweep {
       if offset < chunk.start || offset >= chunk.start + chunk.bytes.count { chunk = text.chunk(at: offset) }
       let part = offset - chunk.start..<min(target - chunk.start, chunk.bytes.count)
       var (line, character) = (position.line, position.character)
-      chunk.bytes.withUnsafeBufferPointer { [encoding] bytes in
-        for byte in bytes.view(part) {
-          if byte >= 0x80 {
-            if !byte.isContinuation { character &+= encoding.units(ofScalarWithLength: byte.scalarLength) }
-          } else if byte.isLineBreak {
-            if byte == .cr || previous != .cr { line &+= 1 }
-            character = 0
-          } else {
-            character &+= 1
-          }
-          previous = byte
+      chunk.bytes.withUnsafeBufferPointer { [encoding] whole in
+        let bytes = whole.view(part)
+        var lineStart = 0
+        while let end = ByteScan.firstLineBreak(in: bytes, from: lineStart) {
+          if bytes[end] == .cr || (end > 0 ? bytes[end &- 1] : previous) != .cr { line &+= 1 }
+          (lineStart, character) = (end &+ 1, 0)
         }
+        for byte in bytes.view(lineStart..<bytes.count) where !byte.isContinuation {
+          character &+= byte < 0x80 ? 1 : encoding.units(ofScalarWithLength: byte.scalarLength)
+        }
+        previous = bytes[bytes.count &- 1]
       }
       (offset, position) = (offset + part.count, Position(line: line, character: character))
     }

@@ -75,10 +75,12 @@ package struct Rope: Sendable {
         let part = max(range.lowerBound - start, 0)..<min(range.upperBound - start, node.bytes.count)
         return node.bytes.withUnsafeBufferPointer { body($0.view(part)) }
       }
-      var start = start
-      for child in node.children where start < range.upperBound {
-        if start + child.measure.bytes > range.lowerBound { visit(child, from: start) }
-        start += child.measure.bytes
+      // By index, since iterating would retain each child that it passes.
+      var (start, index) = (start, 0)
+      while index < node.children.count && start < range.upperBound {
+        let end = start + node.children[index].measure.bytes
+        if end > range.lowerBound { visit(node.children[index], from: start) }
+        (start, index) = (end, index + 1)
       }
     }
     precondition(range.lowerBound >= 0 && range.upperBound <= count, "range outside the text")

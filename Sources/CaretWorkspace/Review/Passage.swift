@@ -97,10 +97,14 @@ struct Passage {
     var shift = shift
     var pieces: [Edit] = []
     pieces.reserveCapacity(edits.count)
+    // The pieces of a short passage share one copy of it.
+    let shared = edits.count > 1 && lines.count <= Self.longestGap ? change.before.bytes(in: lines) : nil
     change.edits.forEachEdit(in: edits) { range, text in
       let start = range.lowerBound + shift
       shift += text.count - range.count
-      pieces.append(Edit(start..<start + text.count, text: range.isEmpty ? [] : change.before.bytes(in: range)[...]))
+      let old =
+        range.isEmpty ? [] : shared?[range.shifted(by: -lines.lowerBound)] ?? change.before.bytes(in: range)[...]
+      pieces.append(Edit(start..<start + text.count, text: old))
     }
     if pieces.count == 1 { pieces[0] = pieces[0].onWholeLines(of: change.after) }
     return Hunk(kind: kind, pieces: pieces)

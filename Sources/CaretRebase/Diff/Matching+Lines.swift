@@ -31,12 +31,14 @@ extension Matching {
     var aligner = Aligner()
     var taken = (old: Set<Int>(), new: Set<Int>())
     var foundAny = false
-    for (a, b) in likeLines(oldLines, newLines, &aligner) where !taken.old.contains(a) && !taken.new.contains(b) {
+    for ((a, b), shared) in likeLines(oldLines, newLines, &aligner)
+    where !taken.old.contains(a) && !taken.new.contains(b) {
       taken.old.insert(a)
       taken.new.insert(b)
       let (first, second) = (oldLines[a].tokens, newLines[b].tokens)
       let held = Self.held(first, of: old, partners: forward) + Self.held(second, of: new, partners: backward)
-      guard 2 * sharedWeight(first, second, &aligner) > held else { continue }
+      guard 2 * shared > held else { continue }
+      _ = sharedWeight(first, second, &aligner)
       for (i, j) in aligner.pairs { pair(i, j) }
       foundAny = true
     }
@@ -56,9 +58,10 @@ extension Matching {
     for index in scraps { release(index) }
   }
 
-  /// Pairs of lines that are much alike, the likest first, and among those the nearest.
-  private mutating func likeLines(_ oldLines: [LooseLine], _ newLines: [LooseLine], _ aligner: inout Aligner) -> [Pair]
-  {
+  /// Pairs of lines that are much alike, with their shared weight: the likest first, and among those the nearest.
+  private mutating func likeLines(_ oldLines: [LooseLine], _ newLines: [LooseLine], _ aligner: inout Aligner) -> [(
+    lines: Pair, shared: Int
+  )] {
     var linesByWord: [UInt32: [Int]] = [:]
     for (number, line) in newLines.enumerated() {
       for index in line.tokens where !new.extents[index].isLoneMark && linesByWord[new.ids[index]]?.last != number {
@@ -69,7 +72,7 @@ extension Matching {
     let bit = { (tokens: Tokens, index: Int) in UInt64(1) &<< (tokens.looseID(index) & 63) }
     var signatures = [UInt64](repeating: 0, count: newLines.count)
     var tokens: [(bit: UInt64, weight: Int)] = []
-    var found: [(likeness: Int, distance: Int, lines: Pair)] = []
+    var found: [(likeness: Int, distance: Int, lines: Pair, shared: Int)] = []
     for (a, line) in oldLines.enumerated() where hasBudget {
       let expected = expectedPlace(of: line.tokens.lowerBound)
       let closest = newLines.partitionPoint { $0.tokens.upperBound > expected }
@@ -95,13 +98,13 @@ extension Matching {
         let shared = sharedWeight(line.tokens, other.tokens, &aligner)
         let likeness = 200 * shared / (line.weight + other.weight)
         guard likeness >= Self.leastLikeness else { continue }
-        found.append((likeness, abs(other.tokens.lowerBound - expected), (a, b)))
+        found.append((likeness, abs(other.tokens.lowerBound - expected), (a, b), shared))
       }
     }
     let score = { (likeness: Int, distance: Int) in likeness + (distance <= Self.nearby ? 15 : 0) }
     return found.sorted {
       (score($1.likeness, $1.distance), $0.distance) < (score($0.likeness, $0.distance), $1.distance)
-    }.map(\.lines)
+    }.map { ($0.lines, $0.shared) }
   }
 
   /// Leaves the tokens that two lines share in `aligner.pairs`.

@@ -3,6 +3,9 @@ extension EditList {
   /// The same change by edits that neither split a CRLF of `before` nor make one of two halves. Beyond `limit` edits,
   /// the closest are joined along with the text between them, so that no answer is many times its document.
   package func addressable(in before: Rope, after: Rope, limit: Int) -> EditList {
+    guard count > limit || before.root.measure.carriageReturns + after.root.measure.carriageReturns > 0 else {
+      return self
+    }
     var (old, new) = (RopeReader(before), RopeReader(after))
     let joinedGap = widestGapToJoin(limit: limit)
     var ranges: [(old: Range<Int>, new: Range<Int>)] = []

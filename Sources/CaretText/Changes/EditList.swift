@@ -46,7 +46,7 @@ package struct EditList: Equatable, Sendable {
   package mutating func append(_ range: Range<Int>, view text: ByteView) {
     if range.isEmpty && text.isEmpty { return }
     let textStart = pool.count
-    pool.append(contentsOf: text)
+    if text.count > 1 { pool.append(contentsOf: text) } else if let byte = text.first { pool.append(byte) }
     growth += text.count - range.count
     if let last = spans.last, last.end >= range.lowerBound {
       precondition(last.end == range.lowerBound, "edits overlap or are out of order")

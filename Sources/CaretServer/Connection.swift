@@ -59,6 +59,7 @@ package final class Connection {
     self.scheduler = scheduler
     pacer = Pacer(scheduler: scheduler)
     self.trace = trace
+    pacer.isBehind = { [unowned self] in phase != .ended && (isBusy || heldBack != nil || hasInput) }
   }
 
   var id: ClientID { client.id }

@@ -81,27 +81,25 @@ def test_400_keys_during_repeated_rewrites(stage: Stage, name: str) -> None:
     until_saved(editor, expected)
 
 
-def test_steady_typist_sees_a_long_rewrite(stage: Stage, name: str) -> None:
+def test_typing_among_the_pieces_of_a_long_rewrite(stage: Stage, name: str) -> None:
     def body(start: int, step: str) -> str:
-        return "".join(f"def job{number}():\n{step}run({number})\n" for number in range(start, start + 3000))
+        return "".join(f"def job{number}():\n{step}run({number})\n" for number in range(start, start + 1000))
 
     def text(step: str, typed: str = "") -> str:
-        return f"{body(0, step)}def diary():\n{step}note({typed}; the end)\n{body(3000, step)}"
+        return f"{body(0, step)}def diary():\n{step}note({typed}; the end)\n{body(1000, step)}"
 
     editor = stage.open(name, stage.file(text("    ")))
     editor.move_before("; the end")
     typed = ""
-    for index in range(80):
+    for index in range(60):
         typed += "abcdefghij"[index % 10]
         editor.type(typed[-1])
         if index == 5:
             stage.rewrite(editor.setup.file, text("\t"))
         # The typist slows down little by little, so that the keys fall among the pieces with a build of any speed.
-        time.sleep(0.06 * 1.05**index)
-        if index % 10 == 9 and "    " not in editor.state().text:
+        time.sleep(0.06 * 1.07**index)
+        if index % 5 == 4 and "    " not in editor.state().text:
             break
-    else:
-        pytest.fail("the rewrite never came")
     assert editor.until_text(text("\t", typed)).warnings == ()
     stage.until_live(editor.setup.file, text("\t", typed))
 

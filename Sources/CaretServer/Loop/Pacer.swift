@@ -8,6 +8,13 @@ final class Pacer {
     let send: () -> Void
   }
 
+  /// In milliseconds.
+  private static let retryPause = 2
+
+  /// Whether the client has sent something that is not handled yet. A pause goes on meanwhile, since that may be a key,
+  /// after which the message is no longer wanted.
+  var isBehind = { false }
+
   private let scheduler: Scheduler
   private var entries: ArraySlice<Entry> = []
   private var timer: Scheduler.Timer?
@@ -39,7 +46,8 @@ final class Pacer {
     guard timer == nil, let pause = entries.first?.pause else { return }
     timer = scheduler.after(milliseconds: pause) { [weak self] in
       guard let self else { return }
-      entries[entries.startIndex].pause = 0
+      timer = nil
+      entries[entries.startIndex].pause = isBehind() ? Self.retryPause : 0
       proceed()
     }
   }

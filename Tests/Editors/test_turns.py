@@ -5,6 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
 from driver import PATIENCE, Editor, wait_for
 from stage import Stage, type_before, until_saved
 
@@ -161,3 +162,16 @@ def test_reader_is_offered_to_follow(stage: Stage, name: str) -> None:
     until_followed(stage, editor)
     state = editor.until("the cursor on its word", lambda state: state.after_cursor.startswith("sum("))
     assert (state.text, state.modified) == (HEADING + MOVES, False)
+
+
+def test_a_key_that_is_not_yet_sent_goes_along(stage: Stage, name: str) -> None:
+    if name != "vim":
+        pytest.skip("only Vim sends a key later than it runs the next")
+    editor, move = before_a_move(stage, name)
+    type_before(editor, "; the tip", " for")
+    # With a selection, Vim only offers to follow.
+    editor.press("\x1bv")
+    stage.run(*move)
+    editor.until_told(NEW_NAME)
+    editor.press("\x1c\x0ea two\x0f:Caretd follow\r!")
+    editor.until_text(HEADING + MOVES.replace(";", " for two!;"))

@@ -4,6 +4,7 @@ vim9script
 import autoload './buffers.vim'
 import autoload './commands.vim'
 import './daemon.vim'
+import './document.vim'
 import './text.vim'
 import './views.vim'
 
@@ -24,6 +25,7 @@ export def Follow()
   buffers.OpenIfClosed(buf)
   daemon.Await('caret/refresh', {uri: text.Uri(moves[win].path)})
   # The window's view ends when it shows another buffer, so it changes last.
+  document.Flush(buffers.documents[old])
   views.Report(buffers.documents[old])
   var place = commands.Ask('caret/followText', {view: string(win)}).selections[0].active
   moves->remove(win)

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import texts
 from journal import serving
-from link import CARETD, URI, Link, private_daemon, request, started
+from link import CARETD, URI, Link, join, notification, private_daemon, request, started
 from report import Row, ratio
 from speed import seconds
 
@@ -65,6 +66,32 @@ def agents_edit() -> Row:
     return ratio("An agent's edit of 10 MB", min(ours), min(theirs), "`sed -i`", 5)
 
 
+def key_under_reindent(size: int) -> float:
+    """The median time from a key to the first piece, for an editor that applies only that piece before its next key."""
+    text = texts.code(size)
+    at = {"line": text.count("\n", 0, text.index("\n        return", size // 3) + 1), "character": 0}
+
+    def next_change(editor: Link, version: int) -> None:
+        while True:
+            length = int(editor.reader.readline().partition(b":")[2])
+            body = editor.reader.read(length + 2)
+            if b'caret/didChange"' in body[:80] and f'"version":{version},'.encode() in body[:400]:
+                return
+
+    def press(editor: Link, version: int) -> None:
+        document, changes = {"uri": URI, "version": version}, [{"range": {"start": at, "end": at}, "text": " "}]
+        editor.send(
+            notification("textDocument/didChange", textDocument=document, applied=version - 1, contentChanges=changes)
+        )
+        next_change(editor, version)
+
+    with serving() as (editor, folder, _):
+        editor.call("caret/open", uri=URI, text=text, modified=False, version=0)
+        join(folder / "socket", editor.pid).call("caret/replace", uri=URI, text=texts.reindented(text))
+        next_change(editor, 0)
+        return statistics.median(seconds(functools.partial(press, editor, version)) for version in range(1, 22))
+
+
 def measure() -> Iterator[Row]:
     yield Row(["Work", "caretd", "Beside", "Ratio", "Limit"])
     large, small = texts.code(10_000_000), texts.code(1_000_000)
@@ -73,3 +100,5 @@ def measure() -> Iterator[Row]:
     yield merging("1 MB, 100 edits under a reindent", small, texts.with_edited_lines(small), reindented, 1.5)
     yield merging("The same with broken lines, and conflicts", small, scattered(small, seed=2), reindented, 6)
     yield agents_edit()
+    work = "A key while a reindent of 10 MB waits for its editor"
+    yield ratio(work, key_under_reindent(10_000_000), key_under_reindent(1_000_000), "1 MB", 3)

@@ -73,6 +73,7 @@ extension [Event] {
       case .closed(let buffer): "closed \(buffer.name)"
       case .edits(let buffer, let delivery, let cause):
         "edits \(buffer.name) \(cause.label): \(delivery.before.applying(delivery.shown).string)"
+      case .piece(let buffer, _, let cause): "piece \(buffer.name) \(cause.label)"
       case .offered(let buffer, let edits, let before, let number):
         "offer \(number) \(buffer.name): \(before.applying(edits).string)"
       case .reported(let buffer): "reported \(buffer.name)"

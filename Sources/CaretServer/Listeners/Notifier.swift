@@ -11,7 +11,10 @@ final class Notifier: Listener {
   func hear(_ events: [Event]) {
     for event in events {
       switch event {
-      case .edits(let buffer, let delivery, let cause): send(delivery, to: buffer, source: cause.label)
+      case .edits(let buffer, let delivery, let cause):
+        let params = state(of: buffer, after: cause, isWhole: true).adding(JSON(delivery, to: buffer.holding))
+        server.notify(buffer, .didChange, params)
+      case .piece(let buffer, let piece, let cause): send(piece, to: buffer, cause: cause)
       case .outOfSync(let buffer): server.connection(of: buffer)?.notify(.outOfSync, ["uri": .string(buffer.uri)])
       case .fileRenamed(let document, let location):
         for buffer in document.buffers { server.notifyOfRename(buffer, to: location) }
@@ -27,17 +30,20 @@ final class Notifier: Listener {
     }
   }
 
-  private func send(_ delivery: Delivery, to buffer: Buffer, source: String) {
-    let isWhole = delivery.piece?.isLast != false
-    var params: JSON = ["revision": isWhole ? .int(buffer.document.revision) : .null, "source": .string(source)]
-    if server.states.tells(buffer) {
-      params = params.adding(["saved": .bool(isWhole && server.isSaved(buffer.document))])
-    }
-    params = params.adding(JSON(delivery, to: buffer.holding))
-    guard let piece = delivery.piece else { return server.notify(buffer, .didChange, params) }
+  private func state(of buffer: Buffer, after cause: Cause, isWhole: Bool) -> JSON {
+    let params: JSON = ["revision": isWhole ? .int(buffer.document.revision) : .null, "source": .string(cause.label)]
+    guard server.states.tells(buffer) else { return params }
+    return params.adding(["saved": .bool(isWhole && server.isSaved(buffer.document))])
+  }
+
+  private func send(_ piece: Piece, to buffer: Buffer, cause: Cause) {
     guard let connection = server.connection(of: buffer), connection.phase == .running else { return }
-    let head: JSON = ["uri": .string(buffer.uri), "version": .int(buffer.version)]
-    let message = Message.notification(method: ServerMessage.didChange.rawValue, params: head.adding(params))
+    let name: JSON = ["uri": .string(buffer.uri), "version": .int(buffer.version)]
+    let (head, holding) = (name.adding(state(of: buffer, after: cause, isWhole: piece.isLast)), buffer.holding)
+    let params = JSON.written(size: piece.weight * JSON.rangeSize) {
+      $0.write(head.adding(JSON(piece.delivery(), to: holding)))
+    }
+    let message = Message.notification(method: ServerMessage.didChange.rawValue, params: params)
     let isWanted = { [weak buffer, version = buffer.version] in buffer?.version == version }
     connection.pacer.add(after: piece.pause, while: isWanted) { [unowned connection] in connection.sendUnpaced(message)
     }

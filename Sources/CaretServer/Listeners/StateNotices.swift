@@ -43,7 +43,7 @@ final class StateNotices: Listener {
       case .opened(let buffer) where tells(buffer):
         told[ObjectIdentifier(buffer)] = Told(base: (buffer.progress.seen, .max), opening: buffer.version)
         changed.append(buffer.document)
-      case .edits(let buffer, let delivery, _) where delivery.piece?.isLast == true:
+      case .piece(let buffer, let piece, _) where piece.isLast:
         told[ObjectIdentifier(buffer)]?.wasRecounted = true
         changed.append(buffer.document)
       case .closed(let buffer): told[ObjectIdentifier(buffer)] = nil

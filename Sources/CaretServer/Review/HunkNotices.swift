@@ -30,7 +30,7 @@ final class HunkNotices: Listener {
         repeatAtRest(document)
       case .reviewed(let document): tellOfNewList(in: document)
       case .opened(let buffer): tell(buffer)
-      case .edits(let buffer, _, _), .reported(let buffer): repeatAtRest(buffer.document)
+      case .edits(let buffer, _, _), .piece(let buffer, _, _), .reported(let buffer): repeatAtRest(buffer.document)
       case .closed(let buffer):
         told[ObjectIdentifier(buffer)] = nil
         if diagnosed.remove(ObjectIdentifier(buffer)) != nil {

@@ -25,6 +25,8 @@ package enum Event {
   case closed(Buffer)
   /// What the client must apply.
   case edits(Buffer, Delivery, Cause)
+  /// The same, for a change that is too long to apply between two keys.
+  case piece(Buffer, Piece, Cause)
   /// Edits of `before` that a client without the extension is to be asked to apply. `number` is the `Offer`'s.
   case offered(Buffer, EditList, before: Rope, number: Int)
   /// The daemon knows anew which text a client without the extension has.

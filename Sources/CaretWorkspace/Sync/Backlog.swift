@@ -46,7 +46,7 @@ struct Backlog: Sendable {
 
   /// A change went to the editor.
   mutating func send(_ change: TextChange, cause: Cause) {
-    var step = Step(edits: change.edits, map: change.map.hasMoves ? change.map : nil, cause: cause)
+    var step = Step(content: Step.Content(change), cause: cause)
     if change.edits.footprint > Self.longestReplayed { step.after = change.after }
     if isFull { advance(by: steps.count / 2) }
     steps.append(step)
@@ -56,7 +56,7 @@ struct Backlog: Sendable {
 
   /// Makes one step of all, for an editor that has been sent none of them.
   mutating func joinSteps() {
-    steps = steps.joined.map { [$0] } ?? []
+    steps = steps.step(.edits(steps.edits)).map { [$0] } ?? []
     footprint = steps.first?.footprint ?? 0
   }
 
@@ -67,7 +67,8 @@ struct Backlog: Sendable {
       seen = latest
       return
     }
-    steps.append(Step(edits: last.edits.composed(with: change.edits), cause: last.cause, diskTexts: last.diskTexts))
+    let content = Step.Content.edits(last.edits.composed(with: change.edits))
+    steps.append(Step(content: content, cause: last.cause, diskTexts: last.diskTexts))
     footprint = steps.reduce(0) { $0 + $1.footprint }
   }
 
@@ -87,6 +88,10 @@ struct Backlog: Sendable {
 
   /// Where selections in `seen` lie in the document's text.
   func catchUp(_ selections: [Selection]) -> [Selection] {
+    if let cut = steps.cut(of: seen), let first = selections.first {
+      let excerpt = cut.excerpt(around: selections.reduce(first.range) { $0.hull($1.range) })
+      return selections.map(excerpt.carry)
+    }
     if let moving = steps.movingChange(of: seen) { return selections.map(moving.carry) }
     let lacking = steps.edits
     return selections.map(
@@ -102,7 +107,7 @@ struct Backlog: Sendable {
     change: TextChange, isReload: Bool, conflicts: [Merge.Conflict]
   ) {
     self.version = version
-    guard var again = steps.joined else {
+    guard var again = steps.step(.edits(EditList())) else {
       seen = change.after
       latest = change.after
       return (change, false, [])
@@ -117,25 +122,15 @@ struct Backlog: Sendable {
     var conflicts: [Merge.Conflict] = []
     if let reload {
       transformed = reload.change(of: latest)
-      again.edits = TextChange(from: change.after, to: transformed.after.bytes[...]).edits
+      again.content = .edits(TextChange(from: change.after, to: transformed.after.bytes[...]).edits)
       if reload.isWhole {
         again.diskTexts = Array(files.drop { !$0.isIdentical(to: reload.candidate.file) }.dropFirst())
       }
       // What is left is typing that the file lacks, which no reload will bring.
       if again.diskTexts.isEmpty && again.cause == .disk { again.cause = .typing }
-    } else if merging && steps.areRewrites && again.edits.meetsLines(of: change) {
-      let rewrite = steps.movingChange(of: seen) ?? TextChange(again.edits, in: seen, after: latest)
-      let merge = Merge(rewrite, into: change.after, editedJustNowBy: change.edits)
-      transformed = TextChange(merge.adjustments, in: latest)
-      (again.edits, again.map, conflicts) = (merge.change.edits, merge.change.map, merge.conflicts)
-    } else if let moving = steps.movingChange(of: seen) {
-      let merge = Merge(transforming: change.edits, over: moving, live: change.after)
-      transformed = TextChange(merge.adjustments, in: latest)
-      again.edits = merge.change.edits
-      again.map = merge.change.map
     } else {
-      transformed = TextChange(change.edits.transformed(over: again.edits, .left), in: latest)
-      again.edits = again.edits.transformed(over: change.edits, .right)
+      let crossing = steps.cross(change, leadingTo: latest, merging: merging)
+      (transformed, again.content, conflicts) = (crossing.transformed, crossing.lacking, crossing.conflicts)
     }
     candidates = again.diskTexts.isEmpty || reload?.isWhole == true ? [] : open
     for index in candidates.indices {
@@ -154,12 +149,16 @@ struct Backlog: Sendable {
     send(change, cause: .typing)
   }
 
-  /// Puts pieces of the one step that `receive` left in its place.
-  mutating func cutStep(into pieces: [TextChange]) {
-    guard let whole = steps.last else { return }
-    steps = pieces.map { Step(edits: $0.edits, map: $0.map.hasMoves ? $0.map : nil, cause: whole.cause) }
+  /// Puts pieces of the one step that `receive` left in its place. Nil if it stays whole. See `CutChange.divide`.
+  mutating func cutStep(sparing place: Int, isVisible: @escaping (TextChange) -> Bool) -> CutChange? {
+    guard let whole = steps.last, var cut = steps.cut(of: seen) ?? missing.flatMap({ CutChange($0.change) }) else {
+      return nil
+    }
+    cut.divide(sparing: place, isVisible: isVisible)
+    steps = (0..<cut.pieceCount).map { Step(content: .piece($0, of: cut), cause: whole.cause) }
     steps[steps.count - 1].diskTexts = whole.diskTexts
     footprint = steps.reduce(0) { $0 + $1.footprint }
+    return cut.pieceCount > 1 ? cut : nil
   }
 
   /// The one step that `receive` left is nothing that the editor could see, so it is not sent.
@@ -171,7 +170,7 @@ struct Backlog: Sendable {
   /// The change from `seen` to the document's text, and where the last of it came from.
   var missing: (change: TextChange, cause: Cause)? {
     guard let last = steps.last else { return nil }
-    let (edits, moves) = (steps.edits, steps.count == 1 ? last.map : nil)
+    let (edits, moves) = steps.count == 1 ? last.made : (steps.edits, nil)
     let map = moves ?? PositionMap(edits, oldLength: seen.count)
     return (TextChange(edits, map: map, in: seen, after: latest), last.cause)
   }

@@ -60,21 +60,18 @@ extension Buffer {
     events += report(dropped)
   }
 
-  /// Sends all that the client lacks in pieces. Nil if it is short, or cannot be cut into pieces that the client can see.
+  /// Sends all that the client lacks in pieces. Nil if it is short, or cannot be cut.
   private func cutMissingEdits(sparing place: Int) -> [Event]? {
-    guard let (change, cause) = backlog.missing, case let pieces = change.pieces(sparing: place), pieces.count > 1
-    else { return nil }
-    let pace = own.acknowledgedAtLastCut ?? .max < backlog.acknowledged ? Self.paces.usual : Self.paces.behind
-    let deliveries = pieces.enumerated().map { index, piece in
-      var delivery = Delivery(piece, as: piece.addressableEdits, to: form)
-      let pause = index == 0 ? 0 : min(piece.weight / pace, Self.longestPause)
-      delivery.piece = Delivery.Piece(pause: pause, isLast: index == pieces.count - 1)
-      return delivery
+    let isVisible = { [form] in !Delivery($0, as: $0.addressableEdits, to: form).shown.isEmpty }
+    guard let cut = backlog.cutStep(sparing: place, isVisible: isVisible), let cause = backlog.lastCause else {
+      return nil
     }
-    guard !deliveries.contains(where: \.shown.isEmpty) else { return nil }
-    backlog.cutStep(into: pieces)
+    let pace = own.acknowledgedAtLastCut ?? .max < backlog.acknowledged ? Self.paces.usual : Self.paces.behind
     own.acknowledgedAtLastCut = backlog.acknowledged
-    return deliveries.map { .edits(original, $0, cause) }
+    return cut.weights.enumerated().map { index, weight in
+      let pause = index == 0 ? 0 : min(weight / pace, Self.longestPause)
+      return .piece(original, Piece(weight: weight, pause: pause, index: index, cut: cut, form: form), cause)
+    }
   }
 
   /// All that the client lacks, as edits of `backlog.seen`. If it could see none of that, it counts as caught up.

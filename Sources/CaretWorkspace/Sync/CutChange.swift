@@ -1,79 +1,177 @@
 import CaretRebase
 
-/// Cuts a long change into pieces, for an editor that cannot take all of it between two keys.
+/// A long change, cut into sections that do not depend on each other. It is for an editor that cannot take all of the
+/// change between two keys.
 ///
-///     text      ─────── ‸ ──────────────────────────┼────────┼────┼──┤
-///     pieces                 the rest                   3rd    2nd 1st
+///     sections    ──┼──┼──┼─ ‸ ─┼──┼──┼──┼──┼──┼──
+///     pieces       3  3  3    3    3  2  2  1  1  0
 ///
-/// The pieces double in size, so an editor gets as many as it has time for. The typist's own lines are in the rest, which
-/// the selections follow. No cut parts moved text from its new place.
-extension TextChange {
-  /// In the unit of `weight`. A lighter change is not cut.
-  static let lightestCut = 1024
-  private static let firstPiece = 256
-  private static let mostPieces = 5
+/// A key is merged with the sections around it, and the others are not read. The pieces double in size, so an editor gets
+/// as many as it has time for. The last has the typist's own lines and all that is left.
+struct CutChange: Sendable {
+  /// Some sections, as a change of their own text.
+  struct Excerpt {
+    fileprivate let sections: Range<Int>
+    /// Where it starts in the two whole texts.
+    let start: (old: Int, new: Int)
+    let change: TextChange
 
-  /// Roughly what an editor has to do for it, counted in small edits.
-  var weight: Int { edits.count + edits.footprint / 256 }
-
-  /// Changes that do the same, one after another. The last has what lies around `place`.
-  func pieces(sparing place: Int) -> [TextChange] {
-    guard weight > Self.lightestCut else { return [self] }
-    let segments = map.segments
-    let own = map.segmentIndex(at: place)
-    let isFromEnd = own < segments.count / 2
-    let spared = own + (isFromEnd ? 1 : -1) * min(Self.firstPiece, segments.count / 8)
-    let cuts = isFromEnd ? closedSegments.filter { $0 > spared }.reversed() : closedSegments.filter { $0 < spared }
-    var pieces: [TextChange] = []
-    var done = isFromEnd ? segments.count - 1 : 0
-    for cut in cuts where pieces.count < Self.mostPieces {
-      let weight = abs(cut - done) + abs(segments[cut].new - segments[done].new) / 256
-      let size = Self.firstPiece << pieces.count
-      let isDue = weight >= 2 * size || (weight >= size && partsBlocks(segments[cut]))
-      guard isDue || (cut == cuts.last && cut != done) else { continue }
-      let (first, last) = (min(cut, done), max(cut, done))
-      let lag = isFromEnd ? segments[first].new - segments[first].old : 0
-      pieces.append(part(from: first, to: last, of: pieces.last?.after ?? before, lagging: lag))
-      done = cut
+    /// From the old whole text to the new.
+    func carry(_ selection: Selection) -> Selection {
+      let landed = change.carry(selection.covering(selection.range.shifted(by: -start.old)))
+      return landed.covering(landed.range.shifted(by: start.new))
     }
-    guard let text = pieces.last?.after else { return [self] }
-    let rest = isFromEnd ? (0, done) : (done, segments.count - 1)
-    return pieces + [part(from: rest.0, to: rest.1, of: text, lagging: 0, giving: after)]
   }
 
-  /// Whether a line with no indentation starts in it. A cut there leaves no block indented in two ways.
-  private func partsBlocks(_ segment: PositionMap.Segment) -> Bool {
-    let bytes = before.bytes(in: (segment.old..<segment.oldEnd).prefix(4096))
-    return zip(bytes, bytes.dropFirst()).contains { $0.isLineBreak && !$1.isWhitespace }
+  private struct Section {
+    /// Measured from the section's own start.
+    let map: PositionMap
+    let weight: Int
+    var piece = 0
+
+    init(_ map: PositionMap) { (self.map, weight) = (map, map.weight) }
   }
 
-  /// The indices of those that nothing moves across, and that are too long for a CRLF to form around them.
-  private var closedSegments: [Int] {
-    var (passed, result) = (0, [Int]())
-    for block in map.blocks.indices {
-      if map.blocks[block].rank == block && passed == block {
-        result += map.blocks[block].segments.filter { map.segments[$0].length > 1 }
-      }
-      passed = max(passed, map.blocks[block].rank + 1)
-    }
-    return result
+  /// In the unit of `PositionMap.weight`: a lighter change is sent whole.
+  static let lightest = 1024
+  /// That of a section too.
+  static let firstPiece = 256
+  private static let mostPieces = 6
+  /// A key is merged with so many bytes on either side, at least.
+  private static let margin = 4096
+
+  private var before: Rope
+  private var after: Rope
+  private var sections: [Section]
+  private(set) var pieceCount = 1
+
+  /// It is one piece until it is divided. Nil if it is light.
+  init?(_ change: TextChange) {
+    guard change.map.weight > Self.lightest else { return nil }
+    (before, after) = (change.before, change.after)
+    sections = change.sections(ofWeight: Self.firstPiece).map(Section.init)
   }
 
-  /// What it does between two segments, to a `text` that still has that part as it was.
+  /// Those of the pieces, in their order.
+  var weights: [Int] {
+    sections.reduce(into: Array(repeating: 0, count: pieceCount)) { $0[$1.piece] += $1.weight }
+  }
+
+  /// Deals the sections out to pieces, the furthest from `place` first. A change that has become light is one piece.
   ///
-  /// - Parameter lag: by how much the edits before that part, which `text` lacks, would make it grow.
-  private func part(from first: Int, to last: Int, of text: Rope, lagging lag: Int, giving result: Rope? = nil)
-    -> TextChange
-  {
-    let shift = map.segments[first].new - map.segments[first].old - lag
-    var segments = map.segments[first...last].map {
-      PositionMap.Segment(old: $0.old + shift, new: $0.new - lag, length: $0.length)
+  /// - Parameter isVisible: whether the editor can see anything of a change. It can see something of each piece.
+  mutating func divide(sparing place: Int, isVisible: @escaping (TextChange) -> Bool) {
+    let own = indices(around: place..<place)
+    let distance = { (index: Int) in max(own.lowerBound - index, index + 1 - own.upperBound) }
+    let changed = sections.indices.filter { sections[$0].weight > 0 }.sorted { distance($0) > distance($1) }
+    let shows = { [self] (index: Int) in isVisible(excerpt(of: index..<index + 1).change) }
+    let most = weights.reduce(0, +) > Self.lightest ? Self.mostPieces : 1
+    var pieces: [[Int]] = [[]]
+    var weight = 0
+    for index in changed where pieces.count < most && !own.contains(index) && (weight > 0 || shows(index)) {
+      pieces[pieces.count - 1].append(index)
+      weight += sections[index].weight
+      guard weight >= Self.firstPiece << (pieces.count - 1) else { continue }
+      pieces.append([])
+      weight = 0
     }
-    segments[0] = PositionMap.Segment(old: 0, new: 0, length: segments[0].oldEnd)
-    segments[last - first].length = text.count - segments[last - first].old
-    var reader = RopeReader(after)
-    return TextChange(map: PositionMap(segments), in: text, after: result) {
-      if $2.isEmpty { $0.append($1) } else { reader.copy($2.shifted(by: lag), over: $1, into: &$0) }
+    let dealt = Set(pieces.joined())
+    if weight > 0 { pieces.append([]) }
+    if pieces.count > 1 && !changed.contains(where: { !dealt.contains($0) && shows($0) }) { pieces.removeLast() }
+    pieceCount = pieces.count
+    for index in sections.indices { sections[index].piece = pieceCount - 1 }
+    for (piece, members) in pieces.enumerated() { for index in members { sections[index].piece = piece } }
+  }
+
+  /// What a piece does to the text that has the earlier ones.
+  func change(ofPiece piece: Int) -> TextChange {
+    let maps = sections.map {
+      $0.piece == piece ? $0.map : PositionMap(length: $0.piece < piece ? $0.map.newLength : $0.map.oldLength)
     }
+    return TextChange(map: PositionMap(joining: maps), from: text(after: piece), to: text(after: piece + 1))
+  }
+
+  /// What is left, as one piece, once the editor has applied `count` pieces and so has `text`.
+  func dropping(_ count: Int, from text: Rope) -> CutChange {
+    var rest = self
+    (rest.before, rest.pieceCount) = (text, 1)
+    for index in sections.indices {
+      if sections[index].piece < count {
+        rest.sections[index] = Section(PositionMap(length: sections[index].map.newLength))
+      }
+      rest.sections[index].piece = 0
+    }
+    return rest
+  }
+
+  /// `range` is in the old text.
+  func excerpt(around range: Range<Int>) -> Excerpt { excerpt(of: indices(around: range)) }
+
+  /// Both texts have changed inside an excerpt, which now has that map. Call it before `divide`.
+  mutating func replace(_ excerpt: Excerpt, with map: PositionMap, from old: Rope, to new: Rope) {
+    sections.replaceSubrange(excerpt.sections, with: [Section(map)])
+    (before, after) = (old, new)
+  }
+
+  private func indices(around range: Range<Int>) -> Range<Int> {
+    let reach = range.lowerBound - Self.margin..<range.upperBound + Self.margin
+    var (first, last, start) = (0, 0, 0)
+    for section in sections where start <= reach.upperBound {
+      start += section.map.oldLength
+      if start < reach.lowerBound { first += 1 }
+      last += 1
+    }
+    return first..<last
+  }
+
+  private func excerpt(of indices: Range<Int>) -> Excerpt {
+    let start = sections[..<indices.lowerBound].reduce((old: 0, new: 0)) {
+      ($0.old + $1.map.oldLength, $0.new + $1.map.newLength)
+    }
+    let map = PositionMap(joining: sections[indices].map(\.map))
+    let (old, new) = (
+      before.part(start.old..<start.old + map.oldLength), after.part(start.new..<start.new + map.newLength)
+    )
+    return Excerpt(sections: indices, start: start, change: TextChange(map: map, from: old, to: new))
+  }
+
+  private func text(after count: Int) -> Rope {
+    guard count < pieceCount else { return after }
+    var edits = EditList()
+    var (old, new) = (0..<0, 0..<0)
+    for section in sections {
+      old = old.upperBound..<old.upperBound + section.map.oldLength
+      new = new.upperBound..<new.upperBound + section.map.newLength
+      if section.piece < count { edits.append(old, copying: new, of: after) }
+    }
+    return before.applying(edits)
+  }
+}
+
+extension PositionMap {
+  /// Roughly what an editor has to do for it, counted in small edits. It is 0 only if nothing changes.
+  fileprivate var weight: Int {
+    let kept = blocks.lazy.filter { !$0.hasMoved }.reduce(0) { segments[$1.segments].reduce($0) { $0 + $1.length } }
+    return segments.count - 1 + (newLength - kept) / 256
+  }
+
+  fileprivate init(length: Int) { self.init([Segment(old: 0, new: 0, length: length)]) }
+
+  /// The map of texts that are laid end to end.
+  fileprivate init(joining maps: [PositionMap]) {
+    var segments = [Segment(old: 0, new: 0, length: 0)]
+    var (old, new) = (0, 0)
+    for map in maps {
+      for each in map.segments { segments.keep(Segment(old: old + each.old, new: new + each.new, length: each.length)) }
+      (old, new) = (old + map.oldLength, new + map.newLength)
+    }
+    self.init(segments)
+  }
+}
+
+extension Rope {
+  /// It shares all but its ends with this one.
+  fileprivate func part(_ range: Range<Int>) -> Rope {
+    applying(EditList([Edit(0..<range.lowerBound, text: []), Edit(range.upperBound..<count, text: [])]))
   }
 }

@@ -8,18 +8,29 @@ package struct Delivery: Sendable {
   package let edits: EditList
   /// Those that the client can see, with their texts as it has them.
   package let shown: EditList
-  /// Set for each piece of a change that was cut.
-  package var piece: Piece?
-
-  package struct Piece: Sendable {
-    /// In milliseconds: how long to wait before sending it. An editor that types meanwhile need never read it.
-    package let pause: Int
-    /// Whether the editor has the document's text after it.
-    package let isLast: Bool
-  }
 
   init(_ change: TextChange, as addressable: EditList, to form: BufferForm) {
     (before, after, edits) = (change.before, change.after, addressable)
     shown = form.shown(addressable, of: before)
+  }
+}
+
+/// One piece of a long change, on its way to one client.
+package struct Piece: Sendable {
+  /// Roughly how many small edits it has.
+  package let weight: Int
+  /// In milliseconds: how long to wait before sending it. If the editor types meanwhile, it is never made.
+  package let pause: Int
+  let index: Int
+  let cut: CutChange
+  let form: BufferForm
+
+  /// Whether the editor has the document's text after it.
+  package var isLast: Bool { index == cut.pieceCount - 1 }
+
+  /// This takes time in proportion to its weight.
+  package func delivery() -> Delivery {
+    let change = cut.change(ofPiece: index)
+    return Delivery(change, as: change.addressableEdits, to: form)
   }
 }

@@ -27,7 +27,7 @@ final class Site {
 
   /// A process that another test is starting holds this one's descriptors for a moment.
   func untilNobodyWrites(_ name: String) throws {
-    while try #require(FileSystem.hasWriter(FilePath(self[name])) as Bool?) { usleep(1000) }
+    while try #require(FileSystem.hasWriter(byLease: FilePath(self[name])) as Bool?) { usleep(1000) }
   }
 
   /// Opens the file for a new client, after writing `text` to it if there is one.

@@ -41,16 +41,23 @@ class Site:
             pytest.skip("this machine allows no mount")
         self.stack.callback(subprocess.run, ["fusermount", "-uz", self.remote])
 
-    def serve(self, home=None):
+    def serve(self, home=None, wrapper=()):
         self.environment = {
             "PATH": os.environ["PATH"],
             "HOME": str(home or self.root),
             "CARETD_SOCKET": str(self.root / "socket"),
         }
-        self.daemon = subprocess.Popen([os.path.abspath(CARETD), "serve"], env=self.environment)
+        self.daemon = subprocess.Popen([*wrapper, os.path.abspath(CARETD), "serve"], env=self.environment)
         self.stack.callback(self.daemon.wait)
         self.stack.callback(self.daemon.kill)
         self.stack.callback((self.root / "hang").unlink, missing_ok=True)
+
+    def serve_traced(self, *options):
+        """Gives the file that strace writes."""
+        if subprocess.run(["strace", "-o", os.devnull, "true"], capture_output=True).returncode:
+            pytest.skip("this machine allows no tracing")
+        self.serve(wrapper=["strace", "-D", "-o", self.root / "trace", *options])
+        return self.root / "trace"
 
     def connect(self):
         return join(self.root / "socket", self.daemon.pid, timeout=PATIENCE)
@@ -95,6 +102,21 @@ class Buffer:
 
     def close(self):
         self.link.send(notification("textDocument/didClose", textDocument={"uri": self.uri}))
+
+
+def other_documents_go_on(site, buffer):
+    """A key, a change on disk, a save and the journal."""
+    path = site.local / "near.txt"
+    buffer.type("typed ")
+    path.write_text("near\nmore\n")
+    buffer.until("typed near\nmore\n")
+    buffer.call("save")
+    assert path.read_text() == "typed near\nmore\n"
+
+
+def near(site, link):
+    (site.local / "near.txt").write_text("near\n")
+    return Buffer(link, site.local / "near.txt")
 
 
 @pytest.fixture

@@ -1,8 +1,9 @@
-"""A lease fails the writers that will not wait for it, so caretd takes none on a file that is busy."""
+"""A lease fails the writers that will not wait for it, so caretd takes none on a file that they can open."""
 
 import os
 import threading
 
+import pytest
 from conftest import Buffer
 
 
@@ -34,3 +35,32 @@ def test_a_writer_that_will_not_wait_is_never_refused(site):
         writer.join()
     buffer.until("x\n" * len(lines))
     assert refusals == []
+
+
+def test_only_a_file_that_a_save_has_taken_out_of_its_name_is_leased(site):
+    trace = site.serve_traced("-f", "-y", "-e", "trace=fcntl")
+    path = site.local / "quiet.txt"
+    path.write_text("")
+    buffer = Buffer(site.connect(), path)
+    buffer.call("refresh")
+    buffer.type("saved ")
+    buffer.call("save")
+    buffer.call("refresh", guard=True)
+    path.write_text("saved ")
+    buffer.call("refresh", guard=False)
+    leases = [line for line in trace.read_text().splitlines() if "F_SETLEASE" in line]
+    assert leases and all("/.caretd-" in line for line in leases)
+
+
+def test_a_save_leaves_a_file_alone_while_a_writer_that_has_not_written_holds_it(site):
+    site.serve()
+    path = site.local / "held.txt"
+    path.write_text("old\n")
+    with path.open("a") as held:
+        buffer = Buffer(site.connect(), path)
+        buffer.type("typed ")
+        with pytest.raises(RuntimeError, match="still writing"):
+            buffer.call("save")
+        held.write("late\n")
+    buffer.call("save")
+    assert path.read_text() == "typed old\nlate\n"

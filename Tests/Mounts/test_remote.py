@@ -3,23 +3,8 @@
 import time
 
 import pytest
-from conftest import Buffer, until
+from conftest import Buffer, near, other_documents_go_on, until
 from link import notification, request
-
-
-def other_documents_go_on(site, buffer):
-    """A key, a change on disk, a save and the journal."""
-    path = site.local / "near.txt"
-    buffer.type("typed ")
-    path.write_text("near\nmore\n")
-    buffer.until("typed near\nmore\n")
-    buffer.call("save")
-    assert path.read_text() == "typed near\nmore\n"
-
-
-def near(site, link):
-    (site.local / "near.txt").write_text("near\n")
-    return Buffer(link, site.local / "near.txt")
 
 
 @pytest.mark.parametrize("is_home_remote", [False, True])

@@ -12,7 +12,7 @@ import CaretWorkspace
 struct Guarding {
   /// In milliseconds: it ends by itself after this long, since the editor's write may fail.
   static let patience = 3000
-  /// In bytes: a shorter local file is read on the loop, which is sooner than a thread could.
+  /// In bytes: a shorter local file is read on the loop, sooner than a thread could. Having just been written, it is in memory.
   static let longestOnLoop = 1 << 20
   /// Beyond so many readings, or their bytes, the oldest go. Three always stay.
   static let readingLimit = (count: 16, bytes: 256 << 20)
@@ -98,10 +98,13 @@ extension DocumentFile {
   func takeReading(then finish: @escaping () -> Void) {
     guard let isLong = guarding?.isLong else { return finish() }
     let limit = isLong ? Int.max : 16 * Guarding.longestOnLoop
+    let (path, writeCount) = (file.place.path, file.place.writeCount)
     let glance = file.glance(saved: document.saved?.text ?? Rope(), live: document.text, atMost: limit)
-    server.lookout.run(about: [file.place.path], isLong: isLong, glance) { [weak self] text in
+    server.lookout.run(about: [path], mayWait: isLong || FileSystem.isLeased(path), glance) { [weak self] text in
       defer { finish() }
-      guard let text, let earlier = self?.guarding?.readings, earlier.last?.equals(text) != true else { return }
+      guard let text, self?.file.place.writeCount == writeCount, let earlier = self?.guarding?.readings,
+        earlier.last?.equals(text) != true
+      else { return }
       let room = min(Guarding.readingLimit.count, Guarding.readingLimit.bytes / max(1, text.count))
       self?.guarding?.readings = earlier.suffix(max(2, room)) + [text]
     }

@@ -21,7 +21,7 @@ extension DocumentFile {
     finishSaving()
     let check = file.beginCheck(
       for: reason, attempt: attempt, saved: document.saved?.text ?? Rope(), live: document.text)
-    return .after(cost: file.place.path.cost(Reply.fileCost), check.perform) { _ in try next(check) }
+    return .after(cost: file.place.path.cost(), check.perform) { _ in try next(check) }
   }
 
   /// Goes on once no client's check is under way, or after a while in any case: that client may have gone.

@@ -100,7 +100,7 @@ final class DocumentFile {
     case .file(let news):
       file.hear(news)
       if news == .writerFinished {
-        // A close is reported a moment before its writer has let go, so the reading that it brought may have been refused.
+        // A polled file reports no close.
         takeReading(then: {})
         followLinks()
         checkUnasked(for: .change)

@@ -2,7 +2,7 @@ import CaretStorage
 import CaretSystem
 import CaretWorkspace
 
-/// A remote file's mode is known only once a thread has looked, and it may make the file secret. So its changes wait for that
+/// A file's mode may make it secret. Where only a thread can say, as for any remote file, the file's changes wait for that
 /// look before they go to the journal.
 final class HeldRecords {
   /// In milliseconds. After that they are stored all the same, so that typing beside a hung mount survives a crash.
@@ -23,9 +23,15 @@ final class HeldRecords {
       return true
     }
     guard let path, FileSystem.isRemote(path) else { return false }
-    held[document.id] = (document, [record])
-    look(at: path, for: document)
+    begin(with: [record], of: document, at: path)
     return true
+  }
+
+  /// Holds the document's next records until a thread has looked at its file.
+  func begin(with records: [JournalRecord] = [], of document: Document, at path: FilePath) {
+    guard held[document.id] == nil else { return }
+    held[document.id] = (document, records)
+    look(at: path, for: document)
   }
 
   /// For a daemon that is ending.

@@ -193,6 +193,10 @@ final class Journaling: Listener {
     let permissions = server.lookout.status(of: track.path)?.permissions
     tracks[document.id]?.mode = (permissions, now)
     guard permissions != nil && permissions != track.mode?.permissions else { return }
+    guard !server.lookout.needsThread(for: track.path) || server.lookout.isPrivate(track.path) != nil else {
+      tracks[document.id]?.mode = nil
+      return link.held.begin(of: document, at: track.path)
+    }
     admit(document, as: document.location.uri)
   }
 

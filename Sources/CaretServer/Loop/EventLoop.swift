@@ -33,6 +33,7 @@ final class EventLoop {
     Signals.ignoreFailedWrites()
     stopSignal = try Signals.catchStopRequests()
     server = Server(scheduler: try Scheduler(), trace: try trace.map(Trace.init))
+    Writers.leaveOutThisProcess()
     Process.unset(variables: Git.localVariables)
     guard keepsJournal else { return }
     server.journaling.link.settings = server.lookout.usersSettings

@@ -33,7 +33,7 @@ struct FirstText: Sendable {
       guard text != nil && (claim?.isModified != false || error.isMissingFile) else { throw error }
       if case .undecodable = error { isUnread = true }
     }
-    let isTorn = path.map { stamp != Disk.Stamp($0) || FileSystem.hasWriter($0) == true } ?? false
+    let isTorn = path.map { Disk.isBeingWritten($0, since: stamp) == true } ?? false
     let onDisk = contents.map { Rope($0.text) }
     if let text, !isTorn { try claim?.requireSameReading(text, as: onDisk, of: path, stamp, form) }
     let usual = onDisk?.usualLineEnding ?? claim?.fileEol

@@ -113,12 +113,14 @@ struct Opening {
       Reply.pause(milliseconds: DocumentFile.pause) { try attempt(begun: begun, patience: patience, answer: answer) }
     }
     let present = existing?.document ?? server.workspace.document(at: location)
-    if server.scheduler.now < begun + patience && hasWriter(at: path, of: present) { return again(patience) }
+    let isPatient = server.scheduler.now < begun + patience
+    if isPatient && present.map(hasWriter) == true { return again(patience) }
     let restart = { try attempt(begun: begun, patience: patience, answer: answer) }
     if let present { return try join(present, orElse: restart, answer: answer) }
     let journal = path == nil ? nil : server.journaling.link.journalToRead()
     let since = server.scheduler.date() - Ledger.memory
-    let load: @Sendable () throws -> (FirstText, RecentChanges?) = { [uri, charset, text, base, form, claim] in
+    let load: @Sendable () throws -> (FirstText, RecentChanges?)? = { [uri, charset, text, base, form, claim] in
+      if isPatient && path.flatMap(Writers.have) == true { return nil }
       let first = try FirstText(
         uri: uri, path: path, charset: charset, text: text, base: base, form: form, claim: claim)
       return (
@@ -127,7 +129,8 @@ struct Opening {
     }
     let size = max(text?.count ?? 0, path.flatMap(server.lookout.stamp)?.size ?? 0)
     let cost = journal == nil ? path.map { $0.cost(size) } ?? size : nil
-    return .after(cost: cost, load) { first, recent in
+    return .after(cost: cost, load) { loaded in
+      guard let (first, recent) = loaded else { return again(patience) }
       // Another client may have been quicker.
       if let document = server.workspace.document(at: location) {
         return try join(document, orElse: restart, answer: answer)
@@ -158,8 +161,7 @@ struct Opening {
     }
   }
 
-  private func hasWriter(at path: FilePath?, of document: Document?) -> Bool {
-    guard let document else { return path.flatMap(FileSystem.hasWriter) == true }
+  private func hasWriter(_ document: Document) -> Bool {
     guard let file = server.files[document], text != nil, !file.file.isGrowing else { return false }
     return file.file.hasWriter(evenIfQuiet: false)
   }

@@ -21,9 +21,6 @@ enum Reply {
     let finish: (any Sendable) throws -> Reply
   }
 
-  /// The cost of reading a file. However short that is, its file system or another program's lease may take seconds.
-  static let fileCost = 1 << 19
-
   case now(JSON)
   case later(Work)
   /// Hands the next step to `goOn` once its time has come.
@@ -36,7 +33,7 @@ enum Reply {
 
   /// Goes on with true once `start` has called back, or with false if that takes too long.
   static func wait(
-    for start: (@escaping () -> Void) -> Void, milliseconds: Int, then next: @escaping (Bool) throws -> Reply
+    for start: (@escaping () -> Void) -> Void, milliseconds: Int?, then next: @escaping (Bool) throws -> Reply
   )
     throws -> Reply
   {
@@ -48,9 +45,9 @@ enum Reply {
     }
     guard !hasCalledBack else { return try next(true) }
     return .wait { scheduler, goOn in
-      let timer = scheduler.after(milliseconds: milliseconds) { end.take()?(false) }
+      let timer = milliseconds.map { scheduler.after(milliseconds: $0) { end.take()?(false) } }
       end = { isInTime in
-        timer.cancel()
+        timer?.cancel()
         goOn { try next(isInTime) }
       }
     }

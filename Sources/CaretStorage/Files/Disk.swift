@@ -47,6 +47,13 @@ package enum Disk {
     return bytes
   }
 
+  /// Whether what was read of a file since it had that stamp may be half of something. Nil if the system cannot say.
+  package static func isBeingWritten(_ path: FilePath, since stamp: Stamp?) -> Bool? {
+    guard stamp == Stamp(path) else { return true }
+    let hasWriter = Writers.have(path)
+    return stamp == Stamp(path) ? hasWriter : true
+  }
+
   static func requireFile(_ status: FileStatus, at path: FilePath) throws(SystemError) {
     guard status.kind != .file else { return }
     throw SystemError(

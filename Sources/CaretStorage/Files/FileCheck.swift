@@ -31,9 +31,8 @@ package final class FileCheck: Sendable, Equatable {
       // A truncation takes effect some time before its event is raised.
       let isEmpty = stamp?.size == 0
       let seen = isEmpty && seenWriter == false ? nil : seenWriter
-      let hasWriter =
-        stamp != Disk.Stamp(path) || (seen ?? FileSystem.hasWriter(path) ?? (reason == .change && isEmpty))
-      return (file, hasWriter, stamp)
+      let isTorn = seen.map { $0 || stamp != Disk.Stamp(path) } ?? Disk.isBeingWritten(path, since: stamp)
+      return (file, isTorn ?? (reason == .change && isEmpty), stamp)
     }
   }
 

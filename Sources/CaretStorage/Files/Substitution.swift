@@ -21,7 +21,8 @@ struct Substitution {
 
   func replace() throws(SystemError) -> Bool {
     let ours = try? FileStatus(of: copy.path)
-    guard let old = try? FileStatus(of: target), contents(of: target) == expected, isUnwritten(target, since: old)
+    guard !Writers.stillHave(target), let old = try? FileStatus(of: target), contents(of: target) == expected,
+      isUnwritten(target, since: old)
     else {
       copy.remove()
       return false
@@ -30,7 +31,7 @@ struct Substitution {
     guard copy.canStandIn && old.linkCount == 1 else { return try overwrite() }
     do {
       guard try exchange() else {
-        guard isUntouched(target, since: old) else {
+        guard !hasWriter && isUnwritten(target, since: old) else {
           copy.remove()
           return false
         }
@@ -47,7 +48,16 @@ struct Substitution {
     let isSaved = isUntouched(copy.path, since: old)
     if !isSaved { try putBack(ours) }
     copy.remove()
+    // So that the next attempt does not swap the files again while that writer stays.
+    if !isSaved { Writers.listAfresh() }
     return isSaved
+  }
+
+  /// For a file that keeps its name throughout.
+  private var hasWriter: Bool {
+    guard !FileSystem.isRemote(target) else { return false }
+    Writers.listAfresh()
+    return Writers.stillHave(target)
   }
 
   /// Watchers hear of the first file's move first. The other way round, they would see the target come and then go, and
@@ -59,7 +69,7 @@ struct Substitution {
     let stranded = SystemError(message: "\(target) was written while it was saved; one version is in \(copy.path)")
     guard (try? exchange()) == true else { throw stranded }
     if let ours, isUntouched(copy.path, since: ours) { return }
-    guard retrying(for: Self.patience, { FileSystem.hasWriter(copy.path) == true ? nil : () }) != nil,
+    guard retrying(for: Self.patience, { FileSystem.hasWriter(byLease: copy.path) == true ? nil : () }) != nil,
       let written = contents(of: copy.path), written.starts(with: bytes),
       let file = try? Descriptor(opening: target, for: .appending(permissions: 0o600))
     else { throw stranded }
@@ -67,11 +77,12 @@ struct Substitution {
     do { try file.writeAll(Array(written.dropFirst(bytes.count))) } catch { throw stranded }
   }
 
-  /// Writes in place, now that the copy is safe.
+  /// Writes in place, now that the copy is safe. Only a lease can keep another write from being mixed up with this one. So
+  /// here, and nowhere else, an `open` that will not wait can fail.
   private func overwrite() throws(SystemError) -> Bool {
     var hasBegun = false
     do throws(SystemError) {
-      let hasWriter = FileSystem.hasWriter(target) == true
+      let hasWriter = FileSystem.hasWriter(byLease: target) == true
       let file = try Descriptor(opening: target, for: .overwriting)
       defer { file.close() }
       try file.keepingOthersOut { () throws(SystemError) in
@@ -104,8 +115,9 @@ struct Substitution {
 
   private func contents(of path: FilePath) -> [UInt8]? { try? Disk.read(path) { _ in TextFile.largest } }
 
+  /// For the file that has the copy's name.
   private func isUntouched(_ path: FilePath, since old: FileStatus) -> Bool {
-    FileSystem.hasWriter(path) != true && isUnwritten(path, since: old)
+    FileSystem.hasWriter(byLease: path) != true && isUnwritten(path, since: old)
   }
 
   /// A rename changes a file's change time, so this goes by the time of its last write.

@@ -55,24 +55,27 @@ package final class TrackedFile {
     if place.stamp == nil && encoding.charset != charset { encoding = FileEncoding(charset) }
   }
 
-  /// Whether another program has the file open for writing. The system is asked only if the watcher has seen nothing
-  /// lately. With `evenIfQuiet` false, a writer that has written nothing for a second does not count.
+  /// Whether the watcher takes another program to have the file open for writing. Where it has seen nothing lately, the
+  /// next check asks the system, if that can say. With `evenIfQuiet` false, a writer that has written nothing for a second
+  /// does not count.
   package func hasWriter(evenIfQuiet: Bool) -> Bool {
     let seen = place.seenWriter
-    guard evenIfQuiet || state.isBeingWritten, place.stamp != nil else { return false }
-    return seen ?? FileSystem.hasWriter(place.path) ?? (state.isBeingWritten || place.isHeldByWriter)
+    guard evenIfQuiet || state.isBeingWritten, let status = place.status else { return false }
+    let canAsk = Writers.areInSight(of: status, at: place.path)
+    return seen ?? (!canAsk && (state.isBeingWritten || place.isHeldByWriter))
   }
 
   /// Finish any save first. `saved` is the text that the file last held, and `live` the document's.
   package func beginCheck(for reason: FileCheck.Reason, attempt: Int = 0, saved: Rope, live: Rope) -> FileCheck {
-    let check = makeCheck(for: reason, attempt: attempt, saved: saved, live: live, seenWriter: place.seenWriter)
+    let check = makeCheck(for: reason, attempt: attempt, saved: saved, live: live)
     note(.readingBegan(check))
     return check
   }
 
   /// Reads the file's text apart from any check, on any thread. It gives nil if there is none, or it is being written.
+  /// Its text counts only if `place.writeCount` is the same afterwards.
   package func glance(saved: Rope, live: Rope, atMost limit: Int) -> @Sendable () -> ArraySlice<UInt8>? {
-    { [path = place.path, check = makeCheck(for: .change, saved: saved, live: live, seenWriter: nil)] in
+    { [path = place.path, check = makeCheck(for: .change, saved: saved, live: live)] in
       Disk.Stamp(path)?.size ?? .max > limit || check.isTorn ? nil : try? check.perform().get().text
     }
   }
@@ -127,12 +130,10 @@ package final class TrackedFile {
     return write
   }
 
-  private func makeCheck(for reason: FileCheck.Reason, attempt: Int = 0, saved: Rope, live: Rope, seenWriter: Bool?)
-    -> FileCheck
-  {
+  private func makeCheck(for reason: FileCheck.Reason, attempt: Int = 0, saved: Rope, live: Rope) -> FileCheck {
     var decoding = Decoding(named: namedCharset)
     decoding.last = (encoding, saved, live)
-    return FileCheck(of: place.path, for: reason, attempt: attempt, as: decoding, seenWriter: seenWriter)
+    return FileCheck(of: place.path, for: reason, attempt: attempt, as: decoding, seenWriter: place.seenWriter)
   }
 
   /// A name ends once the file has a mark that speaks for it, or has been converted.

@@ -21,8 +21,12 @@ package enum Secrecy: String, Sendable {
 
   /// Whether the file's mode makes it secret. It may run git.
   static func isPrivate(_ path: FilePath) -> Bool {
-    guard let status = try? FileStatus(of: path), status.permissions & othersRead == 0 else { return false }
-    return Process.umask & othersRead != othersRead && !Git.tracks(path.canonical)
+    (try? FileStatus(of: path)).map(isNarrow) == true && !Git.tracks(path.canonical)
+  }
+
+  /// Whether only its owner can read it although the umask allows more.
+  static func isNarrow(_ file: FileStatus) -> Bool {
+    file.permissions & othersRead == 0 && Process.umask & othersRead != othersRead
   }
 }
 
@@ -36,8 +40,7 @@ extension JournalSettings {
   func secrecy(of path: FilePath, canonical: FilePath, isPrivate: () -> Bool) -> Secrecy? {
     let named = secrets.verdict(on: path, canonical: canonical)
     if named == true { return .name }
-    let mark = mark(of: canonical)
-    if listedMarks?.contains(mark) ?? (Disk.Stamp(mark) != nil) { return .optedOut }
+    if isListedAsOptedOut(canonical) ?? (Disk.Stamp(mark(of: canonical)) != nil) { return .optedOut }
     return named == nil && isPrivate() ? .mode : nil
   }
 
@@ -55,6 +58,9 @@ extension JournalSettings {
     settings.listedMarks = Set(FileSystem.names(in: marksFolder).map(marksFolder.appending))
     return settings
   }
+
+  /// Nil if the marks were not listed.
+  func isListedAsOptedOut(_ path: FilePath) -> Bool? { listedMarks?.contains(mark(of: path)) }
 
   mutating func noteOptedOut(_ isOut: Bool, for path: FilePath) {
     let mark = mark(of: path)

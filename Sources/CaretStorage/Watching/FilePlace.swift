@@ -21,7 +21,7 @@ package final class FilePlace {
   private var watches: [FilePath: FileWatcher.Watch] = [:]
   /// The file that last had the name.
   private var held: FileReference? {
-    willSet { rights = held?.status.map(Rights.Level.init) ?? rights }
+    didSet { oldValue.map(letGo) }
   }
   /// Those that the file had when it was last seen or let go of.
   private var rights: Rights.Level?
@@ -37,7 +37,14 @@ package final class FilePlace {
   package var wasQuiet: Bool { watches[path]?.wasQuiet == true }
 
   /// See `Lookout`.
-  package var stamp: Disk.Stamp? { watcher.lookout.stamp(of: path) }
+  package var stamp: Disk.Stamp? { status.map(Disk.Stamp.init) }
+  var status: FileStatus? { watcher.lookout.status(of: path) }
+
+  /// Goes up whenever the watcher sees the file's contents change.
+  package var writeCount: Int {
+    catchUp()
+    return watches[path]?.writers.writeCount ?? 0
+  }
 
   /// Whether a writer has the file open, if the watcher has seen enough to say.
   var seenWriter: Bool? {
@@ -102,13 +109,24 @@ package final class FilePlace {
   /// The file's last rights, even if it is deleted.
   var lastRights: Rights.Level? { held?.status.map(Rights.Level.init) ?? rights }
 
-  func noteRights() { rights = watcher.lookout.status(of: path).map(Rights.Level.init) ?? rights }
+  func noteRights() { rights = status.map(Rights.Level.init) ?? rights }
 
   /// Takes hold of the file that has the name now, if one does.
   func holdFile() {
     guard notify != nil, stamp != nil else { return }
     // A server keeps a replaced file, under a made-up name, for as long as a client holds it.
     held = FileSystem.isRemote(path) ? nil : FileReference(path) ?? held
+  }
+
+  /// The last reference to a deleted file frees its blocks, which waits for the disk.
+  private func letGo(of file: FileReference) {
+    guard let status = file.status else { return }
+    rights = Rights.Level(status)
+    guard status.linkCount == 0, case let scheduler = watcher.scheduler, scheduler.isShared else { return }
+    let parcel = Locked<FileReference?>(file)
+    scheduler.after(milliseconds: 0) { [unowned scheduler] in
+      scheduler.chore({ parcel.withLock { $0 = nil } }, then: {})
+    }
   }
 
   private func watch(_ watched: FilePath) {
@@ -118,7 +136,7 @@ package final class FilePlace {
 
   private func hear(_ report: FileWatcher.Report, of watched: FilePath) {
     guard watched == path else {
-      if report == .writerFinished { notify?(.linkChanged) }
+      if report == .writerFinished { notify(.linkChanged, afterLookingAt: watched) }
       return
     }
     guard report != .headMoved else { return notify?(.committed) ?? () }
@@ -134,7 +152,11 @@ package final class FilePlace {
     guard stamp == nil else { return }
     let newPath = held?.path
     held = nil
-    if let newPath, !newPath.isBackupOrTrash { notify?(.renamed(to: newPath)) }
+    if let newPath, !newPath.isBackupOrTrash { notify(.renamed(to: newPath), afterLookingAt: newPath) }
+  }
+
+  private func notify(_ report: Report, afterLookingAt other: FilePath) {
+    watcher.lookout.look(at: other) { [weak self] in self?.notify?(report) }
   }
 }
 

@@ -20,7 +20,7 @@ package final class FileWatcher {
     let path: FilePath
     fileprivate let serial: Int
     fileprivate let notify: (Report) -> Void
-    /// Called as soon as a writer has closed the file, or put one in its place.
+    /// Called once a writer has closed the file, or put one in its place, and the events at hand are taken.
     var onClose: (() -> Void)?
     fileprivate var places: Set<Place> = []
     /// Events that did not fit in the slice in which they were read.
@@ -88,6 +88,7 @@ package final class FileWatcher {
   package func watch(_ path: FilePath, notify: @escaping (Report) -> Void) -> Watch {
     watchCount += 1
     let watch = Watch(path: path, serial: watchCount, notify: notify)
+    watch.gitPath = lookout.gitFolder(of: path)
     place(watch)
     return watch
   }
@@ -140,7 +141,7 @@ package final class FileWatcher {
     }
     // The folder tells of each write a second time.
     let isEcho = !event.name.bytes.isEmpty && (event.change == .writing || event.change == .written)
-    if !isEcho { watch.writers.note(event.change, at: scheduler.now) }
+    watch.writers.note(event.change, isEcho: isEcho, at: scheduler.now)
     guard event.change != .opened && event.change != .read else { return }
     if event.name == Git.name {
       watch.gitPath = nil
@@ -148,7 +149,9 @@ package final class FileWatcher {
       watch.isByGit = isUnderLock && (event.change == .created || (watch.isByGit && event.change != .movedIn))
       if watch.isByGit && event.change == .created { watch.hasGitWrite = true }
     }
-    if event.change == .written || event.change == .movedIn { watch.onClose?() }
+    if watch.onClose != nil && (event.change == .written || event.change == .movedIn) {
+      scheduler.after(milliseconds: 0) { watch.onClose?() }
+    }
     switch event.change {
     case .opened, .read: break
     case .writing: reportFinished(watch, after: Self.quiet)

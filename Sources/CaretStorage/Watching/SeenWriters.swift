@@ -1,38 +1,52 @@
 import CaretSystem
 
-/// What a file's own events say of its writers. While that is enough, the system need not be asked, which could make a busy
-/// writer fail (see `FileSystem.hasWriter`).
+/// What a file's own events say of its writers. While that is enough, `Writers` need not list them.
 ///
 /// An event does not say whose it is, or whether an opening is for writing. So it counts the openings and the closings.
 struct SeenWriters {
-  /// In milliseconds: so soon after a writer has closed the file, whoever has it open is taken for the next one.
-  private static let pause = 5
-
   /// Whether a writer was seen to open the file and write, and has not closed it, however long ago that was.
   private(set) var isHeld = false
+  /// Goes up whenever the file's contents may have changed.
+  private(set) var writeCount = 0
 
   private var openCount = 0
   /// A write with no opening, such as a truncation by name, has no closing either.
   private var hasCountedOpening = false
-  /// The last write, or the last closing by a writer since.
+  /// The last write, or the last closing by a writer since. A file that is moved into place counts as closed.
   private var latest: (time: Int, isClosing: Bool)?
 
   /// Whether a writer has the file open. Nil if the events of the last second do not say.
   func isOpen(at now: Int) -> Bool? {
     guard let latest, now - latest.time < FileWatcher.quiet else { return nil }
-    guard latest.isClosing else { return true }
-    return openCount == 0 ? false : now - latest.time < Self.pause ? true : nil
+    return !latest.isClosing ? true : openCount == 0 ? false : nil
   }
 
-  mutating func note(_ change: Inotify.Change, at now: Int) {
+  /// - Parameter isEcho: whether it is the folder that tells of a write. The file tells of it too, once it is watched.
+  mutating func note(_ change: Inotify.Change, isEcho: Bool, at now: Int) {
+    switch change {
+    case .opened, .read: break
+    case .writing: (writeCount, latest) = (writeCount + 1, (now, false))
+    case .written: latest = latest.map { _ in (now, true) }
+    case .created, .movedIn, .removed, .overflow:
+      self = SeenWriters(writeCount: writeCount + 1, latest: change == .movedIn ? (now, true) : nil)
+    }
+    if !isEcho { count(change) }
+  }
+
+  private mutating func count(_ change: Inotify.Change) {
     if change == .writing || change == .written { isHeld = change == .writing && hasCountedOpening }
     switch change {
     case .opened: (openCount, hasCountedOpening) = (openCount + 1, true)
-    case .read: openCount = max(0, openCount - 1)
-    case .writing: (openCount, latest) = (max(1, openCount), (now, false))
-    case .written: (openCount, latest) = (max(0, openCount - 1), latest.map { _ in (now, true) })
-    case .created, .movedIn, .removed, .overflow: self = SeenWriters()
+    case .read, .written: openCount = max(0, openCount - 1)
+    case .writing: openCount = max(1, openCount)
+    case .created, .movedIn, .removed, .overflow: break
     }
     if openCount == 0 { hasCountedOpening = false }
+  }
+}
+
+extension SeenWriters {
+  private init(writeCount: Int, latest: (time: Int, isClosing: Bool)?) {
+    (self.writeCount, self.latest) = (writeCount, latest)
   }
 }

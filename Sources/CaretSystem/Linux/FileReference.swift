@@ -2,7 +2,7 @@ import CLinux
 import Glibc
 
 /// Stays with a file wherever it is renamed to, as long as that is on its own file system.
-package final class FileReference {
+package final class FileReference: Sendable {
   private let descriptor: Descriptor
 
   /// Nil if there is no file, or if half of the descriptors that the process may have are in use.

@@ -2,12 +2,12 @@ import CLinux
 import Glibc
 
 extension FileSystem {
-  /// Whether any process has the file open for writing. Nil where the system will not say: for another user's file, or
-  /// a remote one.
+  /// Whether any process at all has the file open for writing. Nil where the system will not say: for another user's file,
+  /// or a remote one.
   ///
-  /// It holds a lease for a microsecond, in which a writer that opens the file without waiting would fail. So do not ask
-  /// of a file that is known to be busy.
-  package static func hasWriter(_ path: FilePath) -> Bool? {
+  /// It holds a lease for a microsecond, in which a writer that opens the file without waiting would fail. So it is for a
+  /// file that a save has taken out of its name. `Writers` speaks for all others.
+  package static func hasWriter(byLease path: FilePath) -> Bool? {
     guard !isRemote(path), (try? FileStatus(of: path))?.kind == .file,
       let file = try? Descriptor(opening: path, for: .readingWithoutWaiting)
     else { return nil }
@@ -15,6 +15,13 @@ extension FileSystem {
     // A read lease is granted only while there is no writer.
     if caret_take_lease(file.number, false) != 0 { return errno == EAGAIN ? true : nil }
     _ = caret_end_lease(file.number)
+    return false
+  }
+
+  /// Whether opening a local file would wait for another program's lease.
+  package static func isLeased(_ path: FilePath) -> Bool {
+    guard !isRemote(path), (try? FileStatus(of: path))?.kind == .file else { return false }
+    do { try Descriptor(opening: path, for: .readingWithoutWaiting).close() } catch { return error.isLeased }
     return false
   }
 

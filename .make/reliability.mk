@@ -25,5 +25,5 @@ simulate: release ## Check on seeded days of editors, agents and git that no edi
 	CARETD=$(RELEASE_BIN) python3 Tests/Simulation/simulate.py --seeds $(SEEDS) --jobs $(SIMULATE_JOBS)
 
 test-mounts: venv $(if $(filter $(DEBUG_BIN),$(CARETD)),debug) ## Test beside a FUSE mount that hangs
-	$(call need,git fuse3 libfuse2 strace)
+	$(call need,git fuse3 libfuse2 strace e2fsprogs)
 	CARETD="$(CARETD)" $(VENV)/bin/python -m pytest -q -rs -p no:cacheprovider -o pythonpath=$(CURDIR)/Tests/Bench $(PYTEST_FLAGS) Tests/Mounts

@@ -4,8 +4,11 @@ import contextlib
 import fcntl
 import os
 import re
+import select
 import shutil
 import signal
+import subprocess
+from pathlib import Path
 
 import pytest
 from conftest import Buffer, near, other_documents_go_on, until
@@ -22,6 +25,11 @@ def leased(path):
         fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
         fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
         yield lambda: fcntl.fcntl(file, fcntl.F_GETLEASE) != fcntl.F_WRLCK
+
+
+def is_waiting_for_a_disk(thread):
+    with contextlib.suppress(OSError):  # It may have ended.
+        return ") D " in (thread / "stat").read_text()
 
 
 def test_the_loop_reads_no_file_and_writes_none_and_runs_no_program(site):
@@ -58,6 +66,35 @@ def test_the_loop_reads_no_file_and_writes_none_and_runs_no_program(site):
     assert len(on_files) > 10
     assert [line for line in on_files if line.partition("(")[0] not in FROM_MEMORY] == []
     assert [line for line in calls if "fork" in line.lower()] == []
+
+
+def test_a_disk_that_hangs_holds_up_only_the_opening(site):
+    """The disk is an image on the mount that hangs. Just after it is mounted, the kernel knows none of its folders."""
+    site.mount()
+    seed, disk = site.root / "seed", site.root / "disk"
+    disk.mkdir()
+    for name in "open", "far":
+        (seed / name).mkdir(parents=True)
+        (seed / name / "a.txt").write_text(f"{name}\n")
+    subprocess.run(["/sbin/mkfs.ext4", "-q", "-d", seed, site.source / "image", "8M"], check=True)
+    if subprocess.run(["mount", "-o", "loop", site.remote / "image", disk], capture_output=True).returncode:
+        pytest.skip("this machine allows no loop device")
+    site.stack.callback(subprocess.run, ["umount", "--lazy", disk])
+    site.serve()
+    link, opener = site.connect(), site.connect()
+    stranded, buffer = Buffer(link, disk / "open/a.txt"), near(site, link)
+    with (site.remote / "image").open() as image:
+        os.posix_fadvise(image.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    with site.hanging():
+        opener.send(request("caret/open", uri=(disk / "far/a.txt").as_uri()))
+        threads = Path(f"/proc/{site.daemon.pid}/task")
+        until(lambda: any(is_waiting_for_a_disk(thread) for thread in threads.iterdir()), "a thread to wait")
+        stranded.type("kept ")
+        other_documents_go_on(site, buffer)
+        assert select.select([opener.reader], [], [], 0)[0] == []
+    assert b'"error"' not in opener.answer()
+    stranded.call("save")
+    assert (disk / "open/a.txt").read_text() == "kept open\n"
 
 
 @pytest.mark.parametrize("name", ["local/far.txt", ".config/caretd/journal.conf"])

@@ -94,9 +94,9 @@ package struct Merge: Sendable {
       let faults = Audit(typing: typing, incoming: incoming, adjusted: adjusted, conflicts: assembly.reported).faults()
       if plan.revise(for: faults, narrowly: true) { continue }
       let merge = assembly.merge(typing: typing, incoming: incoming, adjusted: adjusted)
+      let round = Round(merge, adjusted: adjusted)
       let misplaced =
-        Footing.faults(in: merge, adjusted: adjusted, versions)
-        + Ancestry.faults(in: merge, typing: typing, incoming: incoming, adjusted: adjusted, versions)
+        Footing.faults(in: round, versions) + Ancestry.faults(in: round, typing: typing, incoming: incoming, versions)
       if plan.revise(for: misplaced, narrowly: false) { continue }
       let turned =
         mayTurn ? Merge(following: typing, incoming: incoming, over: assembly.reported, leftOut: leftOut) : nil

@@ -53,7 +53,12 @@ extension Call {
   }
 
   func look(at uri: String, then next: @escaping () throws -> Reply) throws -> Reply {
-    try server.lookAtSettings { try server.look(at: FileURI.path(of: uri).map { [$0] } ?? [], then: next) }
+    try server.lookAtSettings {
+      guard let path = FileURI.path(of: uri) else { return try next() }
+      return try server.wait(on: nil, { server.lookout.approach(path, then: $0) }) { _ in
+        try server.look(at: [path], then: next)
+      }
+    }
   }
 }
 

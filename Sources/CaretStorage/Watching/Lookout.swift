@@ -69,6 +69,12 @@ package final class Lookout {
     Mounts.current.remoteMount(of: path).flatMap { queues[Queue(place: $0, isPolling: false)]?.since }
   }
 
+  /// Call it before anything is asked about a new path. To tell whether that is remote takes the local links on its way.
+  package func approach(_ path: FilePath, then finish: @escaping () -> Void) {
+    guard scheduler.isShared && !Mounts.current.areAllLocal else { return finish() }
+    scheduler.background({ _ = FileSystem.isRemote(path) }, then: finish)
+  }
+
   /// Calls `finish` once all that it says of the path is at least as new as this call.
   package func look(at path: FilePath, isPolling: Bool = false, then finish: @escaping () -> Void) {
     guard needsThread(for: path) else { return finish() }

@@ -8,7 +8,7 @@ import CaretText
 ///       use(i)       use(i)       for i in a:    for i in a:
 ///       log(i)     log(i)           use(i)         use(i)
 ///                                 log(i)       log(i)           has left `if a:`, which no side did
-struct Ancestry {
+final class Ancestry {
   /// One line in each text that has it.
   private typealias Twins = Four<Int?>
 
@@ -23,34 +23,32 @@ struct Ancestry {
   private var maps = Four { _ in Four<PositionMap?> { _ in nil } }
   /// The width of each side's usual step of indentation.
   private let steps: (live: Int, incoming: Int)
+  /// By the line of the result. Many lines ask about the same heads.
+  private var knownTwins: [Int: Twins] = [:]
 
   /// Faults cover a line and the head that it has wrongly gained or lost.
-  ///
-  /// - Parameter adjusted: the change from the replacement to the result of `merge`.
-  static func faults(
-    in merge: Merge, typing: TextChange, incoming: TextChange, adjusted: TextChange, _ versions: Versions
-  )
+  static func faults(in round: Round, typing: TextChange, incoming: TextChange, _ versions: Versions)
     -> [Audit.Fault]
   {
     let shifted = shiftedLines(typing: typing, incoming: incoming, versions)
     guard !shifted.isEmpty else { return [] }
-    let texts = Four(
-      base: versions.base, live: versions.live, incoming: versions.incoming, result: Lines(adjusted.after))
-    var ancestry = Ancestry(texts, steps: (versions.steps.live?.width ?? 0, versions.steps.incoming?.width ?? 0))
-    ancestry.link(.base, to: .live, by: typing)
-    ancestry.link(.base, to: .incoming, by: incoming)
-    ancestry.link(.live, to: .result, by: merge.change)
-    ancestry.link(.incoming, to: .result, by: adjusted)
-    return ancestry.faults(aroundLive: shifted, outside: merge.conflicts.map(\.range))
+    let ancestry = Ancestry(versions, result: round.result)
+    ancestry.link(.base, to: .live, by: typing.map, back: typing.map.reversed)
+    ancestry.link(.base, to: .incoming, by: incoming.map, back: incoming.map.reversed)
+    ancestry.link(.live, to: .result, by: round.changes.live.map, back: round.origins.live)
+    ancestry.link(.incoming, to: .result, by: round.changes.incoming.map, back: round.origins.incoming)
+    return ancestry.faults(aroundLive: shifted, outside: round.conflicts)
   }
 
-  private init(_ texts: Four<Lines>, steps: (live: Int, incoming: Int)) {
-    (self.texts, self.steps) = (texts, steps)
-    seats = Four { Seat.all(in: texts[$0]) }
+  private init(_ versions: Versions, result: Lines) {
+    texts = Four(base: versions.base, live: versions.live, incoming: versions.incoming, result: result)
+    let own = versions.seats
+    seats = Four(base: own.base, live: own.live, incoming: own.incoming, result: Seat.all(in: result))
+    steps = (versions.steps.live?.width ?? 0, versions.steps.incoming?.width ?? 0)
   }
 
-  private mutating func link(_ source: Version, to target: Version, by change: TextChange) {
-    (maps[source][target], maps[target][source]) = (change.map, change.map.reversed)
+  private func link(_ source: Version, to target: Version, by map: PositionMap, back: PositionMap) {
+    (maps[source][target], maps[target][source]) = (map, back)
   }
 
   /// The live lines that either side has indented anew, in typing or soon after it.
@@ -80,7 +78,7 @@ struct Ancestry {
     for shifted in lines.compactMap({ follow($0, from: .live, to: .result) }) {
       for line in ((result.written(above: shifted) ?? shifted)..<result.count).prefix(Self.longestRun)
       where !result.isBlank(line) {
-        checked[line] = checked[line] ?? twins(of: line)
+        checked[line] = twins(of: line)
         if line > shifted && checked[line]?.base != nil { break }
       }
     }
@@ -138,7 +136,7 @@ struct Ancestry {
     let above = Array((old + 1..<line).reversed().prefix(Self.longestRun))
     let below = Array((line + 1..<texts[side].count).prefix(Self.longestRun))
     let neighbours = [above, below].compactMap { lines in
-      lines.lazy.filter { ancestors(of: $0, in: side).contains(old) }.compactMap { image(of: $0, in: side) }
+      lines.lazy.filter { self.ancestors(of: $0, in: side).contains(old) }.compactMap { self.image(of: $0, in: side) }
         .first { twins(of: $0).base != nil }
     }
     return neighbours.allSatisfy { ancestors(of: $0, in: .result).contains(head) } ? head : nil
@@ -159,9 +157,13 @@ struct Ancestry {
 
   /// The result may have its own copy of an incoming line from the live text, so both ways go through the base too.
   private func twins(of line: Int) -> Twins {
+    if let known = knownTwins[line] { return known }
     let (live, incoming) = (follow(line, from: .result, to: .live), follow(line, from: .result, to: .incoming))
     let base = follow(live, from: .live, to: .base) ?? follow(incoming, from: .incoming, to: .base)
-    return Four(base: base, live: live, incoming: incoming ?? follow(base, from: .base, to: .incoming), result: line)
+    let twins = Four(
+      base: base, live: live, incoming: incoming ?? follow(base, from: .base, to: .incoming), result: line)
+    knownTwins[line] = twins
+    return twins
   }
 
   /// Where a side's line is in the result.

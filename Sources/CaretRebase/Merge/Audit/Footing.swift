@@ -32,15 +32,13 @@ struct Footing {
   private var cause: Int
 
   /// Faults cover a line and what it stands under, so that their conflict takes both.
-  ///
-  /// - Parameter adjusted: the change from the replacement to the result of `merge`.
-  static func faults(in merge: Merge, adjusted: TextChange, _ versions: Versions) -> [Audit.Fault] {
-    let (live, incoming, result) = (versions.live, versions.incoming, Lines(adjusted.after))
-    let origins = (live: merge.change.map.reversed, incoming: adjusted.map.reversed)
-    let conflicts = merge.conflicts.map(\.range)
-    let edges = Shifts(adjusted.edits).written.flatMap { [$0.lowerBound, $0.upperBound] }.map { result.line(at: $0) }
+  static func faults(in round: Round, _ versions: Versions) -> [Audit.Fault] {
+    let (live, incoming, result) = (versions.live, versions.incoming, round.result)
+    let (origins, conflicts) = (round.origins, round.conflicts)
+    let written = Shifts(round.changes.incoming.edits).written
+    let edges = written.flatMap { [$0.lowerBound, $0.upperBound] }.map { result.line(at: $0) }
     let seams = Set(edges.flatMap { [$0, $0 + 1] }.compactMap { result.written(from: min($0, result.count)) })
-    let typed = TypedLines.faults(in: merge, result: result, origins: origins.incoming, versions)
+    let typed = TypedLines.faults(in: round, versions)
     guard typed.isEmpty else { return typed }
     return seams.sorted().flatMap { line -> [Audit.Fault] in
       let (footing, text) = (Footing(of: line, in: result), result.content(line).indices)

@@ -22,10 +22,9 @@ struct TypedLines {
   private let placed: Range<Int>
 
   /// Faults cover the typed lines, their neighbours and the lines that they passed, so that one conflict takes all.
-  ///
-  /// - Parameter origins: from the result to the replacement.
-  static func faults(in merge: Merge, result: Lines, origins: PositionMap, _ versions: Versions) -> [Audit.Fault] {
-    let (live, map, conflicts) = (versions.live, merge.change.map, merge.conflicts.map(\.range))
+  static func faults(in round: Round, _ versions: Versions) -> [Audit.Fault] {
+    let (live, result, conflicts) = (versions.live, round.result, round.conflicts)
+    let (map, origins) = (round.changes.live.map, round.origins.incoming)
     return versions.alignment(.live).changes.compactMap { change in
       guard versions.base.areBlank(change.base), let first = live.firstWritten(in: change.side),
         let last = live.lastWritten(in: change.side),

@@ -21,6 +21,7 @@ final class Versions {
     base.all.lazy.compactMap { NewLines.definition(self.base.content($0))?.fingerprint })
   /// The commonest step of indentation in each text.
   private(set) lazy var steps = (base: base.usualStep, live: live.usualStep, incoming: incoming.usualStep)
+  private(set) lazy var seats = (base: Seat.all(in: base), live: Seat.all(in: live), incoming: Seat.all(in: incoming))
 
   init(typing: TextChange, incoming replacement: TextChange) {
     (base, live, incoming) = (Lines(typing.before), Lines(typing.after), Lines(replacement.after))

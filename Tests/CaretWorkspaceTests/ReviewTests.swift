@@ -42,6 +42,17 @@ import Testing
     _ = try desk.document.resolve(using: .other, by: ann.author, where: isChosen)
   }
 
+  @Test func whatIsErasedInAHunkAndWrittenAgainDoesNotPileUp() throws {
+    try change("moon is out", to: "an owl calls twice at dusk")
+    for _ in 0..<5 {
+      try type("", after: "an owl ", erasing: "calls twice ")
+      try change("an owl at", to: "an owl calls twice at")
+    }
+    #expect(desk.document.review.hunks.map(\.untyped) == [nil])
+    try takeBack()
+    #expect(text == Self.poem)
+  }
+
   @Test func aChangeThatWasTakenBackAndNotSavedIsStillToReview() throws {
     let file = Self.poem.replacing("star", with: "comet")
     try desk.write(file)

@@ -64,3 +64,15 @@ def test_a_save_leaves_a_file_alone_while_a_writer_that_has_not_written_holds_it
         held.write("late\n")
     buffer.call("save")
     assert path.read_text() == "typed old\nlate\n"
+
+
+def test_an_editor_is_not_told_to_save_while_a_writer_holds_another_link_to_the_file(site):
+    site.serve()
+    path = site.local / "linked.txt"
+    path.write_text("old\n")
+    os.link(path, site.local / "other.txt")
+    with (site.local / "other.txt").open("a") as held:
+        print("half", file=held, flush=True)
+        buffer = Buffer(site.connect(), path)
+        with pytest.raises(RuntimeError, match="still writing"):
+            buffer.call("refresh", saving=True, guard=True)

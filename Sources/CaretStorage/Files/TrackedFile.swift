@@ -61,8 +61,7 @@ package final class TrackedFile {
   package func hasWriter(evenIfQuiet: Bool) -> Bool {
     let seen = place.seenWriter
     guard evenIfQuiet || state.isBeingWritten, let status = place.status else { return false }
-    let canAsk = Writers.areInSight(of: status, at: place.path)
-    return seen ?? (!canAsk && (state.isBeingWritten || place.isHeldByWriter))
+    return seen ?? (place.isHeldByWriter || (state.isBeingWritten && !Writers.areInSight(of: status, at: place.path)))
   }
 
   /// Finish any save first. `saved` is the text that the file last held, and `live` the document's.

@@ -41,7 +41,7 @@ struct SeenWriters {
     case .writing: openCount = max(1, openCount)
     case .created, .movedIn, .removed, .overflow: break
     }
-    if openCount == 0 { hasCountedOpening = false }
+    if openCount == 0 { (isHeld, hasCountedOpening) = (false, false) }
   }
 }
 

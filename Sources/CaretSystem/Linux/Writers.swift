@@ -6,16 +6,15 @@ package enum Writers {
   private struct Listing {
     /// In milliseconds since 1970.
     let began = Threads.date
-    /// By the path of each file: the links to it in `/proc`.
-    var links: [FilePath: [FilePath]] = [:]
+    /// By the inode of each local file, whatever name it was opened by: the links to it in `/proc`.
+    var links: [UInt64: [FilePath]] = [:]
 
     init(leavingOut own: FilePath?) {
       let proc: FilePath = "/proc"
       for process in FileSystem.names(in: proc) where Int(process.description) != nil && process != own {
         let folder = proc.appending(process).appending("fd")
         for link in FileSystem.names(in: folder).map(folder.appending) {
-          guard let path = link.linkTarget, path.isAbsolute, link.isOpenForWriting else { continue }
-          links[path, default: []].append(link)
+          if let file = link.writtenFile { links[file.inode, default: []].append(link) }
         }
       }
     }
@@ -46,12 +45,10 @@ package enum Writers {
 
   /// Whether a writer from the last listing still has it open.
   package static func stillHave(_ path: FilePath) -> Bool {
-    guard case let name = path.canonical, let links = state.withLock({ $0.listing?.links[name] }),
-      let file = try? FileStatus(of: path)
-    else { return false }
-    return links.contains {
-      $0.linkTarget == name && $0.isOpenForWriting && (try? FileStatus(of: $0))?.isSameFile(as: file) == true
+    guard let file = try? FileStatus(of: path), let links = state.withLock({ $0.listing?.links[file.inode] }) else {
+      return false
     }
+    return links.contains { $0.writtenFile?.isSameFile(as: file) == true }
   }
 
   /// Finds those too that have opened a file and not written yet.
@@ -59,8 +56,11 @@ package enum Writers {
 }
 
 extension FilePath {
-  /// The mode of a descriptor's link says how it was opened.
-  fileprivate var isOpenForWriting: Bool {
-    ((try? FileStatus(of: self, followingLink: false))?.permissions ?? 0) & 0o200 != 0
+  /// For a descriptor's link: its file, if that is local and open for writing. The link's mode says how it was opened.
+  fileprivate var writtenFile: FileStatus? {
+    guard let path = linkTarget, path.isAbsolute, let link = try? FileStatus(of: self, followingLink: false),
+      link.permissions & 0o200 != 0, !FileSystem.isRemote(path)
+    else { return nil }
+    return try? FileStatus(of: self)
   }
 }

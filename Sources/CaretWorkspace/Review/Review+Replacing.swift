@@ -135,13 +135,18 @@ extension Review {
 }
 
 extension [Hunk] {
-  /// The edits that take what was typed in them out of the text after `change`.
+  /// The edits that take what was typed in them out of the text after `change`. Typing of which nothing is left, in a line
+  /// that the change rewords, is over: what it erased may be back, and would pile up.
   fileprivate func untyping(carriedThrough change: TextChange) -> EditList {
     let whole = filter { $0.untyped != nil }.map {
       Hunk(kind: .change, pieces: [Edit($0.span, text: $0.untyped ?? [])])
     }
     guard !whole.isEmpty else { return EditList() }
-    let edits = EditList(whole.sortedPieces).narrowed(in: change.before) { _ in true }
+    let worded = EditList(change.edits.filter { !$0.isBlank(in: change.before) })
+    let edits = EditList(
+      EditList(whole.sortedPieces).narrowed(in: change.before) { _ in true }.filter {
+        !change.map.parts(of: $0.range).isEmpty || !worded.meetsLines(of: $0.range, in: change.before)
+      })
     return Merge(transforming: edits, over: change, live: change.before.applying(edits)).adjustments
   }
 

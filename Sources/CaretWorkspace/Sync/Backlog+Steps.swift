@@ -93,7 +93,7 @@ extension [Backlog.Step] {
     if let cut = cut(of: change.before) { return cross(change, within: cut, leadingTo: latest, merging: merging) }
     let (edits, moving) = (edits, movingChange(of: change.before))
     let merge: Merge
-    if merging && areRewrites && edits.meetsLines(of: change) {
+    if merging && areRewrites && change.edits.contains(where: { edits.meetsLines(of: $0.range, in: change.before) }) {
       let rewrite = moving ?? TextChange(edits, in: change.before, after: latest)
       merge = Merge(rewrite, into: change.after, editedJustNowBy: change.edits)
     } else if let moving {
@@ -133,14 +133,4 @@ extension [Backlog.Step] {
 
 extension EditList {
   fileprivate func shifted(by distance: Int) -> EditList { EditList(map { $0.shifted(by: distance) }) }
-
-  /// Whether they touch a line that `change`, of the same text, touches.
-  func meetsLines(of change: TextChange) -> Bool {
-    change.edits.contains { edit in
-      let lines = change.before.lineRange(at: edit.range.lowerBound).hull(
-        change.before.lineRange(at: edit.range.upperBound))
-      let next = partitionPoint { $0.range.upperBound >= lines.lowerBound }
-      return next < count && self[next].range.lowerBound <= lines.upperBound
-    }
-  }
 }

@@ -58,7 +58,11 @@ struct PossibleReload: Sendable {
     // To erase unsaved typing comes nearer to the file too, but brings nothing that the editor lacked.
     let unsaved = TextChange(from: file, to: latest.applying(undo).bytes[...]).edits
     let isLoaded = { (edit: Edit) in ![remaining, unsaved].contains { $0.touching(edit.range).contains(edit) } }
-    return unloading.contains(where: isLoaded) ? reload : nil
+    // One blank is like another, so a diff may take those of a typed or erased line for the file's.
+    let isInDoubt = { [keys = reload.keys] (edit: Edit) in
+      keys.meetsLines(of: edit.range, in: file) && edit.isBlank(in: file)
+    }
+    return unloading.contains { isLoaded($0) && !isInDoubt($0) } ? reload : nil
   }
 }
 

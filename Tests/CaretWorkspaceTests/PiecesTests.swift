@@ -90,9 +90,9 @@ import Testing
           })
       }
       let typed = key("+\(version)", endingLine: try line(text), of: text)
-      #expect(backlog.receive(typed, version: version, merging: true).conflicts.isEmpty)
+      #expect(backlog.receive(typed, version: version, isExtension: true).conflicts.isEmpty)
       _ = model.receive(
-        key("+\(version)", endingLine: try line(model.seen), of: model.seen), version: version, merging: true)
+        key("+\(version)", endingLine: try line(model.seen), of: model.seen), version: version, isExtension: true)
       #expect(backlog.latest == model.latest)
       let carets = try [backlog, model].map { $0.catchUp([Selection(caret: $0.seen.lineEnd(try line($0.seen)) - 1)]) }
       #expect(carets[0] == carets[1])
@@ -116,7 +116,7 @@ import Testing
     backlog.send(whole, cause: .disk)
     for version in 1...4000 / CutChange.firstPiece {
       let typed = key("k", endingLine: 3001, of: backlog.seen)
-      _ = backlog.receive(typed, version: version, merging: true)
+      _ = backlog.receive(typed, version: version, isExtension: true)
       guard let cut = backlog.cutStep(sparing: typed.edits[0].range.lowerBound, isVisible: { _ in true }) else { break }
       // This is all that the next key is merged with.
       #expect(cut.excerpt(around: typed.edits[0].range).change.edits.count < CutChange.lightest)

@@ -88,7 +88,7 @@ extension [Backlog.Step] {
   /// - Parameters:
   ///   - change: of the text that they start from.
   ///   - latest: the text that they lead to.
-  ///   - merging: see `Backlog.receive`.
+  ///   - merging: whether to merge where they meet in a line. See `Backlog.receive`.
   func cross(_ change: TextChange, leadingTo latest: Rope, merging: Bool) -> Backlog.Crossing {
     if let cut = cut(of: change.before) { return cross(change, within: cut, leadingTo: latest, merging: merging) }
     let (edits, moving) = (edits, movingChange(of: change.before))

@@ -100,10 +100,11 @@ struct Backlog: Sendable {
 
   /// Takes the editor's change of `seen`. Afterwards `seen` is its new text, and what it still lacks is one unsent step.
   ///
-  /// - Parameter merging: whether a change that meets a rewrite in the same lines is merged with it, as if it had come
-  ///   first. Transforming "10 → 20" over "10 → 99" would give 299.
+  /// - Parameter isExtension: whether the editor has said what its buffer is. Such a one reports a reload by opening the
+  ///   document again, so none is guessed at. And a change of its own that meets a rewrite in the same lines is merged with
+  ///   it, as if it had come first. Transforming "10 → 20" over "10 → 99" would give 299.
   /// - Returns: the change to commit to the document, and whether the editor has now reloaded the file by itself.
-  mutating func receive(_ change: TextChange, version: Int, merging: Bool = false) -> (
+  mutating func receive(_ change: TextChange, version: Int, isExtension: Bool = false) -> (
     change: TextChange, isReload: Bool, conflicts: [Merge.Conflict]
   ) {
     self.version = version
@@ -117,7 +118,8 @@ struct Backlog: Sendable {
     let open = files.map { file in
       candidates.first { $0.file.isIdentical(to: file) } ?? PossibleReload(file: file, start: seen)
     }
-    let reload = open.reload(endingWith: change, latest: latest, lacksTyping: again.cause != .disk)
+    let reload = open.reload(
+      endingWith: change, latest: latest, lacksTyping: again.cause != .disk, mayGuess: !isExtension)
     let transformed: TextChange
     var conflicts: [Merge.Conflict] = []
     if let reload {
@@ -129,7 +131,7 @@ struct Backlog: Sendable {
       // What is left is typing that the file lacks, which no reload will bring.
       if again.diskTexts.isEmpty && again.cause == .disk { again.cause = .typing }
     } else {
-      let crossing = steps.cross(change, leadingTo: latest, merging: merging)
+      let crossing = steps.cross(change, leadingTo: latest, merging: isExtension)
       (transformed, again.content, conflicts) = (crossing.transformed, crossing.lacking, crossing.conflicts)
     }
     candidates = again.diskTexts.isEmpty || reload?.isWhole == true ? [] : open

@@ -54,7 +54,9 @@ struct PossibleReload: Sendable {
       guard !touched.contains(where: { $0.range.overlaps(edit.range) || edit.isReworking($0) }) else { return nil }
       reload.keys.append(edit.range, text: edit.text)
     }
-    guard reload.keys.size < TextChange(from: start, to: text).edits.size else { return nil }
+    // Keys are part of what the editor did, so they write no more than that.
+    let own = TextChange(from: start, to: text).edits
+    guard reload.keys.size < own.size, reload.keys.visibleCount <= own.visibleCount else { return nil }
     // To erase unsaved typing comes nearer to the file too, but brings nothing that the editor lacked.
     let unsaved = TextChange(from: file, to: latest.applying(undo).bytes[...]).edits
     let isLoaded = { (edit: Edit) in ![remaining, unsaved].contains { $0.touching(edit.range).contains(edit) } }
@@ -69,11 +71,14 @@ struct PossibleReload: Sendable {
 extension [PossibleReload] {
   /// Nil unless `change` brings the editor to one of their files, or to the last of them give or take some typing.
   ///
-  /// - Parameter lacksTyping: whether the editor lacks more than changes on disk.
-  func reload(endingWith change: TextChange, latest: Rope, lacksTyping: Bool) -> PossibleReload.Reload? {
+  /// - Parameters:
+  ///   - lacksTyping: whether the editor lacks more than changes on disk.
+  ///   - mayGuess: false to count only a text that equals a file's.
+  func reload(endingWith change: TextChange, latest: Rope, lacksTyping: Bool, mayGuess: Bool) -> PossibleReload.Reload?
+  {
     guard !change.edits.isEmpty else { return nil }
     if let candidate = last(where: { $0.file == change.after }) { return PossibleReload.Reload(candidate: candidate) }
-    return last?.roughReload(endingWith: change, latest: latest, lacksTyping: lacksTyping)
+    return mayGuess ? last?.roughReload(endingWith: change, latest: latest, lacksTyping: lacksTyping) : nil
   }
 }
 
@@ -90,6 +95,9 @@ extension Edit {
 extension EditList {
   /// The bytes that they remove and insert.
   var size: Int { reduce(0) { $0 + $1.range.count + $1.text.count } }
+
+  /// The bytes that they insert, whitespace aside.
+  fileprivate var visibleCount: Int { reduce(0) { $0 + $1.text.count { !$0.isWhitespace } } }
 
   /// Whether one press of a key could have made them: a scalar typed or erased, or a new line with its indentation.
   var isOneKey: Bool {

@@ -72,7 +72,8 @@ struct EqualStretches {
       let newWindow = newStart..<min(newStart + window, new.count - 16)
       if let found = search(oldWindow, newWindow) { return found }
       if window >= max(old.count - oldStart, new.count - newStart) || budget <= 0 { return nil }
-      window *= 4
+      // Each search reads again what the last one did, which counts once that is much.
+      window *= window < 1 << 20 ? 4 : 16
     }
   }
 
@@ -80,13 +81,19 @@ struct EqualStretches {
     // Sixteen slots a sample, so that most probes find an empty one.
     let bits = Int.bitWidth - (oldWindow.count * 16 / Self.stride).leadingZeroBitCount
     var samples = [Int32](repeating: -1, count: 1 << bits)
+    // A bit for each slot that is taken. For a long window only this fits in the processor's cache.
+    var taken = [UInt64](repeating: 0, count: samples.count / 64 + 1)
     for offset in Swift.stride(from: oldWindow.lowerBound, to: oldWindow.upperBound, by: Self.stride).reversed() {
-      samples[Self.slot(old, offset, bits)] = Int32(offset)
+      let slot = Self.slot(old, offset, bits)
+      samples[slot] = Int32(offset)
+      taken[slot >> 6] |= 1 &<< UInt64(truncatingIfNeeded: slot)
     }
     var offset = newWindow.lowerBound
     while offset < newWindow.upperBound {
-      let sample = Int(samples[Self.slot(new, offset, bits)])
-      guard sample >= 0, Self.word(old, sample) == Self.word(new, offset) else {
+      let slot = Self.slot(new, offset, bits)
+      guard taken[slot >> 6] &>> UInt64(truncatingIfNeeded: slot) & 1 != 0, case let sample = Int(samples[slot]),
+        Self.word(old, sample) == Self.word(new, offset)
+      else {
         offset &+= 1
         continue
       }

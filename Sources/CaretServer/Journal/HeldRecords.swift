@@ -50,6 +50,8 @@ final class HeldRecords {
       let isSecret = server.lookout.secrecy(of: path) == .mode
       if unconfirmed.remove(document.id) != nil && isSecret { server.journaling.link.store(.forgotten, of: document) }
       if !isLate { release(isSecret ? .max : count, of: document, isSecret: isSecret) }
+      // Nothing may follow records that were dropped, even if the mode has changed again since the look.
+      if isSecret && document.isOpen { server.journaling.admit(document, as: document.location.uri) }
       server.journaling.noticeMode(of: document, evenIfJustDone: true)
       if !isLate { look(at: path, for: document) }
     }

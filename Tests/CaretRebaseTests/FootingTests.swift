@@ -15,6 +15,13 @@ import Testing
       incoming: "if (on)\n  ring();\nelse\n  wait();\n")
   }
 
+  @Test func aLineThatWasEditedAndMovedIntoAConflictStaysWhereItWas() {
+    let lines = (0..<8).map { "item\($0) = load(first\($0), second, last)\n" }
+    let edited = [lines[7], lines[0]].map { $0.replacing("second", with: "other") }
+    checkConflict(
+      lines.joined(), live: lines[2...].joined(), incoming: (edited + lines[1..<7]).joined(), isWhole: false)
+  }
+
   @Test func noLineLandsAfterANewExit() {
     checkConflict(
       "def f():\n  load(x)\n", live: "def f():\n  load(x)\n  close()\n", incoming: "def f():\n  return load(x)\n",

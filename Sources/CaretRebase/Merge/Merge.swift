@@ -97,7 +97,7 @@ package struct Merge: Sendable {
       let round = Round(merge, adjusted: adjusted)
       let misplaced =
         Footing.faults(in: round, versions) + Ancestry.faults(in: round, typing: typing, incoming: incoming, versions)
-      if plan.revise(for: misplaced, narrowly: false) { continue }
+      if plan.revise(for: misplaced + versions.halfMoves(among: assembly.reported), narrowly: false) { continue }
       let turned =
         mayTurn ? Merge(following: typing, incoming: incoming, over: assembly.reported, leftOut: leftOut) : nil
       self = (turned ?? merge).offering(names.renames)

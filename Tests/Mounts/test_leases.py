@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 
 import pytest
 from conftest import Buffer
@@ -76,3 +77,13 @@ def test_an_editor_is_not_told_to_save_while_a_writer_holds_another_link_to_the_
         buffer = Buffer(site.connect(), path)
         with pytest.raises(RuntimeError, match="still writing"):
             buffer.call("refresh", saving=True, guard=True)
+
+
+def test_a_writer_is_found_that_came_after_the_last_listing_and_has_not_written(site):
+    site.serve()
+    path = site.local / "held.txt"
+    path.write_text("old\n")
+    time.sleep(0.1)  # The listing at the opening then answers for the file.
+    buffer = Buffer(site.connect(), path)
+    with path.open("a"), pytest.raises(RuntimeError, match="still writing"):
+        buffer.call("refresh", saving=True)

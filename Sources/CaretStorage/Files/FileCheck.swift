@@ -18,9 +18,13 @@ package final class FileCheck: Sendable, Equatable {
   private let outcome: Once<(file: Result<TextFile, FileError>, isTorn: Bool, stamp: Disk.Stamp?)>
   private let passedOver = Locked(false)
 
-  /// - Parameter seenWriter: whether a writer has the file open, if the watcher can say.
+  /// - Parameters:
+  ///   - seenWriter: whether a writer has the file open, if the watcher can say.
+  ///   - isInUse: whether somebody has it open, who may be a writer that came after the last listing of those.
   init(
-    of path: FilePath, for reason: Reason, attempt: Int = 0, as decoding: Decoding = Decoding(), seenWriter: Bool? = nil
+    of path: FilePath, for reason: Reason, attempt: Int = 0, as decoding: Decoding = Decoding(),
+    seenWriter: Bool? = nil,
+    isInUse: Bool = false
   ) {
     self.reason = reason
     self.attempt = attempt
@@ -31,6 +35,7 @@ package final class FileCheck: Sendable, Equatable {
       // A truncation takes effect some time before its event is raised.
       let isEmpty = stamp?.size == 0
       let seen = isEmpty && seenWriter == false ? nil : seenWriter
+      if seen == nil && isInUse && !FileSystem.isRemote(path) { Writers.listAfresh() }
       let isTorn = seen.map { $0 || stamp != Disk.Stamp(path) } ?? Disk.isBeingWritten(path, since: stamp)
       return (file, isTorn ?? (reason == .change && isEmpty), stamp)
     }

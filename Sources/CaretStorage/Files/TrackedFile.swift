@@ -132,7 +132,8 @@ package final class TrackedFile {
   private func makeCheck(for reason: FileCheck.Reason, attempt: Int = 0, saved: Rope, live: Rope) -> FileCheck {
     var decoding = Decoding(named: namedCharset)
     decoding.last = (encoding, saved, live)
-    return FileCheck(of: place.path, for: reason, attempt: attempt, as: decoding, seenWriter: place.seenWriter)
+    return FileCheck(
+      of: place.path, for: reason, attempt: attempt, as: decoding, seenWriter: place.seenWriter, isInUse: place.isInUse)
   }
 
   /// A name ends once the file has a mark that speaks for it, or has been converted.

@@ -52,6 +52,7 @@ package final class FilePlace {
     return watches[path].flatMap(watcher.seesWriter)
   }
 
+  var isInUse: Bool { watches[path]?.writers.isInUse == true }
   var isHeldByWriter: Bool { watches[path]?.writers.isHeld == true }
 
   /// The file has been merged as it is, but for any write that the watcher has yet to report.

@@ -15,6 +15,9 @@ struct SeenWriters {
   /// The last write, or the last closing by a writer since. A file that is moved into place counts as closed.
   private var latest: (time: Int, isClosing: Bool)?
 
+  /// Whether somebody was seen to open the file, to read or to write, and has not closed it.
+  var isInUse: Bool { openCount > 0 }
+
   /// Whether a writer has the file open. Nil if the events of the last second do not say.
   func isOpen(at now: Int) -> Bool? {
     guard let latest, now - latest.time < FileWatcher.quiet else { return nil }

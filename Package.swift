@@ -59,7 +59,7 @@ let package = Package(
       // The flags are on the executable alone, so a package that depends on the libraries never meets them.
       linkerSettings: [.unsafeFlags(releaseLinking, .when(platforms: [.linux], configuration: .release))]),
 
-    .target(name: "TestSupport", dependencies: ["CaretText", "CaretRPC"], path: "Tests/TestSupport"),
+    .target(name: "TestSupport", dependencies: ["CaretText", "CaretRPC", "CaretSystem"], path: "Tests/TestSupport"),
     .target(name: "FuzzLaws", dependencies: ["CaretAgents", "CaretScript", "TestSupport"], path: "Tests/Fuzz/Laws"),
     .testTarget(name: "FuzzTests", dependencies: ["FuzzLaws"]),
     .testTarget(name: "CaretTextTests", dependencies: ["TestSupport"]),

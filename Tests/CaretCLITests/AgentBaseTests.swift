@@ -1,5 +1,6 @@
 import CaretRPC
 import Foundation
+import TestSupport
 import Testing
 
 /// Which text a change is taken to be made from, and what the agent is told of it.
@@ -119,13 +120,13 @@ import Testing
 
   @Test func aWaitingEditLetsAPingByAndCanBeCancelled() throws {
     let (person, agent) = (try project.person(), try project.agent())
-    let writer = try FileHandle(forWritingTo: URL(filePath: "\(project.sandbox.folder)/a.py"))
+    let writer = try FileWriter("\(project.sandbox.folder)/a.py")
     let call = #"{"name":"edit","arguments":{"path":"a.py","old":"greet","new":"hail"}}"#
     try agent.peer.write(#"{"jsonrpc":"2.0","id":"e","method":"tools/call","params":\#(call)}\#n"#.utf8)
     #expect(try agent.peer.request("ping", [:]) == [:])
     try agent.peer.write(#"{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":"e"}}\#n"#.utf8)
     #expect(try agent.read().contains("greet"))
-    try writer.close()
+    writer.close()
     try person.call("save")
     #expect(try project.disk() == code)
   }

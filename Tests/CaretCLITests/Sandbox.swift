@@ -1,5 +1,6 @@
 import CaretRPC
 import Foundation
+import TestSupport
 import Testing
 
 /// A folder in which the real executable runs, with a socket that no other daemon uses.
@@ -29,7 +30,7 @@ final class Sandbox {
 
   static func source(_ path: String) throws -> String { try String(contentsOfFile: "\(root)/\(path)", encoding: .utf8) }
 
-  func write(_ data: Data, to name: String) throws { try data.write(to: URL(filePath: "\(folder)/\(name)")) }
+  func write(_ data: Data, to name: String) throws { try FileWriter.write(data, to: "\(folder)/\(name)") }
 
   /// `Data(contentsOf:)` leaks on an empty file, which fails the address sanitizer.
   func data(of name: String) throws -> Data {

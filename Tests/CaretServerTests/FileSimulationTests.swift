@@ -90,15 +90,14 @@ private final class WorkingDay {
   private func writeSlowly() throws {
     let bytes = Array(rewritten(try site.text("f")).utf8)
     let cut = random.below(bytes.count)
-    let writer = try FileHandle(forWritingTo: URL(filePath: site["f"]))
-    try writer.truncate(atOffset: 0)
-    try writer.write(contentsOf: bytes[..<cut])
+    let writer = try FileWriter(site["f"], keeping: 0)
+    try writer.write(bytes[..<cut])
     try type()
     let saver = random.pick(editors)
     saver.beginSaving()
     site.daemon.wait(milliseconds: random.pick([50, 2 * FileWatcher.quiet]))
-    try writer.write(contentsOf: bytes[cut...])
-    try writer.close()
+    try writer.write(bytes[cut...])
+    writer.close()
     saver.client.waitForAnswer()
   }
 

@@ -3,6 +3,7 @@ import CaretStorage
 import CaretSystem
 import CaretText
 import Foundation
+import TestSupport
 import Testing
 
 @testable import CaretServer
@@ -17,7 +18,7 @@ import Testing
   deinit { try? FileManager.default.removeItem(atPath: folder) }
 
   private func write(_ text: String, to other: String? = nil) throws {
-    try Data(text.utf8).write(to: URL(filePath: other ?? path))
+    try FileWriter.write(text.utf8, to: other ?? path)
   }
   private func bytes(at other: String? = nil) throws -> [UInt8] {
     Array(try Data(contentsOf: URL(filePath: other ?? path)))
@@ -71,10 +72,9 @@ import Testing
   @Test func aSlowWriterIsAwaitedAndTypingSurvives() throws {
     try open("a\nb‸\n")
     client.change(uri, span(0, 1, 1), to: "!", version: 1)
-    let writer = try FileHandle(forWritingTo: URL(filePath: path))
-    try writer.truncate(atOffset: 0)
+    let writer = try FileWriter(path, keeping: 0)
     #expect(try picture(after: FileWatcher.quiet) == "a!\nb‸\n")
-    try writer.write(contentsOf: Data("a\nb\nc\n".utf8))
+    try writer.write("a\nb\nc\n".utf8)
     #expect(try picture(after: FileWatcher.quiet - 1) == "a!\nb‸\n")
     #expect(try picture(after: 1) == "a!\nb‸\nc\n")
   }
@@ -154,7 +154,7 @@ import Testing
       [0xFE, 0xFF, 0x20, 0xAC, 0, 13, 0, 10], [0x80, 13, 10],
     ] as [[UInt8]])
   func aFileIsSavedAsItWas(original: [UInt8]) throws {
-    try Data(original).write(to: URL(filePath: folder + "/real"))
+    try FileWriter.write(original, to: folder + "/real")
     chmod(folder + "/real", 0o750)
     symlink(folder + "/real", path)
     #expect(try client.request("caret/open", ["uri": uri])["text"] == "€\r\n")
@@ -178,7 +178,7 @@ import Testing
   }
 
   @Test func aSaveThatCannotBeDoneSaysWhyAndLeavesTheFile() throws {
-    try Data([0xE9]).write(to: URL(filePath: path))
+    try FileWriter.write([0xE9], to: path)
     try client.request("caret/open", ["uri": uri])
     try client.request("caret/replace", ["uri": uri, "text": "é\n雪"])
     #expect(
@@ -191,7 +191,7 @@ import Testing
   }
 
   @Test func whatIsNoTextFileIsRefused() throws {
-    try Data([0x7F, 0x45, 0, 1]).write(to: URL(filePath: path))
+    try FileWriter.write([0x7F, 0x45, 0, 1], to: path)
     mkfifo(folder + "/pipe", 0o600)
     try write("", to: folder + "/huge")
     #expect(truncate(folder + "/huge", documentSizeLimit + 100) == 0)

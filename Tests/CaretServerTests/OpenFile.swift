@@ -3,6 +3,7 @@ import CaretStorage
 import CaretSystem
 import CaretText
 import Foundation
+import TestSupport
 import Testing
 
 @testable import CaretServer
@@ -19,7 +20,7 @@ final class Site {
 
   func uri(_ name: String) -> JSON { .string(FileURI.uri(forPath: FilePath(self[name]))) }
   func write(_ bytes: some Sequence<UInt8>, to name: String) throws {
-    try Data(bytes).write(to: URL(filePath: self[name]))
+    try FileWriter.write(bytes, to: self[name])
   }
   /// `Data(contentsOf:)` leaks on an empty file, which fails the address sanitizer.
   func bytes(_ name: String) throws -> [UInt8] { try Disk.read(FilePath(self[name])) { _ in .max } }
@@ -79,7 +80,6 @@ final class OpenFile {
   func disk(bytes: [UInt8]) throws {
     try site.write(bytes, to: name)
     site.daemon.wait(milliseconds: FileWatcher.settle)
-    // The writer's close is reported late if a process that another test is starting has inherited the file.
     _ = try? call("refresh", ["saving": true])
   }
 }

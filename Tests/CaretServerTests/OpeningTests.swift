@@ -1,6 +1,7 @@
 import CaretRPC
 import CaretStorage
 import Foundation
+import TestSupport
 import Testing
 
 @testable import CaretServer
@@ -20,12 +21,11 @@ import Testing
 
   /// Writes the first `count` bytes of the new text, and gives what writes the rest.
   private func beginWriting(_ count: Int) throws -> () throws -> Void {
-    let writer = try FileHandle(forWritingTo: URL(filePath: site["f"]))
-    try writer.truncate(atOffset: 0)
-    try writer.write(contentsOf: Data(Self.new.utf8.prefix(count)))
+    let writer = try FileWriter(site["f"], keeping: 0)
+    try writer.write(Self.new.utf8.prefix(count))
     return {
-      try writer.write(contentsOf: Data(Self.new.utf8.dropFirst(count)))
-      try writer.close()
+      try writer.write(Self.new.utf8.dropFirst(count))
+      writer.close()
     }
   }
 
@@ -60,7 +60,7 @@ import Testing
   @Test(arguments: halves) func oneWritersEndIsNotAnothers(written: Int) throws {
     let file = try site.open("f")
     let finish = try beginWriting(written)
-    try FileHandle(forWritingTo: URL(filePath: site["f"])).close()
+    try FileWriter(site["f"]).close()
     site.daemon.wait(milliseconds: 2 * FileWatcher.settle)
     try expectBoth(in: file, after: finish)
   }
@@ -86,11 +86,11 @@ import Testing
 
   @Test(arguments: [[:], ["text": .string(old)], ["text": "one\n", "baseText": "one\n"]] as [JSON])
   func aLogThatIsNeverClosedOpensWithoutALongWait(params: JSON) throws {
-    let writer = try FileHandle(forWritingTo: URL(filePath: site["f"]))
+    let writer = try FileWriter(site["f"])
     let start = site.daemon.server.scheduler.now
     let file = try site.open("f", params)
     #expect(try file.call("refresh")["baseText"] == .string(Self.old) && file.text == Self.old)
     #expect(site.daemon.server.scheduler.now - start < FileWatcher.quiet / 2)
-    try writer.close()
+    writer.close()
   }
 }

@@ -2,6 +2,7 @@ import CaretRPC
 import CaretStorage
 import CaretSystem
 import Foundation
+import TestSupport
 import Testing
 
 @testable import CaretServer
@@ -20,13 +21,12 @@ import Testing
   @Test(arguments: [50, 3000]) func aSaveWaitsForAWriterThatIsHalfway(pause: Int) throws {
     let file = try site.open("f", holding: "one\ntwo\nsix\nten\n")
     try file.type("!", after: "six")
-    let writer = try FileHandle(forWritingTo: URL(filePath: site["f"]))
-    try writer.truncate(atOffset: 0)
-    try writer.write(contentsOf: Data("ONE\ntw".utf8))
+    let writer = try FileWriter(site["f"], keeping: 0)
+    try writer.write("ONE\ntw".utf8)
     file.beginSaving()
     site.daemon.wait(milliseconds: pause)
-    try writer.write(contentsOf: Data("o\nsix\nten\n".utf8))
-    try writer.close()
+    try writer.write("o\nsix\nten\n".utf8)
+    writer.close()
     file.client.waitForAnswer()
     #expect(try site.text("f") == "ONE\ntwo\nsix!\nten\n")
   }
@@ -34,21 +34,20 @@ import Testing
   @Test func aWriterThatNeverEndsFailsASaveButNotARefresh() throws {
     let file = try site.open("f", holding: "one\n")
     try file.type("!", after: "one")
-    let writer = try FileHandle(forWritingTo: URL(filePath: site["f"]))
+    let writer = try FileWriter(site["f"])
     let failure = RPCError.requestFailed("cannot save \(site["f"]): another program is still writing it", reason: "io")
     #expect(file.client.failure("caret/save", ["uri": file.uri]) == failure)
     #expect(file.client.failure("caret/refresh", ["uri": file.uri, "saving": true]) == failure)
     #expect(try file.call("refresh")["baseText"] == "one\n")
-    try writer.close()
+    writer.close()
   }
 
   @Test func aLogThatIsNeverClosedKeepsUpButHalfARewriteIsNotRead() throws {
     for (start, isRead) in [(6, true), (0, false)] {
       let file = try site.open("log\(start)", holding: "start\n")
-      let writer = try FileHandle(forWritingTo: URL(filePath: site[file.name]))
-      try writer.truncate(atOffset: UInt64(start))
+      let writer = try FileWriter(site[file.name], keeping: start)
       for number in 0..<7 {
-        try writer.write(contentsOf: Data("line \(number)\n".utf8))
+        try writer.write("line \(number)\n".utf8)
         site.daemon.wait(milliseconds: 300)
       }
       #expect(try file.text.contains("line 3") == isRead)

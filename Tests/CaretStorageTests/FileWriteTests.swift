@@ -1,6 +1,7 @@
 import CaretSystem
 import CaretText
 import Foundation
+import TestSupport
 import Testing
 
 @testable import CaretStorage
@@ -15,7 +16,7 @@ import Testing
 
   @Test(arguments: [("old", "old, and more"), ("old", "odd"), (nil, "new"), ("old", nil)] as [(String?, String?)])
   func aFileThatIsNotAsItWasReadIsLeftAlone(read: String?, present: String?) throws {
-    try present.map { try Data($0.utf8).write(to: url) }
+    try present.map { try FileWriter.write($0.utf8, to: path.description) }
     let write = FileWrite(Rope("mine"), revision: 1, to: path, in: .utf8, replacing: read.map { Array($0.utf8) })
     #expect(try !write.perform())
     #expect((try? String(contentsOf: url, encoding: .utf8)) == present)
@@ -23,7 +24,7 @@ import Testing
   }
 
   @Test func theLastThatAWatcherHearsOfASavedFileIsThatItCame() throws {
-    try Data("old".utf8).write(to: url)
+    try FileWriter.write("old".utf8, to: path.description)
     let watcher = try Inotify()
     defer { watcher.descriptor.close() }
     _ = try watcher.watch(folder, writes: false)
@@ -32,10 +33,10 @@ import Testing
   }
 
   @Test func aFileThatAWriterHasOpenIsLeftAlone() throws {
-    try Data("old".utf8).write(to: url)
-    let writer = try FileHandle(forWritingTo: url)
+    try FileWriter.write("old".utf8, to: path.description)
+    let writer = try FileWriter(path.description)
     #expect(try !FileWrite(Rope("mine"), revision: 1, to: path, in: .utf8, replacing: Array("old".utf8)).perform())
-    try writer.write(contentsOf: Data("theirs".utf8))
-    #expect(try String(contentsOf: url, encoding: .utf8) == "theirs")
+    try writer.write("theirs".utf8)
+    #expect(try String(contentsOf: url, encoding: .utf8) == "oldtheirs")
   }
 }

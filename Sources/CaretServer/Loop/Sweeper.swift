@@ -9,7 +9,6 @@ final class Sweeper: Listener {
   private static let shortestText = 256 << 10
 
   private let scheduler: Scheduler
-  private var garbage: [any Sendable] = []
   private var trimTimer: Scheduler.Timer?
 
   init(scheduler: Scheduler) { self.scheduler = scheduler }
@@ -26,17 +25,9 @@ final class Sweeper: Listener {
     }
   }
 
-  /// Keeps `value` until the loop's present work is over, so that its last reference is dropped on another thread.
   func release(_ value: any Sendable) {
     trimSoon()
-    guard scheduler.isShared else { return }
-    garbage.append(value)
-    guard garbage.count == 1 else { return }
-    scheduler.after(milliseconds: 0) { [weak self] in
-      guard let self else { return }
-      let parcel = Locked(exchange(&garbage, with: []))
-      scheduler.chore({ parcel.withLock { $0 = [] } }, then: {})
-    }
+    scheduler.release(value)
   }
 
   func trimSoon() {

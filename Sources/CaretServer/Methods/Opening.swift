@@ -120,7 +120,7 @@ struct Opening {
     let journal = path == nil ? nil : server.journaling.link.journalToRead()
     let since = server.scheduler.date() - Ledger.memory
     let load: @Sendable () throws -> (FirstText, RecentChanges?)? = { [uri, charset, text, base, form, claim] in
-      if isPatient && path.flatMap(Writers.have) == true { return nil }
+      if isPatient && path.flatMap({ Writers.have($0) }) == true { return nil }
       let first = try FirstText(
         uri: uri, path: path, charset: charset, text: text, base: base, form: form, claim: claim)
       return (

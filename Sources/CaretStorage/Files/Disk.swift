@@ -48,9 +48,9 @@ package enum Disk {
   }
 
   /// Whether what was read of a file since it had that stamp may be half of something. Nil if the system cannot say.
-  package static func isBeingWritten(_ path: FilePath, since stamp: Stamp?) -> Bool? {
+  package static func isBeingWritten(_ path: FilePath, since stamp: Stamp?, afresh: Bool = false) -> Bool? {
     guard stamp == Stamp(path) else { return true }
-    let hasWriter = Writers.have(path)
+    let hasWriter = Writers.have(path, afresh: afresh)
     return stamp == Stamp(path) ? hasWriter : true
   }
 

@@ -18,13 +18,10 @@ package final class FileCheck: Sendable, Equatable {
   private let outcome: Once<(file: Result<TextFile, FileError>, isTorn: Bool, stamp: Disk.Stamp?)>
   private let passedOver = Locked(false)
 
-  /// - Parameters:
-  ///   - seenWriter: whether a writer has the file open, if the watcher can say.
-  ///   - isInUse: whether somebody has it open, who may be a writer that came after the last listing of those.
+  /// - Parameter use: what the watcher has seen of the file.
   init(
     of path: FilePath, for reason: Reason, attempt: Int = 0, as decoding: Decoding = Decoding(),
-    seenWriter: Bool? = nil,
-    isInUse: Bool = false
+    use: SeenWriters.Use = .unknown
   ) {
     self.reason = reason
     self.attempt = attempt
@@ -34,9 +31,12 @@ package final class FileCheck: Sendable, Equatable {
       let file = Result { () throws(FileError) in try TextFile(reading: path, as: decoding) }
       // A truncation takes effect some time before its event is raised.
       let isEmpty = stamp?.size == 0
-      let seen = isEmpty && seenWriter == false ? nil : seenWriter
-      if seen == nil && isInUse && !FileSystem.isRemote(path) { Writers.listAfresh() }
-      let isTorn = seen.map { $0 || stamp != Disk.Stamp(path) } ?? Disk.isBeingWritten(path, since: stamp)
+      let isTorn: Bool? =
+        switch use {
+        case .writing: true
+        case .closed where !isEmpty: stamp != Disk.Stamp(path)
+        case .closed, .open, .unknown: Disk.isBeingWritten(path, since: stamp, afresh: use == .open)
+        }
       return (file, isTorn ?? (reason == .change && isEmpty), stamp)
     }
   }

@@ -31,7 +31,7 @@ struct Substitution {
     guard copy.canStandIn && old.linkCount == 1 else { return try overwrite() }
     do {
       guard try exchange() else {
-        guard !hasWriter && isUnwritten(target, since: old) else {
+        guard Writers.have(target, afresh: true) != true && isUnwritten(target, since: old) else {
           copy.remove()
           return false
         }
@@ -49,15 +49,8 @@ struct Substitution {
     if !isSaved { try putBack(ours) }
     copy.remove()
     // So that the next attempt does not swap the files again while that writer stays.
-    if !isSaved { Writers.listAfresh() }
+    if !isSaved { _ = Writers.have(target, afresh: true) }
     return isSaved
-  }
-
-  /// For a file that keeps its name throughout.
-  private var hasWriter: Bool {
-    guard !FileSystem.isRemote(target) else { return false }
-    Writers.listAfresh()
-    return Writers.stillHave(target)
   }
 
   /// Watchers hear of the first file's move first. The other way round, they would see the target come and then go, and

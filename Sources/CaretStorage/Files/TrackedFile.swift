@@ -59,9 +59,10 @@ package final class TrackedFile {
   /// next check asks the system, if that can say. With `evenIfQuiet` false, a writer that has written nothing for a second
   /// does not count.
   package func hasWriter(evenIfQuiet: Bool) -> Bool {
-    let seen = place.seenWriter
+    let use = place.use
     guard evenIfQuiet || state.isBeingWritten, let status = place.status else { return false }
-    return seen ?? (place.isHeldByWriter || (state.isBeingWritten && !Writers.areInSight(of: status, at: place.path)))
+    guard use == .open || use == .unknown else { return use == .writing }
+    return place.isHeldByWriter || (state.isBeingWritten && !Writers.areInSight(of: status, at: place.path))
   }
 
   /// Finish any save first. `saved` is the text that the file last held, and `live` the document's.
@@ -132,8 +133,7 @@ package final class TrackedFile {
   private func makeCheck(for reason: FileCheck.Reason, attempt: Int = 0, saved: Rope, live: Rope) -> FileCheck {
     var decoding = Decoding(named: namedCharset)
     decoding.last = (encoding, saved, live)
-    return FileCheck(
-      of: place.path, for: reason, attempt: attempt, as: decoding, seenWriter: place.seenWriter, isInUse: place.isInUse)
+    return FileCheck(of: place.path, for: reason, attempt: attempt, as: decoding, use: place.use)
   }
 
   /// A name ends once the file has a mark that speaks for it, or has been converted.

@@ -46,13 +46,11 @@ package final class FilePlace {
     return watches[path]?.writers.writeCount ?? 0
   }
 
-  /// Whether a writer has the file open, if the watcher has seen enough to say.
-  var seenWriter: Bool? {
+  var use: SeenWriters.Use {
     catchUp()
-    return watches[path].flatMap(watcher.seesWriter)
+    return watches[path]?.writers.use(at: watcher.scheduler.now) ?? .unknown
   }
 
-  var isInUse: Bool { watches[path]?.writers.isInUse == true }
   var isHeldByWriter: Bool { watches[path]?.writers.isHeld == true }
 
   /// The file has been merged as it is, but for any write that the watcher has yet to report.
@@ -123,11 +121,7 @@ package final class FilePlace {
   private func letGo(of file: FileReference) {
     guard let status = file.status else { return }
     rights = Rights.Level(status)
-    guard status.linkCount == 0, case let scheduler = watcher.scheduler, scheduler.isShared else { return }
-    let parcel = Locked<FileReference?>(file)
-    scheduler.after(milliseconds: 0) { [unowned scheduler] in
-      scheduler.chore({ parcel.withLock { $0 = nil } }, then: {})
-    }
+    if status.linkCount == 0 { watcher.scheduler.release(file) }
   }
 
   private func watch(_ watched: FilePath) {

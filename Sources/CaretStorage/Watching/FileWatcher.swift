@@ -105,8 +105,6 @@ package final class FileWatcher {
   /// Goes on as if a write had just been seen. It is for a writer that began before the watch did.
   func expectWriter(_ watch: Watch) { if watch.waitingSince == nil { reportFinished(watch, after: Self.quiet) } }
 
-  func seesWriter(_ watch: Watch) -> Bool? { watch.writers.isOpen(at: scheduler.now) }
-
   package func readEvents() {
     let slice = scheduler.beginSlice()
     for event in inotify?.events() ?? [] { handle(event, within: slice) }

@@ -1,12 +1,14 @@
 import CaretSystem
 
-/// What the loop knows of the disk. It keeps one law: **only a thread waits for a file system.**
+/// What the loop knows of the disk. It is there so that **a thread waits for a file system, and the loop does not.**
 ///
 ///     a remote path    is known as a thread last saw it; `look` sends one again
 ///     a local path     is asked about at once, after `look` has had a thread bring it into the kernel's memory
 ///
-/// The path of an open file stays in that memory. Each remote mount has its own queues, so one that hangs holds two threads
-/// and nothing else. A daemon with one client has nobody else to serve, and sends no thread to a local path.
+/// The path of an open file stays in that memory, unless a link in it is turned elsewhere.
+///
+/// Each remote mount has its own queues, so one that hangs holds two threads and nothing else.
+/// A daemon with one client has nobody else to serve, and sends no thread to a local path.
 package final class Lookout {
   /// What a thread saw of a path.
   private struct Sighting: Sendable {

@@ -4,6 +4,16 @@ import CaretSystem
 ///
 /// An event does not say whose it is, or whether an opening is for writing. So it counts the openings and the closings.
 struct SeenWriters {
+  enum Use {
+    case writing
+    /// Its last writer has just closed it, and nobody has it open.
+    case closed
+    /// Somebody has it open, who may be a writer that has not written yet.
+    case open
+    /// Nothing has happened lately. A writer may have come before the watch did.
+    case unknown
+  }
+
   /// Whether a writer was seen to open the file and write, and has not closed it, however long ago that was.
   private(set) var isHeld = false
   /// Goes up whenever the file's contents may have changed.
@@ -15,13 +25,10 @@ struct SeenWriters {
   /// The last write, or the last closing by a writer since. A file that is moved into place counts as closed.
   private var latest: (time: Int, isClosing: Bool)?
 
-  /// Whether somebody was seen to open the file, to read or to write, and has not closed it.
-  var isInUse: Bool { openCount > 0 }
-
-  /// Whether a writer has the file open. Nil if the events of the last second do not say.
-  func isOpen(at now: Int) -> Bool? {
-    guard let latest, now - latest.time < FileWatcher.quiet else { return nil }
-    return !latest.isClosing ? true : openCount == 0 ? false : nil
+  /// A write or a closing counts for a second.
+  func use(at now: Int) -> Use {
+    let recent = latest.flatMap { now - $0.time < FileWatcher.quiet ? $0 : nil }
+    return recent?.isClosing == false ? .writing : openCount > 0 ? .open : recent == nil ? .unknown : .closed
   }
 
   /// - Parameter isEcho: whether it is the folder that tells of a write. The file tells of it too, once it is watched.

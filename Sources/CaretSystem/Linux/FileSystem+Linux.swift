@@ -5,8 +5,8 @@ extension FileSystem {
   /// Whether any process at all has the file open for writing. Nil where the system will not say: for another user's file,
   /// or a remote one.
   ///
-  /// It holds a lease for a microsecond, in which a writer that opens the file without waiting would fail. So it is for a
-  /// file that a save has taken out of its name. `Writers` speaks for all others.
+  /// It holds a lease for a microsecond, in which a writer that opens the file without waiting would fail. So only a save
+  /// uses it, on a file that it has taken out of its name or is about to overwrite in place. `Writers` speaks for all others.
   package static func hasWriter(byLease path: FilePath) -> Bool? {
     guard !isRemote(path), (try? FileStatus(of: path))?.kind == .file,
       let file = try? Descriptor(opening: path, for: .readingWithoutWaiting)

@@ -37,9 +37,13 @@ package enum Writers {
   }
 
   /// Nil if none is seen, and they may be out of sight.
-  package static func have(_ path: FilePath) -> Bool? {
+  ///
+  /// - Parameter afresh: whether to find those too that have opened it and not written yet.
+  package static func have(_ path: FilePath, afresh: Bool = false) -> Bool? {
     guard !FileSystem.isRemote(path), let file = try? FileStatus(of: path), file.kind == .file else { return nil }
-    state.withLock { if $0.listing?.answers(for: file) != true { $0.listing = Listing(leavingOut: $0.leftOut) } }
+    state.withLock {
+      if afresh || $0.listing?.answers(for: file) != true { $0.listing = Listing(leavingOut: $0.leftOut) }
+    }
     return stillHave(path) ? true : areInSight(of: file, at: path) ? false : nil
   }
 
@@ -50,9 +54,6 @@ package enum Writers {
     }
     return links.contains { $0.writtenFile?.isSameFile(as: file) == true }
   }
-
-  /// Finds those too that have opened a file and not written yet.
-  package static func listAfresh() { state.withLock { $0.listing = Listing(leavingOut: $0.leftOut) } }
 }
 
 extension FilePath {

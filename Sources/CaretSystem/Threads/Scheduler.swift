@@ -33,6 +33,7 @@ package final class Scheduler {
   private var jobCount = 0
   private var chores: ArraySlice<() -> Void> = []
   private var runningChores = 0
+  private var garbage: [any Sendable] = []
   private let workers = Workers()
   /// A thread that has finished writes to it. Without it there are no threads.
   private let wakingPipe: (reading: Descriptor, writing: Descriptor)?
@@ -123,6 +124,17 @@ package final class Scheduler {
       }
     }
     startChores()
+  }
+
+  /// Keeps `value` until the loop's present work is over, so that its last reference is dropped on another thread.
+  package func release(_ value: any Sendable) {
+    guard isShared else { return }
+    garbage.append(value)
+    guard garbage.count == 1 else { return }
+    after(milliseconds: 0) { [unowned self] in
+      let parcel = Locked(exchange(&garbage, with: []))
+      chore({ parcel.withLock { $0 = [] } }, then: {})
+    }
   }
 
   package func isWorthAThread(cost: Int) -> Bool { isShared && cost >= leastOffLoop }

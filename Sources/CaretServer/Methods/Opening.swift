@@ -213,7 +213,7 @@ struct Opening {
 extension Holding {
   fileprivate init(_ form: BufferForm, in unit: PositionEncoding.Unit, of text: Rope, _ claim: BufferClaim?) {
     self.init(form, in: unit)
-    mayLag = claim != nil
+    isExtension = claim != nil
     lines = claim?.hasFinalLineEnd.map { [encoding] in HeldLines(of: text, hasFinalLineEnd: $0, encoding) }
   }
 }

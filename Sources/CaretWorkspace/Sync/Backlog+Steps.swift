@@ -10,6 +10,13 @@ extension Backlog {
       case piece(Int, of: CutChange)
 
       init(_ change: TextChange) { self = .edits(change.edits, moves: change.map.hasMoves ? change.map : nil) }
+
+      var made: (edits: EditList, moves: PositionMap?) {
+        switch self {
+        case .edits(let edits, let moves): (edits, moves)
+        case .piece(let index, let cut): Content(cut.change(ofPiece: index)).made
+        }
+      }
     }
 
     var content: Content
@@ -17,15 +24,10 @@ extension Backlog {
     /// What the file held, if the change came from disk or was saved.
     var diskTexts: [Rope] = []
     var after: Rope?
+    /// Of the editor's changes that have crossed it.
+    var trail = Trail()
 
-    var edits: EditList { made.edits }
-
-    var made: (edits: EditList, moves: PositionMap?) {
-      switch content {
-      case .edits(let edits, let moves): (edits, moves)
-      case .piece(let index, let cut): Step(content: Content(cut.change(ofPiece: index)), cause: cause).made
-      }
-    }
+    var edits: EditList { content.made.edits }
 
     var footprint: Int {
       switch content {
@@ -42,6 +44,7 @@ extension Backlog {
     /// From the editor's new text to the result.
     var lacking: Step.Content
     var conflicts: [Merge.Conflict] = []
+    var trail = Trail()
   }
 }
 
@@ -49,8 +52,7 @@ extension [Backlog.Step] {
   /// How many changes on disk an editor may be behind for its reload to be recognised.
   static let diskTextLimit = 4
 
-  /// The last may be far longer than the others, and is read only once.
-  var edits: EditList { EditList.composing(dropLast().map(\.edits)[...]).composed(with: last?.edits ?? EditList()) }
+  var edits: EditList { map(\.edits).composed }
 
   /// Whether all came as whole texts, and none from a person's keys.
   var areRewrites: Bool { allSatisfy { if case .replacement = $0.cause { true } else { $0.cause == .disk } } }
@@ -68,60 +70,85 @@ extension [Backlog.Step] {
     return cut.dropping(index, from: text)
   }
 
-  /// What they do to `text`, if text moved in them. Edits alone would leave a keystroke where that text used to be.
-  func movingChange(of text: Rope) -> TextChange? {
-    guard case let made = map(\.made), made.contains(where: { $0.moves != nil }) else { return nil }
-    var change = TextChange(EditList(), in: text)
+  /// What they do to `text`, which gives `latest`. It says what moved: edits alone would leave a keystroke where that
+  /// text used to be.
+  func change(of text: Rope, leadingTo latest: Rope) -> TextChange {
+    let made = map(\.content.made)
+    guard made.contains(where: { $0.moves != nil }) else {
+      return TextChange(made.map(\.edits).composed, in: text, after: latest)
+    }
+    var changes: [TextChange] = []
     var plain: [EditList] = []
+    func endPlainSteps() {
+      if !plain.isEmpty { changes.append(TextChange(plain.composed, in: changes.last?.after ?? text)) }
+      plain = []
+    }
     for step in made {
       guard let map = step.moves else {
         plain.append(step.edits)
         continue
       }
-      if !plain.isEmpty { change = change.composed(with: TextChange(.composing(plain[...]), in: change.after)) }
-      change = change.composed(with: TextChange(step.edits, map: map, in: change.after))
-      plain = []
+      endPlainSteps()
+      changes.append(TextChange(step.edits, map: map, in: changes.last?.after ?? text))
     }
-    return plain.isEmpty ? change : change.composed(with: TextChange(.composing(plain[...]), in: change.after))
+    endPlainSteps()
+    return changes.reduce(TextChange(EditList(), in: text)) { $0.composed(with: $1) }
   }
 
   /// - Parameters:
   ///   - change: of the text that they start from.
   ///   - latest: the text that they lead to.
-  ///   - merging: whether to merge where they meet in a line. See `Backlog.receive`.
-  func cross(_ change: TextChange, leadingTo latest: Rope, merging: Bool) -> Backlog.Crossing {
-    if let cut = cut(of: change.before) { return cross(change, within: cut, leadingTo: latest, merging: merging) }
-    let (edits, moving) = (edits, movingChange(of: change.before))
-    let merge: Merge
-    if merging && areRewrites && change.edits.contains(where: { edits.meetsLines(of: $0.range, in: change.before) }) {
-      let rewrite = moving ?? TextChange(edits, in: change.before, after: latest)
-      merge = Merge(rewrite, into: change.after, editedJustNowBy: change.edits)
-    } else if let moving {
-      merge = Merge(transforming: change.edits, over: moving, live: change.after)
-    } else {
-      return Backlog.Crossing(
-        transformed: TextChange(change.edits.transformed(over: edits, .left), in: latest),
-        lacking: .edits(edits.transformed(over: change.edits, .right)))
+  ///   - isExtension: see `Backlog.receive`.
+  func cross(_ change: TextChange, leadingTo latest: Rope, isExtension: Bool) -> Backlog.Crossing {
+    let cross = { [trail = last?.trail ?? Trail(), merges = isExtension && areRewrites] (own, lacking) in
+      guard merges else { return Backlog.Crossing(transforming: own, over: lacking) }
+      return trail.cross(own, lacking) { Backlog.Crossing(merging: own, with: lacking) }
     }
-    return Backlog.Crossing(
-      transformed: TextChange(merge.adjustments, in: latest), lacking: Element.Content(merge.change),
-      conflicts: merge.conflicts)
+    if let cut = cut(of: change.before) { return cut.cross(change, by: cross) }
+    let lacking = self.change(of: change.before, leadingTo: latest)
+    return (isExtension ? CutChange(lacking) : nil)?.cross(change, by: cross) ?? cross(change, lacking)
+  }
+}
+
+extension Backlog.Crossing {
+  fileprivate init(transforming own: TextChange, over lacking: TextChange) {
+    guard lacking.map.hasMoves else {
+      self.init(
+        transformed: TextChange(own.edits.transformed(over: lacking.edits, .left), in: lacking.after),
+        lacking: .edits(lacking.edits.transformed(over: own.edits, .right)))
+      return
+    }
+    self.init(Merge(transforming: own.edits, over: lacking, live: own.after), in: lacking.after)
   }
 
-  /// The same, from the sections around the change alone.
-  private func cross(_ change: TextChange, within cut: CutChange, leadingTo latest: Rope, merging: Bool)
+  /// Changes of different lines are only transformed.
+  fileprivate init(merging own: TextChange, with rewrite: TextChange) {
+    if own.edits.contains(where: { rewrite.edits.meetsLines(of: $0.range, in: own.before) }) {
+      self.init(Merge(rewrite, into: own.after, editedJustNowBy: own.edits), in: rewrite.after)
+    } else {
+      self.init(transforming: own, over: rewrite)
+    }
+  }
+
+  private init(_ merge: Merge, in latest: Rope) {
+    self.init(
+      transformed: TextChange(merge.adjustments, in: latest), lacking: .init(merge.change), conflicts: merge.conflicts)
+  }
+}
+
+extension CutChange {
+  /// Has the editor's change cross only the sections around it.
+  fileprivate func cross(_ change: TextChange, by cross: (TextChange, TextChange) -> Backlog.Crossing)
     -> Backlog.Crossing
   {
     let ranges = change.edits.map(\.range)
-    let excerpt = cut.excerpt(around: ranges.reduce(ranges.first ?? 0..<0) { $0.hull($1) })
+    let excerpt = excerpt(around: ranges.reduce(ranges.first ?? 0..<0) { $0.hull($1) })
     let own = TextChange(change.edits.shifted(by: -excerpt.start.old), in: excerpt.change.before)
-    var step = self[0]
-    step.content = Element.Content(excerpt.change)
-    var crossing = [step].cross(own, leadingTo: excerpt.change.after, merging: merging)
-    step.content = crossing.lacking
-    crossing.transformed = TextChange(crossing.transformed.edits.shifted(by: excerpt.start.new), in: latest)
-    var rest = cut
-    let map = step.made.moves ?? PositionMap(step.edits, oldLength: own.after.count)
+    var crossing = cross(own, excerpt.change)
+    crossing.transformed = TextChange(crossing.transformed.edits.shifted(by: excerpt.start.new), in: after)
+    let (edits, moves) = crossing.lacking.made
+    var rest = self
+    let map = moves ?? PositionMap(edits, oldLength: own.after.count)
     rest.replace(excerpt, with: map, from: change.after, to: crossing.transformed.after)
     crossing.lacking = .piece(0, of: rest)
     for index in crossing.conflicts.indices {
@@ -129,6 +156,11 @@ extension [Backlog.Step] {
     }
     return crossing
   }
+}
+
+extension [EditList] {
+  /// The last may be far longer than the others, and is read only once.
+  fileprivate var composed: EditList { EditList.composing(dropLast()).composed(with: last ?? EditList()) }
 }
 
 extension EditList {

@@ -92,10 +92,7 @@ struct Backlog: Sendable {
       let excerpt = cut.excerpt(around: selections.reduce(first.range) { $0.hull($1.range) })
       return selections.map(excerpt.carry)
     }
-    if let moving = steps.movingChange(of: seen) { return selections.map(moving.carry) }
-    let lacking = steps.edits
-    return selections.map(
-      TextChange(lacking, map: PositionMap(lacking, oldLength: seen.count), in: seen, after: latest).carry)
+    return selections.map(steps.change(of: seen, leadingTo: latest).carry)
   }
 
   /// Takes the editor's change of `seen`. Afterwards `seen` is its new text, and what it still lacks is one unsent step.
@@ -119,7 +116,7 @@ struct Backlog: Sendable {
       candidates.first { $0.file.isIdentical(to: file) } ?? PossibleReload(file: file, start: seen)
     }
     let reload = open.reload(
-      endingWith: change, latest: latest, lacksTyping: again.cause != .disk, mayGuess: !isExtension)
+      endingWith: change, latest: latest, lacksTyping: again.cause != .disk, isExtension: isExtension)
     let transformed: TextChange
     var conflicts: [Merge.Conflict] = []
     if let reload {
@@ -131,7 +128,8 @@ struct Backlog: Sendable {
       // What is left is typing that the file lacks, which no reload will bring.
       if again.diskTexts.isEmpty && again.cause == .disk { again.cause = .typing }
     } else {
-      let crossing = steps.cross(change, leadingTo: latest, merging: isExtension)
+      let crossing = steps.cross(change, leadingTo: latest, isExtension: isExtension)
+      again.trail = crossing.trail
       (transformed, again.content, conflicts) = (crossing.transformed, crossing.lacking, crossing.conflicts)
     }
     candidates = again.diskTexts.isEmpty || reload?.isWhole == true ? [] : open
@@ -151,14 +149,13 @@ struct Backlog: Sendable {
     send(change, cause: .typing)
   }
 
-  /// Puts pieces of the one step that `receive` left in its place. Nil if it stays whole. See `CutChange.divide`.
+  /// Puts pieces of the one step that `receive` left in its place. Nil if it stays whole, as all but an extension's do. See `CutChange.divide`.
   mutating func cutStep(sparing place: Int, isVisible: @escaping (TextChange) -> Bool) -> CutChange? {
-    guard let whole = steps.last, var cut = steps.cut(of: seen) ?? missing.flatMap({ CutChange($0.change) }) else {
-      return nil
-    }
+    guard let whole = steps.last, var cut = steps.cut(of: seen) else { return nil }
     cut.divide(sparing: place, isVisible: isVisible)
     steps = (0..<cut.pieceCount).map { Step(content: .piece($0, of: cut), cause: whole.cause) }
     steps[steps.count - 1].diskTexts = whole.diskTexts
+    steps[steps.count - 1].trail = whole.trail
     footprint = steps.reduce(0) { $0 + $1.footprint }
     return cut.pieceCount > 1 ? cut : nil
   }
@@ -172,7 +169,7 @@ struct Backlog: Sendable {
   /// The change from `seen` to the document's text, and where the last of it came from.
   var missing: (change: TextChange, cause: Cause)? {
     guard let last = steps.last else { return nil }
-    let (edits, moves) = steps.count == 1 ? last.made : (steps.edits, nil)
+    let (edits, moves) = steps.count == 1 ? last.content.made : (steps.edits, nil)
     let map = moves ?? PositionMap(edits, oldLength: seen.count)
     return (TextChange(edits, map: map, in: seen, after: latest), last.cause)
   }

@@ -45,7 +45,7 @@ extension Buffer {
     try document.checkRoom(forGrowth: change.edits.growth)
     var recall = backlog.isCaughtUp ? recall : nil
     var next = backlog
-    var (transformed, isReload, conflicts) = next.receive(change, version: version, isExtension: holding.mayLag)
+    var (transformed, isReload, conflicts) = next.receive(change, version: version, isExtension: holding.isExtension)
     // An editor without the extension has no other way to say that it gave up its unsaved typing.
     let discards = client.takesOffers && (isReload || mayErase(with: change)) && next.seen == document.saved?.text
     let discarding = discards ? try? Discarding(client.session, in: document.past) : nil

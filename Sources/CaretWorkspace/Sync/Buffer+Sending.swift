@@ -45,7 +45,7 @@ extension Buffer {
   /// - Parameter place: where in its own text it typed.
   func resendDropped(typedAt place: Int, adding events: inout [Event]) {
     guard !backlog.isCaughtUp else { return }
-    if holding.mayLag && !client.takesOffers, let pieces = cutMissingEdits(sparing: place) {
+    if holding.isExtension && !client.takesOffers, let pieces = cutMissingEdits(sparing: place) {
       events += pieces
     } else if let (delivery, cause) = missingEdits() {
       if client.takesOffers {

@@ -41,7 +41,7 @@ struct CutChange: Sendable {
   private static let margin = 4096
 
   private var before: Rope
-  private var after: Rope
+  private(set) var after: Rope
   private var sections: [Section]
   private(set) var pieceCount = 1
 

@@ -6,8 +6,9 @@ package struct Holding: Equatable, Sendable {
   package let unit: PositionEncoding.Unit
   /// Set for a client that holds whole lines.
   package var lines: HeldLines?
-  /// Whether it may hold a rewrite back for long, as while a prompt is open. See `Backlog.receive`.
-  package var mayLag = false
+  /// Whether it has said what its buffer is. Such a one may hold a rewrite back for long, as while a prompt is open.
+  /// See `Backlog.receive`.
+  package var isExtension = false
 
   package init(_ form: BufferForm = BufferForm(), in unit: PositionEncoding.Unit) {
     self.form = form

@@ -73,12 +73,13 @@ extension [PossibleReload] {
   ///
   /// - Parameters:
   ///   - lacksTyping: whether the editor lacks more than changes on disk.
-  ///   - mayGuess: false to count only a text that equals a file's.
-  func reload(endingWith change: TextChange, latest: Rope, lacksTyping: Bool, mayGuess: Bool) -> PossibleReload.Reload?
+  ///   - isExtension: whether only a text that equals a file's counts. See `Backlog.receive`.
+  func reload(endingWith change: TextChange, latest: Rope, lacksTyping: Bool, isExtension: Bool) -> PossibleReload
+    .Reload?
   {
     guard !change.edits.isEmpty else { return nil }
     if let candidate = last(where: { $0.file == change.after }) { return PossibleReload.Reload(candidate: candidate) }
-    return mayGuess ? last?.roughReload(endingWith: change, latest: latest, lacksTyping: lacksTyping) : nil
+    return isExtension ? nil : last?.roughReload(endingWith: change, latest: latest, lacksTyping: lacksTyping)
   }
 }
 
@@ -97,7 +98,7 @@ extension EditList {
   var size: Int { reduce(0) { $0 + $1.range.count + $1.text.count } }
 
   /// The bytes that they insert, whitespace aside.
-  fileprivate var visibleCount: Int { reduce(0) { $0 + $1.text.count { !$0.isWhitespace } } }
+  fileprivate var visibleCount: Int { reduce(0) { $0 + $1.text.visibleCount } }
 
   /// Whether one press of a key could have made them: a scalar typed or erased, or a new line with its indentation.
   var isOneKey: Bool {

@@ -98,7 +98,7 @@ extension ArraySlice<UInt8> {
   var fingerprint: UInt64 { withUnsafeBufferPointer(\.fingerprint) }
 
   /// How many of its bytes are not whitespace.
-  var visibleCount: Int { reduce(0) { $1.isWhitespace ? $0 : $0 &+ 1 } }
+  package var visibleCount: Int { reduce(0) { $1.isWhitespace ? $0 : $0 &+ 1 } }
 
   func equalsIgnoringWhitespace(_ other: ArraySlice<UInt8>) -> Bool {
     lazy.filter { !$0.isWhitespace }.elementsEqual(other.lazy.filter { !$0.isWhitespace })

@@ -18,7 +18,7 @@ sign_define([
 export def New(): dict<any>
   return {
     buf: bufnr(), uri: text.Uri(expand('%:p')), state: 'closed', reason: 'it is being opened', version: 0, opening: 0,
-    applied: 0, listener: 0, read_at: null, form: text.Form(), told: {}, review: {}, views: {}, held: null,
+    applied: 0, listener: 0, changed: {}, read_at: null, form: text.Form(), told: {}, review: {}, views: {}, held: null,
   }
 enddef
 
@@ -56,7 +56,7 @@ def OpenHere(doc: dict<any>)
   }), (answer) => Opened(doc, version, answer->get('error', {})))
   listener_remove(doc.listener)
   doc->extend({version: version, opening: version, applied: 0, views: {}, held: null})
-  doc.listener = listener_add((_, _, _, _, changes) => Note(doc, changes))
+  doc.listener = Listen(doc)
   doc.state = doc.state == 'attached' ? 'attached' : 'opening'
   Review(doc, {})
   Forget(doc)
@@ -105,26 +105,34 @@ export def Close(doc: dict<any>, reason: string)
   Detach(doc, reason)
 enddef
 
-# The changed lines are all but `first` at the start and `last` at the end.
-def Note(doc: dict<any>, changes: list<dict<number>>)
-  for change in changes
-    doc.first = min([doc.first, change.lnum - 1])
-    doc.last = min([doc.last, doc.count - change.end + 1])
-    doc.count += change.added
-  endfor
-  timer_start(0, (_) => Flush(doc))
+# The changed lines are all but `first` at the start and `last` at the end. A long undo calls the listener once for each
+# line, so it sets one timer for all, and does not pass `doc` on: Vim may walk all of a dictionary to check its type.
+def Listen(doc: dict<any>): number
+  var changed: dict<number> = doc.changed
+  var Later = () => timer_start(0, (_) => Flush(doc))
+  return listener_add((_, _, _, _, changes: list<dict<number>>) => {
+    if changed.first == v:numbermax
+      Later()
+    endif
+    for change in changes
+      changed.first = min([changed.first, change.lnum - 1])
+      changed.last = min([changed.last, changed.count - change.end + 1])
+      changed.count += change.added
+    endfor
+  })
 enddef
 
 def Forget(doc: dict<any>)
   listener_flush()
-  doc->extend({first: v:numbermax, last: v:numbermax, count: line('$'), tick: b:changedtick, final_eol: text.HasFinalEol()})
+  doc.changed->extend({first: v:numbermax, last: v:numbermax, count: line('$')})
+  doc->extend({tick: b:changedtick, final_eol: text.HasFinalEol()})
 enddef
 
 # Sends the changes made here. Whatever else is sent or received comes after this.
 export def Flush(doc: dict<any>)
   if doc.state != 'closed' && bufloaded(doc.buf)
     listener_flush(doc.buf)
-    if doc.first < v:numbermax || doc.buf == bufnr() && doc.final_eol != text.HasFinalEol()
+    if doc.changed.first < v:numbermax || doc.buf == bufnr() && doc.final_eol != text.HasFinalEol()
       text.Within(doc.buf, () => FlushHere(doc))
     elseif doc.tick != getbufvar(doc.buf, 'changedtick') && !getbufvar(doc.buf, '&modified')
       # An autocommand has read the file again, which raises no event.
@@ -135,8 +143,8 @@ export def Flush(doc: dict<any>)
 enddef
 
 def FlushHere(doc: dict<any>)
-  var [first, last] = doc.count != line('$') || doc.last < 0 ? [0, 0]
-    : doc.first == v:numbermax ? [line('$') - 1, 0] : [doc.first, doc.last]
+  var [first, last] = doc.changed.count != line('$') || doc.changed.last < 0 ? [0, 0]
+    : doc.changed.first == v:numbermax ? [line('$') - 1, 0] : [doc.changed.first, doc.changed.last]
   Forget(doc)
   last_version += 1
   doc.version = last_version

@@ -3,9 +3,10 @@
 import os
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import Buffer
+from conftest import Buffer, until
 
 
 def test_a_writer_that_will_not_wait_is_never_refused(site):
@@ -87,3 +88,21 @@ def test_a_writer_is_found_that_came_after_the_last_listing_and_has_not_written(
     buffer = Buffer(site.connect(), path)
     with path.open("a"), pytest.raises(RuntimeError, match="still writing"):
         buffer.call("refresh", saving=True)
+
+
+def test_a_file_is_not_overwritten_in_place_under_a_writer_that_came_at_the_last_moment(site):
+    path = site.local / "linked.txt"
+    path.write_text("old\n")
+    os.link(path, site.local / "other.txt")
+    trace = site.serve_traced("-f", "-P", str(path), "-e", "trace=openat", "-e", "inject=openat:delay_exit=300000")
+    buffer = Buffer(site.connect(), path)
+    buffer.type("typed ")
+    with ThreadPoolExecutor() as pool:
+        saving = pool.submit(buffer.call, "save")
+        until(lambda: "O_RDWR" in trace.read_text(), "the save's opening")
+        with path.open("a") as late:
+            time.sleep(1.5)
+            assert path.read_text() == "old\n"
+            late.write("late\n")
+        saving.result()
+    assert path.read_text() == "typed old\nlate\n"

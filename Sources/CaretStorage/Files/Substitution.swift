@@ -6,6 +6,8 @@ import CaretSystem
 struct Substitution {
   /// How long a writer that opened the copy by the file's name is waited for.
   private static let patience = Duration.seconds(1)
+  /// How long others are given to close a file that is to be overwritten.
+  private static let moment = Duration.milliseconds(100)
 
   let target: FilePath
   /// What the file must still hold.
@@ -75,17 +77,19 @@ struct Substitution {
   private func overwrite() throws(SystemError) -> Bool {
     var hasBegun = false
     do throws(SystemError) {
-      let hasWriter = FileSystem.hasWriter(byLease: target) == true
-      let file = try Descriptor(opening: target, for: .overwriting)
-      defer { file.close() }
-      try file.keepingOthersOut { () throws(SystemError) in
-        guard !hasWriter && file.peek(upTo: expected.count + 1, at: 0) == expected else { return }
-        try makeRoom(in: file)
-        hasBegun = true
-        try file.writeAll(bytes)
-        if bytes.count < expected.count { try file.setSize(bytes.count) }
+      if let file = try openAlone() {
+        defer { file.close() }
+        defer { file.letOthersIn() }
+        if file.peek(upTo: expected.count + 1, at: 0) == expected {
+          try makeRoom(in: file)
+          hasBegun = true
+          try file.writeAll(bytes)
+          if bytes.count < expected.count { try file.setSize(bytes.count) }
+        }
+        // Syncing can take seconds, and changes nothing.
+        file.letOthersIn()
+        try file.sync()
       }
-      try file.sync()
     } catch {
       guard hasBegun else {
         copy.remove()
@@ -95,6 +99,18 @@ struct Substitution {
     }
     copy.remove()
     return hasBegun
+  }
+
+  /// Nil while another writer has the file. A reader may stay for ever, and then the save goes on with no lease.
+  private func openAlone() throws(SystemError) -> Descriptor? {
+    let file = try Descriptor(opening: target, for: .overwriting)
+    let isAlone = { file.keepOthersOut() || FileSystem.isRemote(target) ? () : nil }
+    if retrying(for: Self.moment, isAlone) != nil { return file }
+    file.close()
+    guard FileSystem.hasWriter(byLease: target) != true else { return nil }
+    let reopened = try Descriptor(opening: target, for: .overwriting)
+    _ = reopened.keepOthersOut()
+    return reopened
   }
 
   private func makeRoom(in file: Descriptor) throws(SystemError) {

@@ -44,11 +44,9 @@ extension FileSystem {
 }
 
 extension Descriptor {
-  /// Makes whoever opens the file wait until `body` ends. That works only for the owner of a local file that is open
-  /// nowhere else; `body` runs in any case.
-  package func keepingOthersOut<Value>(_ body: () throws(SystemError) -> Value) throws(SystemError) -> Value {
-    _ = caret_take_lease(number, true)
-    defer { _ = caret_end_lease(number) }
-    return try body()
-  }
+  /// Makes whoever opens the file wait until `letOthersIn`. False means that somebody else has it open. Where the system
+  /// gives no lease, as for another user's file or a remote one, it does nothing and gives true.
+  package func keepOthersOut() -> Bool { caret_take_lease(number, true) == 0 || errno != EAGAIN }
+
+  package func letOthersIn() { _ = caret_end_lease(number) }
 }

@@ -79,6 +79,32 @@ import Testing
     #expect(try picture(after: 1) == "a!\nb‸\nc\n")
   }
 
+  @Test(arguments: ["", "A\n", "A\nb"]) func keysStayInTheirLineWhileAWriterHoldsHalfOfTheFile(half: String) throws {
+    try open("a\nbee\nsea‸\nend\n")
+    let writer = try FileWriter(path, keeping: 0)
+    try writer.write(half.utf8)
+    for count in 0..<4 {
+      for _ in 0..<8 { client.daemon.wait(milliseconds: FileWatcher.quiet) }
+      client.change(uri, span(2, 3 + count, 3 + count), to: "!", version: count + 1)
+    }
+    try writer.write("A\nbee\nsea\nend\n".utf8.dropFirst(half.count))
+    writer.close()
+    #expect(try picture().replacing("‸", with: "") == "A\nbee\nsea!!!!\nend\n")
+    #expect(client.take("caret/didConflict").isEmpty)
+  }
+
+  @Test func aShorterFileCountsInTheEndThoughItsWriterStays() throws {
+    try open("‸old log\n")
+    let writer = try FileWriter(path, keeping: 0)
+    defer { writer.close() }
+    try writer.write("new\n".utf8)
+    for _ in 0...DocumentFile.patienceWithHalf / FileWatcher.quiet {
+      #expect(try client.text(uri) == "old log\n")
+      client.daemon.wait(milliseconds: FileWatcher.quiet)
+    }
+    #expect(try client.text(uri) == "new\n")
+  }
+
   @Test func lostEventsAndAMissingInotifyOnlyDelayAChange() throws {
     try open("‸a\n")
     try write("a\nb\n")

@@ -12,6 +12,8 @@ extension DocumentFile {
 
   /// A request that is outdated more often than this is done in place, where nothing can outdate it.
   private static let mostAttempts = 3
+  /// In milliseconds: see `awaitsRest`.
+  static let patienceWithHalf = 10_000
 
   /// Begins a check, reads the file, and goes on with `next`.
   func read(for reason: FileCheck.Reason, attempt: Int = 0, then next: @escaping Next) -> Reply {
@@ -37,9 +39,27 @@ extension DocumentFile {
       return try merge(check, then: next)
     }
     guard file.endStep(of: check) != .fail else { throw RPCError.unknownDocument(document.location.uri) }
+    return try leave(check, then: next)
+  }
+
+  /// Merges nothing, and has the watcher report the file again.
+  private func leave(_ check: FileCheck, then next: Next) throws -> Reply {
     check.passOver()
     file.place.expectWriter()
     return try next(check)
+  }
+
+  /// Whether the file has shrunk under a writer that still holds it, as in `slow-tool > file`. To merge that would take the
+  /// text from under the cursor. It may be all that will come, so it counts once the document has been still for a while.
+  private func awaitsRest(of check: FileCheck) -> Bool {
+    guard check.isTorn, let found = try? check.perform().get(), found.text.count < document.saved?.text.count ?? 0
+    else {
+      halfSeen = nil
+      return false
+    }
+    let now = server.scheduler.now
+    if halfSeen?.revision != document.revision { halfSeen = (document.revision, now) }
+    return now < (halfSeen?.time ?? now) + Self.patienceWithHalf
   }
 
   /// Brings what a check has read into the document. A missing file leaves the text as it is.
@@ -55,6 +75,7 @@ extension DocumentFile {
       file.noteGrowth(onlyAdds(check))
       guard file.isGrowing else { return .now(.null) }
     }
+    if awaitsRest(of: check) { return try leave(check, then: next) }
     let found = try takeText(of: check)
     if found != flattened { flattened = nil }
     guard flattened == nil, let found else { return try conclude(check, then: next) }

@@ -42,6 +42,57 @@ import Testing
     _ = try desk.document.resolve(using: .other, by: ann.author, where: isChosen)
   }
 
+  @Test(arguments: ["cloud\nmist\nfog\n", "", "star\ncomet\n"])
+  func linesThatAreErasedAndPutBackLeaveAHunkAsItWas(new: String) throws {
+    try change("star\n", to: new)
+    let (before, changed) = (hunks, desk.document.text)
+    for first in 0..<changed.lineCount - 1 {
+      for end in first + 1..<changed.lineCount {
+        let (start, erased) = (changed.lineStart(first), changed.lineStart(first)..<changed.lineStart(end))
+        try type(Edit(erased, ""))
+        try type(Edit(start..<start, changed.string(in: erased)))
+        #expect(hunks == before)
+      }
+    }
+    try takeBack()
+    #expect(text == Self.poem)
+  }
+
+  @Test(arguments: 0..<40) func editsThatAreUndoneLeaveTheHunksAsTheyWere(seed: Int) throws {
+    var random = SeededRandom(seed: seed)
+    try type(" high", after: "sun up")
+    let typed = text
+    try desk.replace(
+      with: Self.poem.replacing("sun up", with: "dawn").replacing("wind\n", with: "").appending("tree\n"))
+    try #require(text != typed && hunks.count > 1)
+    var done: [(undo: Edit, hunks: [String])] = []
+    for _ in 0..<4 {
+      let start = random.below(text.utf8.count + 1)
+      let edit = Edit(start..<min(start + random.below(9), text.utf8.count), random.pick(["#", "%\n"]))
+      done.append((EditList([edit]).inverted(in: desk.document.text)[0], hunks))
+      try type(edit)
+    }
+    for (undo, before) in done.reversed() {
+      try type(undo)
+      #expect(hunks == before)
+    }
+  }
+
+  @Test func anErasureAcrossAHunksEdgeStaysWhenTheHunkIsTakenBack() throws {
+    try change("star\n", to: "cloud\nmist\nfog\n")
+    try type("", after: "sun up\n", erasing: "moon is out\ncloud\n")
+    try takeBack()
+    #expect(text == Self.poem.replacing("moon is out\n", with: "") && hunks == [])
+  }
+
+  @Test func anUndoDoesNotBringBackAHunkThatWasKeptMeanwhile() throws {
+    try change("star\n", to: "cloud\nmist\n")
+    try type("", after: "out\n", erasing: "cloud\n")
+    _ = try desk.document.resolve(using: .current, by: ann.author) { _ in true }
+    try type("cloud\n", after: "out\n")
+    #expect(hunks == [])
+  }
+
   @Test func whatIsErasedInAHunkAndWrittenAgainDoesNotPileUp() throws {
     try change("moon is out", to: "an owl calls twice at dusk")
     for _ in 0..<5 {

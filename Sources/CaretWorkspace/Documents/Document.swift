@@ -98,7 +98,7 @@ package final class Document {
     let commit = Commit(
       change, revision: revision + 1, author: transaction.author, cause: transaction.cause, time: clock())
     usage.bytes += change.after.count - text.count
-    review = transaction.review ?? review.following(change)
+    review = transaction.review ?? review.following(edit: change)
     (state.text, state.revision) = (change.after, commit.revision)
     state.formerLineEnding = change.lostLineEnding ?? formerLineEnding
     state.history.record(commit)

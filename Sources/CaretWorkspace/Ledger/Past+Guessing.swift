@@ -53,9 +53,10 @@ extension Past {
     return near + undoings(of: steps(recent)) + (unseen.count < recent.count ? undoings(of: steps(unseen)) : [])
   }
 
-  /// The edits that take out what was typed after a revision, in no order.
+  /// The edits that take out what was typed after a revision, in no order. What was erased and put back is not typed.
   func untyping(after revision: Int) -> [Edit] {
-    undoings(of: steps(ledger.layers.filter { $0.isTyped && $0.before.revision ?? -1 > revision })).flatMap { $0 }
+    undoings(of: steps(ledger.layers.filter { $0.isTyped && $0.before.revision ?? -1 > revision }))
+      .flatMap { $0.narrowed(in: live.text) { !$0.range.isEmpty && !$0.text.isEmpty } }
   }
 
   /// So many steps are compared with the document.

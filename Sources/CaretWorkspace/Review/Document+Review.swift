@@ -122,7 +122,8 @@ extension [Hunk] {
     let inside = compactMap { hunk in hunk.untyped.map { Edit(hunk.span, text: $0) } }
     let taken = (inside + swap.edits.filter { !$0.range.isEmpty }).map(\.range)
     let beside = typed.filter { edit in
-      !taken.contains { $0.overlaps(edit.range) || $0.dropFirst().contains(edit.range.lowerBound) }
+      // An erasure at a hunk's edge may have begun inside it.
+      !taken.contains { edit.range.isEmpty ? $0.touches(edit.range) : $0.overlaps(edit.range) }
     }
     guard case let untyping = EditList((inside + beside).apart), !untyping.isEmpty else { return Merge(change: swap) }
     let base = text.applying(untyping)

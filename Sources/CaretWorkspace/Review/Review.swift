@@ -5,12 +5,33 @@ package struct Review: Sendable {
   package static let hunkLimit = 1000
   /// More edits than this come from a diff, and are narrow already.
   private static let mostNarrowed = 10_000
+  /// So many hunks are kept in `earlier`, with a list counting as 16 at least.
+  private static let mostRemembered = 4096
 
   /// In the order of the text. Only a conflict overlaps another.
-  package internal(set) var hunks: [Hunk] = []
+  package internal(set) var hunks: [Hunk] = [] { didSet { earlier = [] } }
   /// Rises when hunks begin or end, but not when they merely follow their text.
   package private(set) var generation = 0
   private(set) var nextID = 1
+  /// The hunks before each of the last edits that touched one, for as long as nothing but editing has changed them.
+  private var earlier: [(text: Rope, hunks: [Hunk])] = []
+
+  /// The hunks after a client's edit. If that leads back to an earlier text, as an undo does, they are as they were then.
+  func following(edit change: TextChange) -> Review {
+    if let index = earlier.lastIndex(where: { $0.text == change.after }) {
+      var result = self
+      result.replaceAll(with: earlier[index].hunks)
+      result.earlier = Array(earlier[..<index])
+      return result
+    }
+    guard !hunks.isEmpty else { return self }
+    var result = following(change)
+    result.earlier = earlier
+    if case let edited = change.edits.map(\.range), hunks.contains(where: { edited.touch($0.span) }) {
+      result.earlier = earlier.suffix(Self.mostRemembered / max(hunks.count, 16)) + [(change.before, hunks)]
+    }
+    return result
+  }
 
   /// The hunks after a change that makes none of its own.
   func following(_ change: TextChange) -> Review {

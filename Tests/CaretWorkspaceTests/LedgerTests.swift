@@ -23,6 +23,18 @@ import Testing
     desk.document.review.hunks.filter { $0.kind == kind }.map { String(utf8: $0.other(in: desk.document.text)) }
   }
 
+  /// The conflicts of an earlier merge are carried through them, and one that reached past its text would trap.
+  @Test func theAdjustmentsOfSeveralStepsLeadFromTheTextThatTheyAreCarriedOnto() {
+    let texts = ["a\nb\n", "a long first line\na\nb\n", "a long first line\na\nb\nlast\n"].map {
+      Snapshot(text: Rope($0))
+    }
+    let past = Past(ledger: Ledger(), history: History(), live: texts[2], now: 0)
+    let merge = past.merge(
+      zip(texts, texts.dropFirst()).map { Past.Step(before: $0, after: $1) }, onto: ArraySlice("a\nc\nb\n".utf8))
+    #expect(merge.change.after.string == "a long first line\na\nc\nb\nlast\n")
+    #expect(merge.adjustments.map(\.range) == [0..<0, 6..<6])
+  }
+
   @Test func gitTakesSavedTextAwayAndLeavesUnsavedText() throws {
     let (desk, ann) = try desk(isStillTyping: true)
     try ann.type(Self.saved.replacing("six = 6", with: "six = 66"), at: nil)

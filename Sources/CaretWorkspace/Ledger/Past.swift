@@ -44,7 +44,8 @@ struct Past: Sendable {
     }
   }
 
-  /// Merges each step into `text` in turn, from its own base. The result is the last step's change.
+  /// Merges each step into `text` in turn, from its own base. The result has the last step's change, and the adjustments of
+  /// all, which lead from `text`.
   func carry(_ steps: [Step], onto text: ArraySlice<UInt8>) -> Merge? {
     steps.reduce(nil) { earlier, step in
       let incoming = TextChange(from: step.before.text, to: earlier?.change.after.bytes[...] ?? text)
@@ -55,7 +56,10 @@ struct Past: Sendable {
       let whole = step.isCarriedBack ? EditList(all.filter { incoming.keeps($0.range) }) : all
       let own = step.isCarriedBack ? EditList(all.filter { !$0.text.isEmpty || incoming.keeps($0.range) }) : all
       let merge = own.count == whole.count ? merging(own) : merging(own).offering(merging(whole).change.after)
-      return earlier.map(merge.keepingConflicts) ?? merge
+      guard let earlier else { return merge }
+      return Merge(
+        change: merge.change, conflicts: merge.keepingConflicts(of: earlier).conflicts,
+        adjustments: earlier.adjustments.composed(with: merge.adjustments))
     }
   }
 

@@ -37,6 +37,17 @@ import Testing
     #expect(editor.backlog.latest.string == "x = new(10)\ny = new(2)\n")
   }
 
+  @Test(arguments: [2, 3000]) func erasingEverythingAndUndoingThatKeepsTheRewrite(lines: Int) {
+    let old = (0..<lines).map { "x=call(\($0))\n" }.joined()
+    let new = Rope(old.replacing("=", with: " = "))
+    var editor = Editor(Rope(old), lacking: new)
+    let undo = editor.type(EditList([Edit(0..<old.utf8.count, "")]))
+    #expect(editor.backlog.latest.count == 0)
+    editor.backlog.dropInvisibleStep()
+    editor.type(undo)
+    #expect(editor.backlog.latest == new)
+  }
+
   @Test func aLetterThatAnotherPersonErasedCanBeTypedAgain() {
     var editor = Editor(Rope("abc de"), lacking: Rope("ac d"), cause: .typing)
     editor.type(editor.type(EditList([Edit(1..<2, "")])))

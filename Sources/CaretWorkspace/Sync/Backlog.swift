@@ -29,6 +29,8 @@ struct Backlog: Sendable {
   private(set) var latest: Rope
   /// One for each of the steps' `diskTexts` that came before the editor's last change.
   private var candidates: [PossibleReload] = []
+  /// What is left of a step when the editor's last change erased all that it changed. The next change may undo that.
+  private var erased: Step?
 
   init(text: Rope, version: Int) {
     seen = text
@@ -105,6 +107,7 @@ struct Backlog: Sendable {
     change: TextChange, isReload: Bool, conflicts: [Merge.Conflict]
   ) {
     self.version = version
+    if let step = erased.take(), steps.isEmpty, step.trail.passed(change.after) { steps = [step] }
     guard var again = steps.step(.edits(EditList())) else {
       seen = change.after
       latest = change.after
@@ -162,6 +165,7 @@ struct Backlog: Sendable {
 
   /// The one step that `receive` left is nothing that the editor could see, so it is not sent.
   mutating func dropInvisibleStep() {
+    erased = steps.last.map { Step(content: .edits(EditList()), cause: $0.cause, trail: $0.trail) }
     seen = latest
     dropSteps()
   }

@@ -22,6 +22,8 @@ struct Trail: Sendable {
   /// The two texts after the last change. A change of any others starts a new trail.
   private var end: (seen: Rope, latest: Rope)?
 
+  func passed(_ text: Rope) -> Bool { stops.contains { $0.seen == text } }
+
   /// The editor's `change` crosses `rewrite`. `merge` gives the result, unless the change leads back to a stop.
   func cross(_ change: TextChange, _ rewrite: TextChange, merge: () -> Backlog.Crossing) -> Backlog.Crossing {
     var stops = end?.seen == rewrite.before && end?.latest == rewrite.after ? stops : []

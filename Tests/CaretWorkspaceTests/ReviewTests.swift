@@ -85,6 +85,28 @@ import Testing
     #expect(text == Self.poem.replacing("moon is out\n", with: "") && hunks == [])
   }
 
+  @Test(arguments: [("cloud\nmist\n", "moon is out\ncloud\n"), ("", "moon is out\nwind\n")], [false, true])
+  func linesThatArePutBackAfterAChangeElsewhereRejoinTheirHunk(lines: (new: String, erased: String), isTyped: Bool)
+    throws
+  {
+    try change("star\n", to: lines.new)
+    try type("", after: "sun up\n", erasing: lines.erased)
+    if isTyped { try type("s", after: "seed") } else { try change("seed", to: "seeds") }
+    try type(lines.erased, after: "sun up\n")
+    try takeBack { $0.id == 1 }
+    #expect(text == Self.poem.replacing("seed", with: "seeds"))
+  }
+
+  @Test func undoingATakingBackAndTheErasureBeforeItLeavesTheHunkAsItWas() throws {
+    try change("star\n", to: "cloud\nmist\n")
+    let before = hunks
+    try type("", after: "sun up\n", erasing: "moon is out\ncloud\n")
+    try takeBack()
+    try type("mist\n", after: "sun up\n", erasing: "star\n")
+    try type("moon is out\ncloud\n", after: "sun up\n")
+    #expect(hunks == before)
+  }
+
   @Test func anUndoDoesNotBringBackAHunkThatWasKeptMeanwhile() throws {
     try change("star\n", to: "cloud\nmist\n")
     try type("", after: "out\n", erasing: "cloud\n")

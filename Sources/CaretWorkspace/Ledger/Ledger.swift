@@ -47,6 +47,8 @@ package struct Ledger: Sendable {
   struct Ending: Sendable {
     /// In the text before the change.
     var hunks: KeptHunks
+    /// Those that they had, by which an undo may have brought them back already.
+    var ids: Set<Int>
     var revision: Int
     var author: Session?
   }

@@ -53,10 +53,9 @@ extension Past {
     return near + undoings(of: steps(recent)) + (unseen.count < recent.count ? undoings(of: steps(unseen)) : [])
   }
 
-  /// The edits that take out what was typed after a revision, in no order. What was erased and put back is not typed.
+  /// The edits that take out what was typed after a revision, in no order.
   func untyping(after revision: Int) -> [Edit] {
-    undoings(of: steps(ledger.layers.filter { $0.isTyped && $0.before.revision ?? -1 > revision }))
-      .flatMap { $0.narrowed(in: live.text) { !$0.range.isEmpty && !$0.text.isEmpty } }
+    undoings(of: steps(ledger.layers.filter { $0.isTyped && $0.before.revision ?? -1 > revision })).flatMap { $0 }
   }
 
   /// So many steps are compared with the document.

@@ -41,19 +41,23 @@ extension Document {
     let ended = earlier.hunks.filter {
       ($0.kind.isLasting || transaction.cause == .review) && !remaining.contains($0.id)
     }
-    noteEnding(of: KeptHunks(keeping: ended, in: transaction.change.before), by: transaction.author?.session)
+    noteEnding(
+      of: KeptHunks(keeping: ended, in: transaction.change.before), ids: Set(ended.map(\.id)),
+      by: transaction.author?.session)
   }
 
   func reopenHunks(where isTakenBack: (Ledger.Ending) -> Bool) {
     let endings = state.ledger.endings
-    for ending in endings.filter(isTakenBack) { review.adopt(ending.hunks.carried(onto: text).hunks) }
+    for ending in endings.filter(isTakenBack) where ending.ids.isDisjoint(with: review.hunks.lazy.map(\.id)) {
+      review.adopt(ending.hunks.carried(onto: text).hunks)
+    }
     let rest = endings.filter { !isTakenBack($0) }
     if rest.count < endings.count { state.ledger.endings = rest }
   }
 
-  private func noteEnding(of hunks: KeptHunks, by author: Session?) {
+  private func noteEnding(of hunks: KeptHunks, ids: Set<Int> = [], by author: Session?) {
     guard !hunks.items.isEmpty else { return }
-    let ending = Ledger.Ending(hunks: hunks, revision: revision, author: author)
+    let ending = Ledger.Ending(hunks: hunks, ids: ids, revision: revision, author: author)
     state.ledger.endings = state.ledger.endings.suffix(Review.hunkLimit - 1) + [ending]
   }
 }

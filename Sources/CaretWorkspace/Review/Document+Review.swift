@@ -31,7 +31,7 @@ extension Document {
     let events = try commit(
       Transaction(
         change: total ?? TextChange(EditList(), in: text), author: author, cause: .review,
-        review: rest))
+        review: review.leaving(rest, of: text)))
     if events.isEmpty { review.remove { ids.contains($0.id) } }
     if choice == .other && chosen.contains(where: { $0.kind == .conflict }) { state.ledger.agree(snapshot) }
     for kept in conflicts { review.adopt(kept.carried(onto: text).hunks) }
@@ -121,7 +121,8 @@ extension [Hunk] {
     let swap = TextChange(EditList(sortedPieces), in: text)
     let inside = compactMap { hunk in hunk.untyped.map { Edit(hunk.span, text: $0) } }
     let taken = (inside + swap.edits.filter { !$0.range.isEmpty }).map(\.range)
-    let beside = typed.filter { edit in
+    // What was erased and put back is not typed.
+    let beside = EditList(typed.apart).narrowed(in: text) { !$0.range.isEmpty && !$0.text.isEmpty }.filter { edit in
       // An erasure at a hunk's edge may have begun inside it.
       !taken.contains { edit.range.isEmpty ? $0.touches(edit.range) : $0.overlaps(edit.range) }
     }

@@ -23,12 +23,12 @@ extension Hunk {
         Self.replace(edit, in: &pieces, onLines: lines, of: text)
       }
     }
-    if let edit = edits.first, edits.count == 1, edit.text.isEmpty, isErased(by: edit.range) {
-      result.erasure = erasure ?? Erasure(text: text, range: edit.range, pieces: self.pieces)
-    }
     result.pieces = pieces.map { $0.shifted(by: shift) }
     result.home = nil
-    if !result.span.isEmpty { result.erasure = nil }
+    if erasure?.isWhole != true || !result.span.isEmpty {
+      let erased = edits.count == 1 ? edits.first.flatMap { $0.text.isEmpty ? $0.range : nil } : nil
+      result.erasure = erased.map { Erasure(text: text, range: $0, pieces: self.pieces, isWhole: isErased(by: $0)) }
+    }
     if untyped == nil && kind != .conflict && result.holdsTyping(of: edits, shift: shift) {
       result.untyped = text.bytes(in: span)[...]
     }
@@ -36,17 +36,21 @@ extension Hunk {
   }
 
   /// The hunk as it was, if `insertion` brings back the text that was erased from under it: an undo, or a paste.
-  func returning(with insertion: Edit) -> Hunk? {
-    guard let erasure, insertion.range.isEmpty, insertion.text.count == erasure.range.count,
-      erasure.text.bytes(in: erasure.range)[...] == insertion.text
+  ///
+  /// - Parameter after: the text with the insertion.
+  func returning(with insertion: Edit, in after: Rope) -> Hunk? {
+    guard let erasure, insertion.range.isEmpty, insertion.text.count == erasure.range.count else { return nil }
+    let shift = insertion.range.lowerBound - erasure.range.lowerBound
+    let old = erasure.pieces.reduce(erasure.range) { $0.hull($1.range) }
+    guard case let new = old.shifted(by: shift), (0..<after.count).encloses(new),
+      after.bytes(in: new) == erasure.text.bytes(in: old)
     else { return nil }
     // A word that is typed elsewhere is not the one that was erased.
-    guard insertion.range.lowerBound == start || insertion.text.dropFirst().contains(where: \.isLineBreak) else {
-      return nil
-    }
+    let isCutAndPasted = erasure.isWhole && insertion.text.dropFirst().contains(where: \.isLineBreak)
+    guard span.touches(insertion.range) || isCutAndPasted else { return nil }
     var result = self
     result.erasure = nil
-    result.pieces = erasure.pieces.map { $0.shifted(by: insertion.range.lowerBound - erasure.range.lowerBound) }
+    result.pieces = erasure.pieces.map { $0.shifted(by: shift) }
     return result
   }
 
@@ -115,7 +119,7 @@ extension Hunk {
     let place = insertion.range.lowerBound
     let typed = insertion.text
     if piece.range.isEmpty {
-      let isRetyping = kind == .conflict || erasure != nil || piece.text.starts(with: typed)
+      let isRetyping = kind == .conflict || erasure?.isWhole == true || piece.text.starts(with: typed)
       return typed == piece.text || (isRetyping && piece.text.last?.isLineBreak != true)
     }
     if place == piece.range.lowerBound {

@@ -12,11 +12,12 @@ package struct Hunk: Sendable {
     package var isLasting: Bool { self != .change }
   }
 
-  /// The deletion that took all of a hunk's text, and the hunk as it was.
+  /// The last deletion that touched a hunk, or the one that took all of its text, and the hunk as it was.
   struct Erasure: Sendable {
     let text: Rope
     let range: Range<Int>
     let pieces: [Edit]
+    let isWhole: Bool
   }
 
   /// A text in which it had its lines, and its pieces there.

@@ -25,12 +25,21 @@ package struct Review: Sendable {
       return result
     }
     guard !hunks.isEmpty else { return self }
+    let edited = change.edits.map(\.range)
     var result = following(change)
-    result.earlier = earlier
-    if case let edited = change.edits.map(\.range), hunks.contains(where: { edited.touch($0.span) }) {
-      result.earlier = earlier.suffix(Self.mostRemembered / max(hunks.count, 16)) + [(change.before, hunks)]
-    }
+    result.earlier = hunks.contains { edited.touch($0.span) } ? remembering(change.before) : earlier
     return result
+  }
+
+  /// `rest`, which is what remains once some hunks of `text` are taken back, with the way back to this.
+  func leaving(_ rest: Review, of text: Rope) -> Review {
+    var result = rest
+    result.earlier = remembering(text)
+    return result
+  }
+
+  private func remembering(_ text: Rope) -> [(text: Rope, hunks: [Hunk])] {
+    earlier.suffix(Self.mostRemembered / max(hunks.count, 16)) + [(text, hunks)]
   }
 
   /// The hunks after a change that makes none of its own.
@@ -52,7 +61,9 @@ package struct Review: Sendable {
     var next = 0
     var shift = 0
     return hunks.compactMap { hunk in
-      if hunk.erasure != nil, let returned = only.flatMap(hunk.returning) { return returned }
+      if hunk.erasure != nil, let returned = only.flatMap({ hunk.returning(with: $0, in: change.after) }) {
+        return returned
+      }
       if change.map.hasMoves, let moved = hunk.moved(by: change) { return moved.withoutEqualPieces(in: change.after) }
       while next < edits.count, case let edit = edits[next], edit.range.upperBound < hunk.start {
         shift += edit.text.count - edit.range.count

@@ -105,6 +105,17 @@ import Testing
     #expect(try client.text(uri) == "new\n")
   }
 
+  @Test func aBusyLogThatWasEmptiedIsFollowedAgain() throws {
+    try open("‸old log\n")
+    let writer = try FileWriter(path, keeping: 0)
+    defer { writer.close() }
+    for number in 0..<50 {
+      try writer.write("line \(number)\n".utf8)
+      client.daemon.wait(milliseconds: 300)
+    }
+    #expect(try client.text(uri).hasPrefix((0..<44).map { "line \($0)\n" }.joined()))
+  }
+
   @Test func lostEventsAndAMissingInotifyOnlyDelayAChange() throws {
     try open("‸a\n")
     try write("a\nb\n")

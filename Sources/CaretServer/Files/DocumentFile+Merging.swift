@@ -49,14 +49,18 @@ extension DocumentFile {
     return try next(check)
   }
 
-  /// Whether the file has shrunk under a writer that still holds it, as in `slow-tool > file`. To merge that would take the
-  /// text from under the cursor. It may be all that will come, so it counts once the document has been still for a while.
+  /// Whether a writer that still holds the file has begun it anew, as in `slow-tool > file`: it is shorter, or never still.
+  /// To merge that would take the text from under the cursor. But it may be all that will come, as in a log that was
+  /// emptied, so it counts once the document has been still for a while.
   private func awaitsRest(of check: FileCheck) -> Bool {
-    guard check.isTorn, let found = try? check.perform().get(), found.text.count < document.saved?.text.count ?? 0
-    else {
+    let found = try? check.perform().get()
+    let isShorter = found?.text.count ?? .max < document.saved?.text.count ?? 0
+    guard check.reason == .growth ? !file.isGrowing : check.isTorn && isShorter else {
       halfSeen = nil
       return false
     }
+    // A reading that ends inside a character has another encoding, or none.
+    guard check.reason != .growth || found?.encoding == file.encoding else { return true }
     let now = server.scheduler.now
     if halfSeen?.revision != document.revision { halfSeen = (document.revision, now) }
     return now < (halfSeen?.time ?? now) + Self.patienceWithHalf
@@ -71,10 +75,7 @@ extension DocumentFile {
       check.passOver()
       return try next(check)
     }
-    if check.reason == .growth {
-      file.noteGrowth(onlyAdds(check))
-      guard file.isGrowing else { return .now(.null) }
-    }
+    if check.reason == .growth { file.noteGrowth(onlyAdds(check)) }
     if awaitsRest(of: check) { return try leave(check, then: next) }
     let found = try takeText(of: check)
     if found != flattened { flattened = nil }

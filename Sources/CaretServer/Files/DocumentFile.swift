@@ -19,7 +19,7 @@ final class DocumentFile {
   var flattened: ArraySlice<UInt8>?
   /// Of the file whose text the document has last taken in; nil if that is not known.
   var mergedStamp: Disk.Stamp?
-  /// Since when a writer has held the file with less in it, and the document has had that revision.
+  /// Since when a writer has held a file that it began anew, and the document has had that revision.
   var halfSeen: (revision: Int, time: Int)?
   private var lastStamp: Disk.Stamp?
   /// If the save that is under way is one change alone: what brings that into the document once it is written.

@@ -5,7 +5,7 @@ package final class FileCheck: Sendable, Equatable {
   package enum Reason: Sendable {
     /// The watcher reported a change. Nobody waits for the outcome.
     case change
-    /// A writer has been at work for long. What is read counts only if it adds to the end of the file.
+    /// A writer has been at work for long. What is read counts at once only if it adds to the end of the file.
     case growth
     /// A client waits to know that the document has all that the file holds.
     case request

@@ -160,17 +160,29 @@ package struct Merge: Sendable {
     self.init(change: change, conflicts: conflicts, adjustments: adjusted.edits)
   }
 
-  /// `segments`, with `others` in place of whatever they say about the same old bytes.
+  /// `segments`, with `others` in place of whatever they say about the same bytes, old or new.
   private static func overlaid(_ segments: [Segment], with others: [Segment]) -> [Segment] {
     guard let end = segments.last else { return segments }
     var result = [Segment(old: 0, new: 0, length: 0)]
     result.reserveCapacity(segments.count + 2 * others.count + 2)
     var rest = others[...]
+    let claims = others.map { $0.new..<$0.newEnd }.sorted { $0.lowerBound < $1.lowerBound }
     func keep(_ segment: Segment, until limit: Int) {
       let start = max(segment.old, result[result.count - 1].oldEnd)
       let length = min(segment.oldEnd, limit) - start
       guard length > 0 || (segment.length == 0 && length == 0) else { return }
-      result.keep(Segment(old: start, new: segment.new + start - segment.old, length: length))
+      let shift = segment.new - segment.old
+      let upper = start + shift + length
+      var lower = start + shift
+      var index = claims.partitionPoint { $0.upperBound > lower }
+      while index < claims.count, case let claim = claims[index], claim.lowerBound < upper {
+        if lower < claim.lowerBound {
+          result.keep(Segment(old: lower - shift, new: lower, length: claim.lowerBound - lower))
+        }
+        guard claim.upperBound < upper else { return }
+        (lower, index) = (claim.upperBound, index + 1)
+      }
+      result.keep(Segment(old: lower - shift, new: lower, length: upper - lower))
     }
     for segment in segments {
       while let other = rest.first, other.old < segment.oldEnd {

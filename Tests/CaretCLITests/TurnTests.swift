@@ -92,6 +92,25 @@ import Testing
     #expect(try hunks(of: "a", by: peer) == [])
   }
 
+  @Test func aChangeThatIsRecordedLateDoesNotPassOverHunksThatCameAfterIt() throws {
+    let first = try RunningDaemon(in: sandbox)
+    _ = try Peer(of: first)
+    try run("caretd turn -- true")
+    try first.wait(sending: SIGTERM)
+    try run("sed -i 's/^2$/two/' a")
+    let daemon = try RunningDaemon(in: sandbox)
+    let peer = try Peer(of: daemon)
+    let base = try #require(peer.request("caret/open", file("a"))["text"]?.stringValue)
+    try run("caretd turn -- true")
+    try peer.request("caret/replace", file("a").adding(["text": .string(base.replacing("two", with: "mine"))]))
+    try peer.request("caret/resolveAllHunks", file("a").adding(["use": "current"]))
+    let theirs: JSON = ["text": .string(base.replacing("two", with: "theirs")), "baseText": .string(base)]
+    try peer.request("caret/replace", file("a").adding(theirs))
+    try peer.request("caret/save", file("a"))
+    let before = try hunks(of: "a", by: peer)
+    #expect(try before.count == 1 && hunks(of: "a", by: peer) == before)
+  }
+
   @Test func unreviewedChangesFollowAClosedFileThatIsRenamed() throws {
     let daemon = try RunningDaemon(in: sandbox)
     let peer = try Peer(of: daemon)

@@ -89,7 +89,15 @@ class Site:
     def restart(self) -> None:
         self.daemon.kill()
         self.daemon.wait()
+        # A git that it was starting holds its socket and its lock for a moment.
+        deadline = time.monotonic() + TIMEOUT
+        while self.is_listening() and time.monotonic() < deadline:
+            time.sleep(0.005)
         self.daemon = self.start("serve")
+
+    def is_listening(self) -> bool:
+        with socket.socket(socket.AF_UNIX) as peer:
+            return peer.connect_ex(str(self.socket)) == 0
 
     def connect(self) -> socket.socket:
         peer = self.stack.enter_context(socket.socket(socket.AF_UNIX))

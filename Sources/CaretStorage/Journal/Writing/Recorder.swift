@@ -115,6 +115,8 @@ final class Recorder {
         try recordings[document]?.flush()
         if let (recording, stored) = hunks[document] {
           try store.store(store.aside(recording.text.count, stored), of: recording.path, time: now)
+          // A project may record a step late, as after a restart. These hunks come after it, and must not follow it again.
+          try store.markStepsSeen(of: recording.path)
         }
       }
     }

@@ -107,6 +107,16 @@ import Testing
     #expect(hunks == before)
   }
 
+  @Test func aChangeThatUnsavedTypingHasEndedIsKeptForTheNextOpening() throws {
+    try change("star\n", to: "cloud\n")
+    let changed = desk.document.text
+    desk.document.fileHolds(written: desk.document.snapshot)
+    try type("star", after: "out\n", erasing: "cloud")
+    try #require(hunks == [])
+    let kept = KeptHunks(joining: desk.document.hunksToKeep(isClosing: true)?() ?? [])
+    #expect(kept.carried(onto: changed).hunks.map { String(utf8: $0.other(in: changed)) } == ["star\n"])
+  }
+
   @Test func anUndoDoesNotBringBackAHunkThatWasKeptMeanwhile() throws {
     try change("star\n", to: "cloud\nmist\n")
     try type("", after: "out\n", erasing: "cloud\n")

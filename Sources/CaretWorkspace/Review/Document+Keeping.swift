@@ -1,6 +1,6 @@
 import CaretRebase
 
-/// How lasting hunks outlast their document, and come back when the change that ended them is undone or never saved.
+/// How hunks outlast their document, and come back when the change that ended them is undone or never saved.
 extension Document {
   /// Whether `hunksToKeep` has more than the document's own.
   package var keepsEndedHunks: Bool { !state.ledger.endings.isEmpty }
@@ -38,9 +38,8 @@ extension Document {
       reopenHunks { isAllGone || (isUndone && $0.revision == last.revision) }
     }
     guard hasEndedSome else { return }
-    let ended = earlier.hunks.filter {
-      ($0.kind.isLasting || transaction.cause == .review) && !remaining.contains($0.id)
-    }
+    let isByPerson = [.typing, .command, .review].contains(transaction.cause)
+    let ended = earlier.hunks.filter { ($0.kind.isLasting || isByPerson) && !remaining.contains($0.id) }
     noteEnding(
       of: KeptHunks(keeping: ended, in: transaction.change.before), ids: Set(ended.map(\.id)),
       by: transaction.author?.session)

@@ -102,7 +102,8 @@ class Driver(Editor):
     def return_to_backup(self) -> None:
         self.window.enter()
         self.window.call("adopt", str(self.setup.file))
-        # A restored tab does not always get the keyboard.
+        # VS Code does not always restore the tab, or give it the keyboard. The backup is used either way.
+        self.window.call("show", str(self.setup.file))
         self.window.page.locator(".editor-instance > .monaco-editor").wait_for()
         self.window.call("run", "workbench.action.focusActiveEditorGroup")
         self.until_focused()
@@ -141,7 +142,7 @@ class Driver(Editor):
     def list_hunks(self) -> str:
         self.window.call("run", "caretd.listHunks")
         tree = self.window.page.get_by_role("tree", name="Outside Changes")
-        return wait_for(tree.inner_text, lambda shown: "line" in shown, "the rows")
+        return wait_for(tree.inner_text, lambda shown: " in " in shown, "the rows")
 
     def _open_entry(self, last: bool) -> None:
         self.window.call("start", "caretd.history")

@@ -10,6 +10,7 @@ import socket
 import struct
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from driver import PATIENCE, ROOT, Editor, Setup, driver_named, wait_for
@@ -78,6 +79,16 @@ class Stage:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(process, signal.SIGKILL)
             wait_for(self.daemon_id, lambda now: now != process, "the daemon to die")
+
+    @contextlib.contextmanager
+    def daemon_paused(self) -> Iterator[None]:
+        process = self.daemon_id()
+        assert process
+        os.kill(process, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.kill(process, signal.SIGCONT)
 
     def file(self, text: str, name: str = "notes.txt") -> Path:
         path = self.project / name

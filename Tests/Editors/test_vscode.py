@@ -2,6 +2,7 @@
 
 import time
 
+import pytest
 import stories
 from driver import wait_for
 from driver_vscode import Driver
@@ -56,6 +57,39 @@ def test_keys_stay_together_while_their_function_moves_to_and_fro(stage: Stage) 
         if index % 8 == 7:
             stage.rewrite(editor.setup.file, TIDY if index % 16 == 15 else UNTIDY)
     editor.until_text(TIDY.replace(CURSOR_WORD, keys + CURSOR_WORD))
+
+
+@pytest.mark.parametrize("is_saved", [False, True], ids=["unsaved", "just saved"])
+@pytest.mark.parametrize("count", [20, 1500])
+def test_cursor_never_leaves_the_typists_line(stage: Stage, count: int, is_saved: bool) -> None:
+    """A key may come at any instant, so it is too late to put the cursor right afterwards."""
+
+    def text(step: str, typed: str = "") -> str:
+        rows = [f"{step}run({number})\n" for number in range(2 * count)]
+        return "".join(["def job():\n", *rows[:count], f"{step}note({typed}; the end)\n", *rows[count:]])
+
+    editor = opened(stage, text("    "))
+    type_before(editor, "; the end", "x")
+    if is_saved:
+        until_saved(editor, text("    ", "x"))
+    editor.window.call("takeCursorLines")
+    stage.rewrite(editor.setup.file, text("\t", "x" if is_saved else ""))
+    editor.until("the rewrite", lambda state: state.text == text("\t", "x") and state.modified != is_saved)
+    editor.until("the cursor", lambda state: state.after_cursor.startswith("; the end"))
+    assert set(editor.window.call("takeCursorLines")) == {count + 1}
+
+
+def test_autosave_goes_on_after_the_daemon_was_slow(stage: Stage) -> None:
+    editor = opened(stage, "one\ntwo\n")
+    type_before(editor, "one", "1 ")
+    stage.rewrite(editor.setup.file, "one\ntwo\nsix\n")
+    editor.until_text("1 one\ntwo\nsix\n")
+    with stage.daemon_paused():
+        editor.autosave()
+        editor.type("2 ")
+        editor.until("VS Code's refusal", lambda state: state.asking)
+    editor.until("a saved buffer and no question", lambda state: not state.modified and not state.asking)
+    assert editor.setup.file.read_text() == "1 2 one\ntwo\nsix\n"
 
 
 def test_redo_keeps_what_a_tool_wrote_since_the_undo(stage: Stage) -> None:

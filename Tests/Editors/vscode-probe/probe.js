@@ -9,6 +9,7 @@ const vscode = require("vscode");
 const { commands, debug, window, workspace } = vscode;
 let file;
 let earlierWarnings = [];
+const cursorLines = [];
 
 const status = (document) => vscode.extensions.getExtension("caretd.caretd")?.exports?.status(document);
 
@@ -97,10 +98,13 @@ const calls = {
   // A document that an extension has opened outlives its tab by minutes.
   files: () =>
     workspace.textDocuments.filter(({ uri }) => uri.scheme === "file" && hasTab(uri)).map(({ uri }) => uri.fsPath),
+  // Every line that a cursor has been on since the last call, however briefly.
+  takeCursorLines: () => cursorLines.splice(0),
   breakpoints: () => debug.breakpoints.map(({ location }) => location.range.start.line),
 };
 
 exports.activate = () => {
+  window.onDidChangeTextEditorSelection(({ selections }) => cursorLines.push(selections[0].active.line));
   createServer((socket) => {
     socket.on("error", () => {});
     createInterface({ input: socket }).on("line", async (line) => {

@@ -3,6 +3,8 @@ const vscode = require("vscode");
 
 /** In longer texts (UTF-16 units) edits are applied as they came, and the caret is put right afterwards. */
 const PIN_LIMIT = 1 << 20;
+/** VS Code turns more edits than this into one, and a caret inside that one keeps its offset instead of its text. */
+const EDIT_LIMIT = 999;
 
 /** @param {Caret.Position} position */
 const toPosition = ({ line, character }) => new vscode.Position(line, character);
@@ -95,6 +97,36 @@ async function pinned(buffer, view, change) {
 }
 
 /**
+ * No more than `EDIT_LIMIT` edits with the same effect. Those furthest from any selection are joined with their neighbours.
+ * @param {vscode.TextDocument} document
+ * @param {Caret.Edit[]} edits
+ */
+function fewEnough(document, edits) {
+  if (edits.length <= EDIT_LIMIT) return edits;
+  const places = vscode.window.visibleTextEditors
+    .filter((editor) => editor.document === document)
+    .flatMap((editor) => editor.selections.flatMap(({ anchor, active }) => [anchor, active]))
+    .map((position) => document.offsetAt(position));
+  const gaps = edits.slice(1).map(({ range }, index) => {
+    const [start, end] = [edits[index].range.end, range.start].map((each) => document.offsetAt(toPosition(each)));
+    const distance = places.reduce((least, at) => Math.min(least, Math.max(0, start - at, at - end)), Number.MAX_VALUE);
+    return { start, end, distance };
+  });
+  const kept = new Set([...gaps].sort((a, b) => a.distance - b.distance).slice(0, EDIT_LIMIT - 1));
+  const text = document.getText();
+  const joined = [edits[0]];
+  gaps.forEach((gap, index) => {
+    const [last, next] = [joined[joined.length - 1], edits[index + 1]];
+    if (kept.has(gap)) return void joined.push(next);
+    joined[joined.length - 1] = {
+      range: { start: last.range.start, end: next.range.end },
+      newText: last.newText + text.slice(gap.start, gap.end) + next.newText,
+    };
+  });
+  return joined;
+}
+
+/**
  * Applies edits as one undo step. VS Code refuses if the text has changed by the time that they reach it.
  * @param {vscode.TextDocument} document
  * @param {vscode.TextEditor | undefined} editor
@@ -104,7 +136,7 @@ async function applyEdits(document, editor, edits) {
   try {
     if (editor) {
       return await editor.edit((builder) => {
-        for (const { range, newText } of edits) builder.replace(toRange(range), newText);
+        for (const { range, newText } of fewEnough(document, edits)) builder.replace(toRange(range), newText);
       });
     }
     const whole = new vscode.WorkspaceEdit();

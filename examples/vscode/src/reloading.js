@@ -6,6 +6,8 @@ const { ownName } = require("./encoding");
 const RELOAD_PATIENCE_MS = 2500;
 /** How long a buffer that has the file's text rests before its mark is cleared. */
 const CLEAN_REST_MS = 300;
+/** For this long after a key, another may come at any instant. */
+const TYPING_MS = 10_000;
 
 /** Set while a revert that is not the user's is under way. It gives up nobody's typing, whichever editor it reaches. */
 let isCleaning = false;
@@ -24,10 +26,14 @@ class Reloading {
     this.#buffer = buffer;
   }
 
-  /** Whether the daemon's changes are left to a reload, for now. That gives the file's text, so they must lead there. */
+  /**
+   * Whether the daemon's changes are left to a reload, for now. That gives the file's text, so they must lead there.
+   * It also displaces the cursor for an instant, so a typist gets them as edits, and the mark is cleared afterwards.
+   */
   awaits() {
-    const { document, link, front } = this.#buffer;
+    const { document, link, front, typedAt } = this.#buffer;
     if (document.isDirty || !this.#isPatient || !link.queue.at(-1)?.saved) return false;
+    if (Date.now() < typedAt + TYPING_MS && this.#canClean) return false;
     if (front) {
       this.#timer ??= setTimeout(() => {
         this.#isPatient = false;
@@ -72,12 +78,16 @@ class Reloading {
     return document.isDirty && link.state?.saved === true && link.queue.length === 0 && inbox.isEmpty;
   }
 
-  /** The command acts on whichever editor is active by then, so every dirty one must be safe in the daemon. */
-  async #clean() {
+  /** The command that cleans acts on whichever editor is active by then, so every dirty one must be safe in the daemon. */
+  get #canClean() {
     const { document, host } = this.#buffer;
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => tab.isDirty);
     const isSafe = tabs.every(({ input }) => input instanceof vscode.TabInputText && host.hasAttached(input.uri));
-    if (isCleaning || !isSafe || !this.#isFalselyDirty || vscode.window.activeTextEditor?.document !== document) return;
+    return isSafe && vscode.window.activeTextEditor?.document === document;
+  }
+
+  async #clean() {
+    if (isCleaning || !this.#isFalselyDirty || !this.#canClean) return;
     isCleaning = true;
     try {
       await vscode.commands.executeCommand("workbench.action.files.revert");

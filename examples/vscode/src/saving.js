@@ -1,6 +1,7 @@
 "use strict";
 const { createHash } = require("node:crypto");
 const fs = require("node:fs");
+const { setTimeout: sleep } = require("node:timers/promises");
 const vscode = require("vscode");
 const { matchesFile, ownName } = require("./encoding");
 
@@ -44,15 +45,15 @@ async function merge(buffer) {
  * while any later write to the file, or a missing daemon, leaves it in force. What gets past that check, the daemon
  * keeps: it guards the file until `didSave`, and then puts back what VS Code wrote over.
  * @param {import("./buffer").Buffer} buffer
+ * @param {() => boolean} isLate Whether the save has gone on without this.
  */
-async function clearTheWay(buffer) {
+async function clearTheWay(buffer, isLate) {
   const path = buffer.document.uri.fsPath;
-  const deadline = Date.now() + MERGE_PATIENCE_MS;
   const before = stat(path);
   if (!before) return;
   let error = await merge(buffer);
   if (error?.data?.reason === "outOfSync") error = await merge(buffer);
-  if (error || !buffer.isAttached || Date.now() > deadline) return;
+  if (error || !buffer.isAttached || isLate()) return;
   if (before.ctimeMs === buffer.readStamp || stat(path)?.ctimeMs !== before.ctimeMs) return;
   fs.utimesSync(path, before.atime, LONG_AGO);
   setTimeout(() => {
@@ -61,17 +62,19 @@ async function clearTheWay(buffer) {
 }
 
 /**
- * VS Code refuses a save that another program's write has overtaken, and then stops saving by itself. This saves again.
+ * VS Code refuses a save whose way is not clear, and then stops saving by itself. This saves again, if that may now go
+ * otherwise: the merge was late, or another program's write has overtaken it.
  * @param {import("./buffer").Buffer} buffer
  * @param {number | undefined} writtenAt The file's time when the save began.
+ * @param {boolean} wasLate
  */
-function retryIfOvertaken(buffer, writtenAt) {
+function retryIfRefused(buffer, writtenAt, wasLate) {
   const attempt = writing.get(buffer);
   setTimeout(() => {
     const time = stat(buffer.document.uri.fsPath)?.mtimeMs;
-    const isOvertaken =
-      time !== undefined && time !== LONG_AGO.getTime() && (time !== writtenAt || buffer.readStamp !== undefined);
-    if (writing.get(buffer) !== attempt || !isOvertaken || !buffer.isAttached || !buffer.document.isDirty) return;
+    const isBlocked = time !== undefined && time !== LONG_AGO.getTime();
+    const mayPass = isBlocked && (wasLate || time !== writtenAt || buffer.readStamp !== undefined);
+    if (writing.get(buffer) !== attempt || !mayPass || !buffer.isAttached || !buffer.document.isDirty) return;
     buffer.readStamp = undefined;
     retrying.add(buffer);
     buffer.document.save();
@@ -86,13 +89,14 @@ function retryIfOvertaken(buffer, writtenAt) {
 async function willSave(buffer, isAutomatic) {
   const writtenAt = stat(buffer.document.uri.fsPath)?.mtimeMs;
   writing.set(buffer, { since: Date.now() });
+  let isLate = !buffer.isAttached;
   if (buffer.isAttached) {
     // Whatever goes wrong here, such as a file that is someone else's, the save goes on under VS Code's own rules.
-    const patience = new Promise((resolve) => setTimeout(() => resolve(undefined), MERGE_PATIENCE_MS));
-    await Promise.race([clearTheWay(buffer).catch(() => {}), patience]);
+    const cleared = clearTheWay(buffer, () => isLate).catch(() => {});
+    isLate = await Promise.race([cleared.then(() => false), sleep(MERGE_PATIENCE_MS).then(() => true)]);
   }
   writing.set(buffer, { version: buffer.document.version, since: Date.now() });
-  if (retrying.delete(buffer) || isAutomatic) retryIfOvertaken(buffer, writtenAt);
+  if (retrying.delete(buffer) || isAutomatic) retryIfRefused(buffer, writtenAt, isLate);
   const { form, readForm } = buffer;
   if (!buffer.isAttached || !form?.eol || form.eol === readForm?.eol) return [];
   return [vscode.TextEdit.setEndOfLine(form.eol === "\r\n" ? vscode.EndOfLine.CRLF : vscode.EndOfLine.LF)];

@@ -1,8 +1,9 @@
 "use strict";
+const { basename } = require("node:path");
 const vscode = require("vscode");
 const { toPosition } = require("./edits");
 
-/** @typedef {{ uri: vscode.Uri, hunks: Caret.HunkSummary[] } | { uri: vscode.Uri, hunk: Caret.HunkSummary }} Row */
+/** @typedef {{ uri: vscode.Uri, hunk: Caret.HunkSummary }} Row */
 
 /** The view that lists the hunks of every file, open in any editor or closed. */
 class HunkTree {
@@ -20,13 +21,12 @@ class HunkTree {
   }
 
   /**
-   * @param {Row} [row]
+   * The list is flat, since VS Code may lose the children of a row that is refreshed while it opens.
    * @returns {Promise<Row[]>}
    */
-  async getChildren(row) {
-    if (row) return "hunks" in row ? row.hunks.map((hunk) => ({ uri: row.uri, hunk })) : [];
+  async getChildren() {
     const documents = await this.#session.allHunks();
-    return documents.map(({ uri, hunks }) => ({ uri: vscode.Uri.parse(uri), hunks }));
+    return documents.flatMap(({ uri, hunks }) => hunks.map((hunk) => ({ uri: vscode.Uri.parse(uri), hunk })));
   }
 
   /**
@@ -34,14 +34,11 @@ class HunkTree {
    * @returns {vscode.TreeItem}
    */
   getTreeItem(row) {
-    if ("hunks" in row) {
-      return { resourceUri: row.uri, description: true, collapsibleState: vscode.TreeItemCollapsibleState.Expanded };
-    }
     const { kind, source, range, preview } = row.hunk;
     const start = toPosition(range.start);
     return {
-      label: preview,
-      description: `line ${start.line + 1}, ${kind} (${source})`,
+      label: `${basename(row.uri.fsPath)}:${start.line + 1}  ${preview}`,
+      description: `${kind} (${source}) in ${row.uri.fsPath}`,
       iconPath: new vscode.ThemeIcon(kind === "change" ? "diff" : "warning"),
       command: {
         title: "Open",

@@ -59,24 +59,59 @@ def test_keys_stay_together_while_their_function_moves_to_and_fro(stage: Stage) 
     editor.until_text(TIDY.replace(CURSOR_WORD, keys + CURSOR_WORD))
 
 
-@pytest.mark.parametrize("is_saved", [False, True], ids=["unsaved", "just saved"])
-@pytest.mark.parametrize("count", [20, 1500])
-def test_cursor_never_leaves_the_typists_line(stage: Stage, count: int, is_saved: bool) -> None:
+def job(step: str, count: int, typed: str = "") -> str:
+    rows = [f"{step}run({number})\n" for number in range(2 * count)]
+    return "".join(["def job():\n", *rows[:count], f"{step}note({typed}; the end)\n", *rows[count:]])
+
+
+def test_cursor_never_leaves_its_line_during_thousands_of_edits(stage: Stage) -> None:
     """A key may come at any instant, so it is too late to put the cursor right afterwards."""
-
-    def text(step: str, typed: str = "") -> str:
-        rows = [f"{step}run({number})\n" for number in range(2 * count)]
-        return "".join(["def job():\n", *rows[:count], f"{step}note({typed}; the end)\n", *rows[count:]])
-
-    editor = opened(stage, text("    "))
+    editor = opened(stage, job("    ", 1500))
     type_before(editor, "; the end", "x")
-    if is_saved:
-        until_saved(editor, text("    ", "x"))
     editor.window.call("takeCursorLines")
-    stage.rewrite(editor.setup.file, text("\t", "x" if is_saved else ""))
-    editor.until("the rewrite", lambda state: state.text == text("\t", "x") and state.modified != is_saved)
+    stage.rewrite(editor.setup.file, job("\t", 1500))
+    editor.until_text(job("\t", 1500, "x"))
     editor.until("the cursor", lambda state: state.after_cursor.startswith("; the end"))
-    assert set(editor.window.call("takeCursorLines")) == {count + 1}
+    assert set(editor.window.call("takeCursorLines")) == {1501}
+
+
+@pytest.mark.parametrize(
+    ("keys", "line"),
+    [
+        (["a", "b", "Enter", "c"], "note(ab\nc!; the end)"),
+        (["Delete", "Backspace", "a"], "notea! the end)"),
+    ],
+    ids=["typing", "erasing"],
+)
+def test_keys_just_after_a_reload_come_home(stage: Stage, keys: list[str], line: str) -> None:
+    editor = opened(stage, job("    ", 20) + "last\n")
+    editor.move_before("; the end")
+    rewritten = job("\t", 20) + "last\n"
+    expected = rewritten.replace("note(; the end)", line)
+    with stage.daemon_paused():
+        stage.rewrite(editor.setup.file, rewritten)
+        editor.until("the cursor astray", lambda state: state.text == rewritten and state.cursor[0] != 21)
+        editor.press(*keys)
+    editor.until_text(expected.replace("!", ""))
+    editor.type("!")
+    assert editor.until_text(expected).warnings == ()
+    stage.until_live(editor.setup.file, expected)
+
+
+def test_first_keys_at_any_instant_of_a_reload(stage: Stage) -> None:
+    editor = opened(stage, job("    ", 20))
+    editor.move_before("; the end")
+    typed = ""
+    for turn in range(24):
+        step = ["\t", "    "][turn % 2]
+        stage.rewrite(editor.setup.file, job(step, 20, typed))
+        time.sleep(0.06 + turn * 0.01)  # The keys fall before, in and after the reload.
+        for key in "abc":
+            editor.type(key)
+            time.sleep(0.02)
+        typed += "abc"
+        assert editor.until_text(job(step, 20, typed)).warnings == ()
+        until_saved(editor, job(step, 20, typed))
 
 
 def test_autosave_goes_on_after_the_daemon_was_slow(stage: Stage) -> None:

@@ -143,9 +143,10 @@ class Buffer {
   /**
    * Runs `action` after all earlier events from the window have been reported.
    * @param {() => void} action
+   * @param {vscode.TextEditorSelectionChangeEvent} [move] What it is about.
    */
-  inTurn(action) {
-    this.inbox.addAction(action);
+  inTurn(action, move) {
+    this.inbox.addAction(action, move);
     this.step();
   }
 
@@ -295,7 +296,7 @@ class Buffer {
     if (author === "unknown" && !(next?.isDirty && next.changes.length === 0)) {
       const [{ range, text: newText }] = changes;
       this.#displace("disk", landings(link.queue.length === 1 ? link.queue[0].edits : [{ range, newText }]));
-      this.reloading.follow(wasDirty);
+      this.reloading.follow(wasDirty, text);
     } else if (this.document.eol !== this.eol && this.isInStep) {
       this.reopen();
     } else if (event.reason === vscode.TextDocumentChangeReason.Undo && this.#markedAt === event.version - 1) {

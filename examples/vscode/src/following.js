@@ -2,10 +2,7 @@
 // Takes an editor along when a turn has put the text around its cursor into another file.
 const { basename } = require("node:path");
 const vscode = require("vscode");
-const { applyEdits, toPosition } = require("./edits");
-
-/** VS Code refuses an edit that crosses a key. It is tried this often. */
-const EDIT_TRIES = 20;
+const { EDIT_TRIES, applyEdits, offsetIn, toPosition } = require("./edits");
 
 /** @typedef {import("./buffer").Buffer} Buffer */
 /** @typedef {import("./session").Session} Session */
@@ -20,7 +17,7 @@ const EDIT_TRIES = 20;
  */
 async function moveLateKeys(old, { text, caret }, editor, landing) {
   const now = old.document.getText();
-  const end = text.split("\n", caret.line).reduce((sum, line) => sum + line.length + 1, caret.character);
+  const end = offsetIn(text, caret);
   if (now === text || !now.endsWith(text.slice(end))) return;
   const newEnd = now.length - (text.length - end);
   let start = 0;

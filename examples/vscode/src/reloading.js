@@ -1,13 +1,12 @@
 "use strict";
 const vscode = require("vscode");
 const { ownName } = require("./encoding");
+const { bringHome } = require("./straying");
 
 /** How long VS Code gets to reload a clean buffer. After that the change is applied as an edit, which dirties it. */
 const RELOAD_PATIENCE_MS = 2500;
 /** How long a buffer that has the file's text rests before its mark is cleared. */
 const CLEAN_REST_MS = 300;
-/** For this long after a key, another may come at any instant. */
-const TYPING_MS = 10_000;
 
 /** Set while a revert that is not the user's is under way. It gives up nobody's typing, whichever editor it reaches. */
 let isCleaning = false;
@@ -26,14 +25,10 @@ class Reloading {
     this.#buffer = buffer;
   }
 
-  /**
-   * Whether the daemon's changes are left to a reload, for now. That gives the file's text, so they must lead there.
-   * It also displaces the cursor for an instant, so a typist gets them as edits, and the mark is cleared afterwards.
-   */
+  /** Whether the daemon's changes are left to a reload, for now. That gives the file's text, so they must lead there. */
   awaits() {
-    const { document, link, front, typedAt } = this.#buffer;
+    const { document, link, front } = this.#buffer;
     if (document.isDirty || !this.#isPatient || !link.queue.at(-1)?.saved) return false;
-    if (Date.now() < typedAt + TYPING_MS && this.#canClean) return false;
     if (front) {
       this.#timer ??= setTimeout(() => {
         this.#isPatient = false;
@@ -55,10 +50,13 @@ class Reloading {
   /**
    * VS Code has read the file again. For a dirty buffer that is Revert File, whose point is to take the typing away.
    * @param {boolean} wasDirty
+   * @param {string | undefined} text What it has read.
    */
-  follow(wasDirty) {
+  follow(wasDirty, text) {
     const buffer = this.#buffer;
-    const { document, form } = buffer;
+    const { document, form, front } = buffer;
+    const hasKeyboard = front?.editor === vscode.window.activeTextEditor;
+    if (front && hasKeyboard && buffer.isAttached && text) buffer.inbox.hold(bringHome(buffer, front, text));
     if (wasDirty && !isCleaning) buffer.discard();
     buffer.wasRead();
     if (form && !form.fault && form.encoding === "UTF-8" && document.encoding === "windows1252") {
@@ -78,16 +76,12 @@ class Reloading {
     return document.isDirty && link.state?.saved === true && link.queue.length === 0 && inbox.isEmpty;
   }
 
-  /** The command that cleans acts on whichever editor is active by then, so every dirty one must be safe in the daemon. */
-  get #canClean() {
+  /** The command acts on whichever editor is active by then, so every dirty one must be safe in the daemon. */
+  async #clean() {
     const { document, host } = this.#buffer;
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => tab.isDirty);
     const isSafe = tabs.every(({ input }) => input instanceof vscode.TabInputText && host.hasAttached(input.uri));
-    return isSafe && vscode.window.activeTextEditor?.document === document;
-  }
-
-  async #clean() {
-    if (isCleaning || !this.#isFalselyDirty || !this.#canClean) return;
+    if (isCleaning || !isSafe || !this.#isFalselyDirty || vscode.window.activeTextEditor?.document !== document) return;
     isCleaning = true;
     try {
       await vscode.commands.executeCommand("workbench.action.files.revert");

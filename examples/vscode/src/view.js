@@ -25,6 +25,8 @@ class View {
   destination;
   /** The daemon may have other selections, or a scroll, for this view. */
   isStale = false;
+  /** @type {readonly vscode.Selection[]} The editor's, as of the last event that has had its turn. */
+  lastSeen = [];
 
   #buffer;
   /** The text changed under the cursor, so where VS Code has put it says nothing. */
@@ -63,6 +65,7 @@ class View {
     this.#isUnreported ||= !this.#isDisplaced;
     const { selections, visibleRanges } = editor;
     this.#buffer.inTurn(() => {
+      this.lastSeen = selections;
       if (!this.#buffer.isInStep) return;
       this.configure();
       if (this.#isUnreported) this.#reportSelections(selections);
@@ -95,6 +98,7 @@ class View {
 
   /** @param {vscode.TextEditorSelectionChangeEvent} event */
   selected({ selections, kind }) {
+    this.lastSeen = selections;
     const echo = kind === vscode.TextEditorSelectionChangeKind.Command ? this.#echoes.indexOf(keyOf(selections)) : -1;
     if (echo >= 0) {
       this.#echoes.splice(0, echo + 1);
@@ -167,6 +171,15 @@ class View {
     this.#highlightTimer = setTimeout(() => this.editor?.setDecorations(highlight, []), HIGHLIGHT_MS);
   }
 
+  /** @param {Caret.Selection[]} wanted */
+  select(wanted) {
+    if (!this.editor || keyOf(wanted) === keyOf(this.editor.selections)) return;
+    this.#echoes.push(keyOf(wanted));
+    this.editor.selections = wanted.map(
+      ({ anchor, active }) => new vscode.Selection(toPosition(anchor), toPosition(active)),
+    );
+  }
+
   /** @param {Caret.View} state */
   place({ selections, primary }) {
     const { editor } = this;
@@ -175,12 +188,7 @@ class View {
       return;
     }
     const wanted = [selections[primary], ...selections.filter((_, index) => index !== primary)];
-    if (keyOf(wanted) !== keyOf(editor.selections)) {
-      this.#echoes.push(keyOf(wanted));
-      editor.selections = wanted.map(
-        ({ anchor, active }) => new vscode.Selection(toPosition(anchor), toPosition(active)),
-      );
-    }
+    this.select(wanted);
     this.#caretLine = wanted[0].active.line;
     let top = this.#scrollTop;
     if (this.#caretRow !== undefined) {

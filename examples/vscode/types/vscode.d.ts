@@ -52,6 +52,7 @@ declare module "vscode" {
     constructor(anchor: Position, active: Position);
     readonly anchor: Position;
     readonly active: Position;
+    isEqual(other: Range): boolean;
   }
   class Location {
     constructor(uri: Uri, position: Position);
@@ -139,7 +140,7 @@ declare module "vscode" {
     offsetAt(position: Position): number;
     positionAt(offset: number): Position;
   }
-  type TextDocumentContentChangeEvent = { range: Range; text: string };
+  type TextDocumentContentChangeEvent = { range: Range; rangeOffset: number; rangeLength: number; text: string };
   interface TextDocumentChangeEvent {
     document: TextDocument;
     contentChanges: readonly TextDocumentContentChangeEvent[];

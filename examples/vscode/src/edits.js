@@ -153,11 +153,9 @@ function fewEnough(document, edits) {
   const joined = [edits[0]];
   gaps.forEach((gap, index) => {
     const [last, next] = [joined[joined.length - 1], edits[index + 1]];
-    if (kept.has(gap)) return void joined.push(next);
-    joined[joined.length - 1] = {
-      range: { start: last.range.start, end: next.range.end },
-      newText: last.newText + text.slice(gap.start, gap.end) + next.newText,
-    };
+    const range = { start: last.range.start, end: next.range.end };
+    if (kept.has(gap)) joined.push(next);
+    else joined[joined.length - 1] = { range, newText: last.newText + text.slice(gap.start, gap.end) + next.newText };
   });
   return joined;
 }

@@ -93,6 +93,29 @@ import Testing
     #expect(try others(peer, file) == ["seven", "eight"])
   }
 
+  @Test func aSideThatWasTakenFromTheFileIsGuardedAfterARestart() throws {
+    let first = try RunningDaemon(in: sandbox)
+    let taker = try Peer(of: first)
+    try taker.request("caret/open", file)
+    try taker.request("caret/replace", file.adding(["text": .string(Self.saved)]))
+    try taker.request("caret/resolveAllHunks", file.adding(["use": "current"]))
+    let written = "a = seven\n-\n-\nb = 2\n"
+    try sandbox.write(Data(written.utf8), to: "f")
+    try taker.request("caret/refresh", file)
+    try resolveFirst(taker, use: "other")
+    let text = try #require(taker.request("caret/text", file)["text"])
+    try taker.request("caret/flushJournal", [:])
+    try withExtendedLifetime(taker) { _ = try first.wait(sending: SIGKILL) }
+
+    let second = try RunningDaemon(in: sandbox)
+    let peer = try Peer(of: second)
+    try peer.request("caret/open", file.adding(["text": text, "baseText": .string(written)]))
+    try sandbox.write(Data("a = 1\n-\n-\nb = 2\n".utf8), to: "f")
+    try peer.request("caret/refresh", file)
+    let hunks = try Field(peer.request("caret/hunks", file))["hunks"].elements()
+    #expect(hunks.map { [$0["kind"].value, $0["other"].value] } == [["undone", "a = seven\n"]])
+  }
+
   @Test(arguments: ["", "--no-journal"]) func aClosedFileIsListedAsItIsNow(flags: String) throws {
     let daemon = try RunningDaemon(in: sandbox, flags: flags)
     let peer = try withConflicts(in: daemon)

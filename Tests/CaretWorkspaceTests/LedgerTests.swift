@@ -43,6 +43,22 @@ import Testing
     #expect(desk.document.review.hunks.isEmpty)
   }
 
+  @Test(arguments: [false, true]) func aConflictEndsWithItsCauseUnlessItHoldsSavedText(isSaved: Bool) throws {
+    let (desk, ann) = try desk(isStillTyping: false)
+    let (theirs, mine) = (
+      isSaved ? Self.saved : Self.start.replacing("one = 1", with: "one = 7"),
+      Self.start.replacing("one = 1", with: "uno")
+    )
+    try desk.write(Self.start, parent: .git, by: .git)
+    try ann.type(mine, at: nil)
+    try desk.write(theirs, parent: .git, by: .git)
+    let conflicts = hunks(desk, .conflict)
+    try #require(conflicts.count == 1)
+    try desk.write(Self.stale)
+    #expect(desk.document.text.string == mine.replacing("ten = 10", with: "ten = X"))
+    #expect(hunks(desk, .conflict) == (isSaved ? conflicts : []))
+  }
+
   @Test func aResolutionIsAConflictOnEitherBranch() throws {
     let (ours, theirs) = ("top\nx = ours()\nend\n", "top\nx = theirs()\nend\n")
     let desk = Desk(ours, tick: Ledger.typingPause)

@@ -19,7 +19,8 @@ package struct FileChange: Sendable {
     var holds: Set<Int>
     /// The keys of all its conflicts, those that are known already too.
     var conflicts: Set<Int> = []
-    /// The keys of earlier conflicts that it does not make again.
+    /// The keys of earlier conflicts that it does not make again. A stale write ends none: one may be all that is left of
+    /// the saved text that it lacks.
     var obsolete: Set<Int> = []
     /// The first of the layers that it carries back to a version from before them.
     var backFrom: Int?
@@ -96,6 +97,8 @@ package struct FileChange: Sendable {
     let new = Merge(
       change: merge.change, conflicts: merge.conflicts.filter { !earlier.contains($0.key) },
       adjustments: merge.adjustments)
+    var obsolete = earlier.subtracting(keys)
+    if case .undoings = hunks, !obsolete.isEmpty, past.takesSavedTextFromFile(text) { obsolete = [] }
     // With nothing to carry, the result is the file's text, which saves reading it once more.
     let isFile =
       past.ledger.layers.isEmpty && past.ledger.newest?.document != nil && past.live.text.isIdentical(to: past.file)
@@ -105,8 +108,7 @@ package struct FileChange: Sendable {
         incoming: isFile || merge.change.after.equals(text) ? merge.change.after : Rope(text), live: past.live,
         merge: new,
         remembered: remembered, reviewing: Reviewing(review: review, hunks: hunks)),
-      author: author, holds: holds, conflicts: keys, obsolete: earlier.subtracting(keys),
-      backFrom: carried.backFrom,
+      author: author, holds: holds, conflicts: keys, obsolete: obsolete, backFrom: carried.backFrom,
       keepsDistance: carried.backFrom != nil || merge.adjustments.growth == past.live.text.count - past.file.count)
   }
 }

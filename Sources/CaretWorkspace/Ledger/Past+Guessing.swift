@@ -37,35 +37,45 @@ extension Past {
     return all[best]
   }
 
-  /// The ways in which a change of the document may take back what was saved a short while ago, each as the edits that
-  /// take that out of the text before. None if it touches no such text.
+  /// The ways in which a change may take back what was saved a short while ago, each as the edits that take that out of
+  /// the text before. None if it touches no such text.
   func undoings(by change: TextChange, in passages: [Passage]) -> [EditList] {
     let recent = ledger.layers.filter { $0.wasSaved && $0.time >= now - Ledger.memory }
+    let undoings = { self.undoings(of: $0, in: change.before) }
     let each =
-      undoings(of: steps(recent.dropLast(Self.latestCompared)))
-      + undoings(of: recent.suffix(Self.latestCompared).flatMap { steps([$0]) })
+      undoings(steps(recent.dropLast(Self.latestCompared)))
+      + undoings(recent.suffix(Self.latestCompared).flatMap { steps([$0]) })
     let near = each.filter { undoing in
       passages.contains { !$0.part(of: undoing, in: $0.surroundings(in: change.before)).isEmpty }
     }
     guard !near.isEmpty, recent.count > 1 else { return near }
     let held = guessParent(of: change.after.bytes[...])?.holds ?? []
     let unseen = recent.filter { !held.contains($0.id) }
-    return near + undoings(of: steps(recent)) + (unseen.count < recent.count ? undoings(of: steps(unseen)) : [])
+    return near + undoings(steps(recent)) + (unseen.count < recent.count ? undoings(steps(unseen)) : [])
+  }
+
+  /// Whether `text` lacks some of that which the file has. The document may have it only as a conflict's other side.
+  func takesSavedTextFromFile(_ text: ArraySlice<UInt8>) -> Bool {
+    let change = TextChange(from: file, to: text)
+    let passages = Passage.all(of: change).filter { !$0.isLayout }
+    return undoings(by: change, in: passages).contains { typed in passages.contains { $0.takesBack(typed, in: change) }
+    }
   }
 
   /// The edits that take out what was typed after a revision, in no order.
   func untyping(after revision: Int) -> [Edit] {
-    undoings(of: steps(ledger.layers.filter { $0.isTyped && $0.before.revision ?? -1 > revision })).flatMap { $0 }
+    let typed = ledger.layers.filter { $0.isTyped && $0.before.revision ?? -1 > revision }
+    return undoings(of: steps(typed), in: live.text).flatMap { $0 }
   }
 
   /// So many steps are compared with the document.
   private var mostCompared: Int { max(1, min(Ledger.limits.versions, Ledger.limits.bytes / max(1, live.text.count))) }
 
-  private func undoings(of steps: [Step]) -> [EditList] {
+  private func undoings(of steps: [Step], in text: Rope) -> [EditList] {
     steps.suffix(mostCompared).map { step in
       let back = edits(of: step).inverted(in: step.before.text)
-      guard !step.after.text.isIdentical(to: live.text) else { return back }
-      let since = TextChange(from: step.after.text, to: live.text.bytes[...])
+      guard !step.after.text.isIdentical(to: text) else { return back }
+      let since = TextChange(from: step.after.text, to: text.bytes[...])
       return Merge(transforming: back, over: since, live: step.before.text).adjustments
     }
   }

@@ -152,7 +152,8 @@ struct Backlog: Sendable {
     send(change, cause: .typing)
   }
 
-  /// Puts pieces of the one step that `receive` left in its place. Nil if it stays whole, as all but an extension's do. See `CutChange.divide`.
+  /// Puts pieces in the place of the one step that `receive` left: see `CutChange.divide`. Nil if it stays whole, as it
+  /// does unless `receive` found it long and the editor is an extension.
   mutating func cutStep(sparing place: Int, isVisible: @escaping (TextChange) -> Bool) -> CutChange? {
     guard let whole = steps.last, var cut = steps.cut(of: seen) else { return nil }
     cut.divide(sparing: place, isVisible: isVisible)
@@ -165,7 +166,9 @@ struct Backlog: Sendable {
 
   /// The one step that `receive` left is nothing that the editor could see, so it is not sent.
   mutating func dropInvisibleStep() {
-    erased = steps.last.map { Step(content: .edits(EditList()), cause: $0.cause, trail: $0.trail) }
+    erased = steps.last { !$0.trail.isEmpty }.map {
+      Step(content: .edits(EditList()), cause: $0.cause, trail: $0.trail)
+    }
     seen = latest
     dropSteps()
   }

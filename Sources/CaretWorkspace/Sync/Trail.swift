@@ -22,6 +22,8 @@ struct Trail: Sendable {
   /// The two texts after the last change. A change of any others starts a new trail.
   private var end: (seen: Rope, latest: Rope)?
 
+  var isEmpty: Bool { stops.isEmpty }
+
   func passed(_ text: Rope) -> Bool { stops.contains { $0.seen == text } }
 
   /// The editor's `change` crosses `rewrite`. `merge` gives the result, unless the change leads back to a stop.

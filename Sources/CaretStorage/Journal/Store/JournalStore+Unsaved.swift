@@ -74,7 +74,7 @@ extension JournalStore {
       let values: [Database.Value] = [.path(path), .integer(time)]
       var chain = 0
       _ = try database.rows(
-        "SELECT chain, edits, \(isRecent), iif(is_saved, NULL, session), entries.time FROM \(entries) AND chain >= (SELECT min(chain) FROM \(entries) AND \(isRecent)) ORDER BY entries.id",
+        "SELECT chain, edits, \(isRecent), iif(is_saved, NULL, session), entries.time, source FROM \(entries) AND chain >= (SELECT min(chain) FROM \(entries) AND \(isRecent)) ORDER BY entries.id",
         values
       ) { row in
         if exchange(&chain, with: row.integer(0)) != chain { recent.last = try text(in: chain, after: 0) }
@@ -82,7 +82,9 @@ extension JournalStore {
         recent.last = before.applying(try Packing.edits(from: row.blob(1), of: before))
         guard row.integer(2) != 0 else { return }
         let change = (row.text(3) ?? "", row.integer(4), before, recent.last)
-        if row.text(3) == nil { recent.saved.append(change) } else { recent.unsaved.append(change) }
+        // The other side of a conflict is in the file before anybody takes it, and no other entry has that text.
+        if row.text(3) == nil || row.text(5) == "review" { recent.saved.append(change) }
+        if row.text(3) != nil { recent.unsaved.append(change) }
       }
       return recent
     }

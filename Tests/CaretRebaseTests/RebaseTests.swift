@@ -41,6 +41,13 @@ func rebased(_ before: String, onto text: String) -> String {
     check("Bring ⟦silver⟧ spoons to the hall.", becomes: after)
   }
 
+  @Test func theEndOfALineStaysWithItThoughTheNextEndsAlike() {
+    check("start(server)‸\nend\n", becomes: "start(server, port)‸\nlog(server)\nend\n")
+    check("start(server, port)‸\nlog(server)\nend\n", becomes: "start(server)‸\nend\n")
+    check("total = a;‸\nend\n", becomes: "total = a + 1;‸\nrest = b;\nend\n")
+    check("run(first(a))‸\nend\n", becomes: "run(first(a) + next(b)\n  + c)‸\nend\n")
+  }
+
   @Test func aCaretAtTheEdgeOfAChangeChoosesItsNeighbour() {
     check("n‸=4\n", becomes: "n‸ = 4\n")
     check("g(x,‸y)", becomes: "g(x, ‸y)")

@@ -126,6 +126,15 @@ import Testing
     #expect(desk.document.text.string == Self.stale && hunks(desk, .undone) == ["one = 1 + saved\n"])
   }
 
+  @Test func aSavedDepthIsUndoneBesideANewLineToo() throws {
+    let desk = Desk("for x in y:\n    a(x)\nb()\n", tick: Ledger.typingPause)
+    desk.document.fileHolds(desk.document.text)
+    try desk.open("ann").type("for x in y:\n    a(x)\n    b()\n", at: nil)
+    desk.document.fileHolds(written: desk.document.snapshot)
+    try desk.write("for x in y:\n    a(x)\n    new(x)\nb()\n")
+    #expect(hunks(desk, .undone) == ["    b()\n"])
+  }
+
   @Test(arguments: [false, true]) func aRunOfTypingStaysAndConflictsUnlessItWentOn(wentOn: Bool) throws {
     let (desk, ann) = try desk(isStillTyping: true)
     if wentOn { try ann.type(Self.saved.replacing("saved", with: "saved2"), at: nil) }

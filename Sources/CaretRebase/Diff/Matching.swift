@@ -41,6 +41,7 @@ struct Matching {
     let rejoined = keepValuesWithNames()
     if edited || moved || rejoined { alignGaps() }
     if keepBodiesWithHeads() { alignGaps() }
+    keepEndsWithLines()
     releaseScraps()
   }
 

@@ -85,8 +85,8 @@ extension Passage {
   /// Typing brought a word, or took it out, if the word stands nowhere else within so many bytes.
   private static let wordReach = 512
 
-  /// Whether it brings back a word that the typing took out, or has none of the words that the typing brought, or is as
-  /// near to the text without the typing as to the one with it.
+  /// Whether it brings back a word or a line that the typing took out, or has none of the words that the typing brought,
+  /// or is as near to the text without the typing as to the one with it.
   ///
   /// - Parameter typed: the edits that take the typing out of the text before `change`.
   func takesBack(_ typed: EditList, in change: TextChange) -> Bool {
@@ -97,6 +97,7 @@ extension Passage {
     if !untyped.subtracting(present).isDisjoint(with: new.words) { return true }
     let inside = part(of: typed, in: lines)
     let without = text.bytes(in: lines, applying: inside)
+    if !without.wordedLines.subtracting(with.wordedLines).isDisjoint(with: new.wordedLines) { return true }
     let deleted = Set(inside.flatMap { text.bytes(in: $0.range)[...].words })
     let brought = [deleted.intersection(with.words).subtracting(untyped), with.words.subtracting(without.words)]
     if brought.contains(where: { !$0.isEmpty && $0.isDisjoint(with: new.words) }) { return true }
@@ -119,6 +120,10 @@ extension Passage {
 }
 
 extension ArraySlice<UInt8> {
+  fileprivate var wordedLines: Set<Self> {
+    Set(split(whereSeparator: \.isLineBreak).filter { $0.contains(where: \.isWordByte) })
+  }
+
   /// Whatever their case.
   fileprivate var words: Set<[UInt32]> { Set(split { !$0.isWordByte }.map { Folding.scalars(of: Array($0)) }) }
 }

@@ -86,6 +86,12 @@ extension Words {
     guard !edit.live.isEmpty else {
       return left.map { Splice(incoming: incoming.gap(before: $0 + 1).prefix(0), live: 0..<0) }
     }
+    // A typed item needs the comma before it.
+    if base.isComma(before) && live.isComma(edit.live.last) && image(before) == nil,
+      !incoming.isComma(left.map { $0 + 1 })
+    {
+      return nil
+    }
     let text = live.range(of: edit.live)
     let keepsBlankAfter = live.blank(before: edit.live.upperBound) == base.blank(before: after)
     let keepsBlankBefore = live.blank(before: edit.live.lowerBound) == base.blank(before: before + 1)

@@ -64,38 +64,51 @@ def job(step: str, count: int, typed: str = "") -> str:
     return "".join(["def job():\n", *rows[:count], f"{step}note({typed}; the end)\n", *rows[count:]])
 
 
-def test_cursor_never_leaves_its_line_during_thousands_of_edits(stage: Stage) -> None:
+@pytest.mark.parametrize("is_saved", [False, True], ids=["unsaved", "saved"])
+@pytest.mark.parametrize("count", [20, 1500])
+def test_cursor_never_leaves_the_typists_line(stage: Stage, count: int, is_saved: bool) -> None:
     """A key may come at any instant, so it is too late to put the cursor right afterwards."""
-    editor = opened(stage, job("    ", 1500))
+    editor = opened(stage, job("    ", count))
     type_before(editor, "; the end", "x")
+    if is_saved:
+        until_saved(editor, job("    ", count, "x"))
     editor.window.call("takeCursorLines")
-    stage.rewrite(editor.setup.file, job("\t", 1500))
-    editor.until_text(job("\t", 1500, "x"))
+    stage.rewrite(editor.setup.file, job("\t", count, "x" if is_saved else ""))
+    editor.until("the rewrite", lambda state: state.text == job("\t", count, "x") and state.modified != is_saved)
     editor.until("the cursor", lambda state: state.after_cursor.startswith("; the end"))
-    assert set(editor.window.call("takeCursorLines")) == {1501}
+    assert set(editor.window.call("takeCursorLines")) == {count + 1}
+    editor.undo()
+    editor.until_text(job("    ", count, "x"))
+    editor.undo()
+    editor.until_text(job("    ", count))
 
 
-@pytest.mark.parametrize(
-    ("keys", "line"),
-    [
-        (["a", "b", "Enter", "c"], "note(ab\nc!; the end)"),
-        (["Delete", "Backspace", "a"], "notea! the end)"),
-    ],
-    ids=["typing", "erasing"],
-)
-def test_keys_just_after_a_reload_come_home(stage: Stage, keys: list[str], line: str) -> None:
-    editor = opened(stage, job("    ", 20) + "last\n")
+def test_keys_in_a_saved_file_need_no_quick_daemon(stage: Stage) -> None:
+    editor = opened(stage, job("    ", 20))
     editor.move_before("; the end")
-    rewritten = job("\t", 20) + "last\n"
-    expected = rewritten.replace("note(; the end)", line)
     with stage.daemon_paused():
-        stage.rewrite(editor.setup.file, rewritten)
-        editor.until("the cursor astray", lambda state: state.text == rewritten and state.cursor[0] != 21)
-        editor.press(*keys)
-    editor.until_text(expected.replace("!", ""))
-    editor.type("!")
-    assert editor.until_text(expected).warnings == ()
-    stage.until_live(editor.setup.file, expected)
+        stage.rewrite(editor.setup.file, job("\t", 20))
+        time.sleep(1)  # VS Code would have reloaded by now.
+        editor.press("a", "b", "ArrowLeft", "c", "Backspace", "d")
+    assert editor.until_text(job("\t", 20, "adb")).warnings == ()
+
+
+def test_key_that_lands_astray_in_a_reload_is_reported(stage: Stage) -> None:
+    editor = opened(stage, job("    ", 20))
+    editor.move_before("; the end")
+    # While a new file has unsaved text, no mark can be cleared, so VS Code is left to reload.
+    editor.window.call("run", "workbench.action.files.newUntitledFile")
+    editor.until_focused()
+    editor.type("draft")
+    editor.window.call("show", str(editor.setup.file))
+    editor.until_focused()
+    with stage.daemon_paused():
+        stage.rewrite(editor.setup.file, job("\t", 20))
+        editor.until_text(job("\t", 20))
+        editor.type("a")
+    editor.until("the cursor back", lambda state: state.after_cursor.startswith("; the end"))
+    editor.type("b")
+    assert "line 43" in editor.until_text(job("\t", 20, "b") + "a").warnings[0]
 
 
 def test_first_keys_at_any_instant_of_a_reload(stage: Stage) -> None:

@@ -26,6 +26,7 @@ extension Matching {
     let end: Pair = (oldEnd - count, newEnd - count)
     guard end.old > last.old, end.new > last.new,
       (0..<count).allSatisfy({ areEqual(end.old + $0, end.new + $0) }),
+      (isSplit ? backward[end.new..<newEnd] : forward[end.old..<oldEnd]).allSatisfy({ $0 < 0 }),
       (0..<count).allSatisfy({ next.old + $0 < old.count && forward[next.old + $0] == next.new + $0 }),
       // A bracket must close what it closed before.
       old.nesting(of: last.old + 1..<end.old) == new.nesting(of: last.new + 1..<end.new)

@@ -94,6 +94,7 @@ class Buffer {
   leave(reason) {
     if (this.link.opening) this.link.notify("textDocument/didClose", {}, this.host.connection);
     this.link.opening = 0;
+    this.reloading.watching.stop();
     this.connect(undefined);
     this.leftBecause = reason;
     this.host.changed();
@@ -143,10 +144,9 @@ class Buffer {
   /**
    * Runs `action` after all earlier events from the window have been reported.
    * @param {() => void} action
-   * @param {vscode.TextEditorSelectionChangeEvent} [move] What it is about.
    */
-  inTurn(action, move) {
-    this.inbox.addAction(action, move);
+  inTurn(action) {
+    this.inbox.addAction(action);
     this.step();
   }
 
@@ -225,7 +225,7 @@ class Buffer {
     } else if (this.isAttached && this.hunks.isStale && this.front) {
       this.inbox.hold(this.#drawHunks());
     } else if (this.link.state?.saved === false && !this.document.isDirty && !isSaving(this)) {
-      this.inbox.hold(this.#markDirty());
+      this.markDirty();
     } else {
       // Whatever it was made from, a text that is saved stands on the file alone.
       if (this.link.state) this.#isAsRead = this.link.state.saved;
@@ -296,7 +296,8 @@ class Buffer {
     if (author === "unknown" && !(next?.isDirty && next.changes.length === 0)) {
       const [{ range, text: newText }] = changes;
       this.#displace("disk", landings(link.queue.length === 1 ? link.queue[0].edits : [{ range, newText }]));
-      this.reloading.follow(wasDirty, text);
+      if (this.isAttached) for (const view of this.views) view.drift(range);
+      this.reloading.follow(wasDirty);
     } else if (this.document.eol !== this.eol && this.isInStep) {
       this.reopen();
     } else if (event.reason === vscode.TextDocumentChangeReason.Undo && this.#markedAt === event.version - 1) {
@@ -305,14 +306,20 @@ class Buffer {
     } else {
       const edits = changes.map((change) => ({ range: fromRange(change.range), text: change.text }));
       this.typedAt = Date.now();
+      this.reloading.watching.renew();
+      if (event.reason === undefined) this.front?.typed(changes[0].range);
       this.undoing.note(event, () => link.report(edits, check));
     }
   }
 
-  async #markDirty() {
-    const first = (await this.undoing.markDirty()) && this.inbox.nextEvent((event) => event.changes.length > 0);
-    if (first) [first.author, this.#markedAt] = ["marker", first.version];
-    else if (this.inbox.isEmpty) this.link.state = undefined;
+  /** Call it in turn. */
+  markDirty() {
+    const marking = this.undoing.markDirty().then((isApplied) => {
+      const first = isApplied && this.inbox.nextEvent((event) => event.changes.length > 0);
+      if (first) [first.author, this.#markedAt] = ["marker", first.version];
+      else if (this.inbox.isEmpty) this.link.state = undefined;
+    });
+    this.inbox.hold(marking);
   }
 
   /**
@@ -332,7 +339,9 @@ class Buffer {
     const edits = (front && (await pinned(this, front, change))) ?? change.edits;
     if (document.version !== version || !this.isNext(change)) return;
     const expected = edited(document, edits);
-    const isApplied = await applyEdits(document, this.front?.editor, edits);
+    const isApplied = await applyEdits(document, this.front?.editor, edits, {
+      undoStopBefore: version !== this.#markedAt,
+    });
     // VS Code checked the version, so no other change can have come before this one.
     const first = this.inbox.nextEvent((event) => event.changes.length > 0);
     if (first) this.#refusals = 0;

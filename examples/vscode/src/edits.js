@@ -5,8 +5,6 @@ const vscode = require("vscode");
 const PIN_LIMIT = 1 << 20;
 /** VS Code turns more edits than this into one, and a caret inside that one keeps its offset instead of its text. */
 const EDIT_LIMIT = 999;
-/** VS Code refuses an edit that crosses a key. One that moves keys is tried this often. */
-const EDIT_TRIES = 20;
 
 /** @param {Caret.Position} position */
 const toPosition = ({ line, character }) => new vscode.Position(line, character);
@@ -16,13 +14,6 @@ const toRange = ({ start, end }) => new vscode.Range(toPosition(start), toPositi
 const fromPosition = ({ line, character }) => ({ line, character });
 /** @param {Caret.Range} range */
 const fromRange = ({ start, end }) => ({ start: fromPosition(start), end: fromPosition(end) });
-
-/**
- * @param {string} text
- * @param {Caret.Position} position
- */
-const offsetIn = (text, { line, character }) =>
-  text.split("\n", line).reduce((sum, each) => sum + each.length + 1, character);
 
 /**
  * A position that is counted from `origin`, counted from the start instead.
@@ -86,7 +77,8 @@ async function pinned(buffer, view, change) {
 
   const { result } = await buffer.request("caret/view", { view: view.name });
   if (result?.revision !== change.revision || !buffer.isNext(change)) return;
-  const newOffset = offsetIn(after, result.selections[result.primary].active);
+  const { line, character } = result.selections[result.primary].active;
+  const newOffset = after.split("\n", line).reduce((sum, text) => sum + text.length + 1, character);
   const [left, right] = await Promise.all(
     [
       { oldText: before.slice(0, oldOffset), newText: after.slice(0, newOffset) },
@@ -95,41 +87,13 @@ async function pinned(buffer, view, change) {
   );
   if (!left || !right) return;
   for (const edit of right) edit.range = { start: from(caret, edit.range.start), end: from(caret, edit.range.end) };
-  return [...left, ...behind(document, caret, right)];
-}
-
-/**
- * The same edits, none of which pushes the caret along. An insertion there would; a replacement that starts there does not.
- * @param {vscode.TextDocument} document
- * @param {vscode.Position} caret
- * @param {Caret.Edit[]} edits None starts before the caret.
- */
-function behind(document, caret, edits) {
-  if (edits.length === 0 || !caret.isEqual(toPosition(edits[0].range.end))) return edits;
-  const offset = document.offsetAt(caret);
-  const next = /^(\r\n|.)?/su.exec(document.getText().slice(offset, offset + 2))?.[0] ?? "";
-  const range = { start: caret, end: document.positionAt(offset + next.length) };
-  return [{ range, newText: edits[0].newText + next }, ...edits.slice(1)];
-}
-
-/**
- * Edits of whole lines, one on each side of the caret, that give `text` and leave the caret at `offset` in it.
- * @param {vscode.TextDocument} document
- * @param {vscode.Position} caret
- * @param {string} text
- * @param {number} offset
- */
-function editsAround(document, caret, text, offset) {
-  const [old, at] = [document.getText(), document.offsetAt(caret)];
-  let head = 0;
-  while (head < Math.min(at, offset) && old[head] === text[head]) head++;
-  while (head > 0 && old[head - 1] !== "\n") head--;
-  let tail = 0;
-  while (tail < Math.min(old.length - at, text.length - offset) && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  while (tail > 0 && old.at(-1 - tail) !== "\n") tail--;
-  const left = { range: { start: document.positionAt(head), end: caret }, newText: text.slice(head, offset) };
-  const range = { start: caret, end: document.positionAt(old.length - tail) };
-  return [left, ...behind(document, caret, [{ range, newText: text.slice(offset, text.length - tail) }])];
+  if (right.length > 0 && caret.isEqual(toPosition(right[0].range.end))) {
+    // An insertion at the caret would push it along. A replacement that starts there does not.
+    const next = /^(\r\n|.)?/su.exec(before.slice(oldOffset, oldOffset + 2))?.[0] ?? "";
+    right[0].range.end = document.positionAt(oldOffset + next.length);
+    right[0].newText += next;
+  }
+  return [...left, ...right];
 }
 
 /**
@@ -165,13 +129,17 @@ function fewEnough(document, edits) {
  * @param {vscode.TextDocument} document
  * @param {vscode.TextEditor | undefined} editor
  * @param {Caret.Edit[]} edits
+ * @param {{ undoStopBefore?: boolean, undoStopAfter?: boolean }} [stops] False joins them to the neighbouring step.
  */
-async function applyEdits(document, editor, edits) {
+async function applyEdits(document, editor, edits, { undoStopBefore = true, undoStopAfter = true } = {}) {
   try {
     if (editor) {
-      return await editor.edit((builder) => {
-        for (const { range, newText } of fewEnough(document, edits)) builder.replace(toRange(range), newText);
-      });
+      return await editor.edit(
+        (builder) => {
+          for (const { range, newText } of fewEnough(document, edits)) builder.replace(toRange(range), newText);
+        },
+        { undoStopBefore, undoStopAfter },
+      );
     }
     const whole = new vscode.WorkspaceEdit();
     for (const { range, newText } of edits) whole.replace(document.uri, toRange(range), newText);
@@ -182,16 +150,4 @@ async function applyEdits(document, editor, edits) {
   }
 }
 
-module.exports = {
-  EDIT_TRIES,
-  applyEdits,
-  edited,
-  editsAround,
-  fromPosition,
-  fromRange,
-  landings,
-  offsetIn,
-  pinned,
-  toPosition,
-  toRange,
-};
+module.exports = { applyEdits, edited, fromPosition, fromRange, landings, pinned, toPosition, toRange };

@@ -31,12 +31,11 @@ function activate(context) {
   /**
    * @param {vscode.TextEditor} editor
    * @param {(view: import("./view").View) => void} action
-   * @param {vscode.TextEditorSelectionChangeEvent} [move]
    */
-  function inView(editor, action, move) {
+  function inView(editor, action) {
     const buffer = session.bufferOf(editor.document);
     const view = buffer?.views.find((each) => each.editor === editor);
-    if (view) buffer?.inTurn(() => action(view), editor === window.activeTextEditor ? move : undefined);
+    if (view) buffer?.inTurn(() => action(view));
   }
 
   context.subscriptions.push(
@@ -55,7 +54,7 @@ function activate(context) {
       session.bufferOf(editor?.document)?.step();
       session.changed();
     }),
-    window.onDidChangeTextEditorSelection((event) => inView(event.textEditor, (view) => view.selected(event), event)),
+    window.onDidChangeTextEditorSelection((event) => inView(event.textEditor, (view) => view.selected(event))),
     window.onDidChangeTextEditorVisibleRanges((event) =>
       inView(event.textEditor, (view) => view.scrolled(event.visibleRanges)),
     ),

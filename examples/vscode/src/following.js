@@ -2,7 +2,10 @@
 // Takes an editor along when a turn has put the text around its cursor into another file.
 const { basename } = require("node:path");
 const vscode = require("vscode");
-const { EDIT_TRIES, applyEdits, offsetIn, toPosition } = require("./edits");
+const { applyEdits, toPosition } = require("./edits");
+
+/** VS Code refuses an edit that crosses a key. It is tried this often. */
+const EDIT_TRIES = 20;
 
 /** @typedef {import("./buffer").Buffer} Buffer */
 /** @typedef {import("./session").Session} Session */
@@ -17,7 +20,7 @@ const { EDIT_TRIES, applyEdits, offsetIn, toPosition } = require("./edits");
  */
 async function moveLateKeys(old, { text, caret }, editor, landing) {
   const now = old.document.getText();
-  const end = offsetIn(text, caret);
+  const end = text.split("\n", caret.line).reduce((sum, line) => sum + line.length + 1, caret.character);
   if (now === text || !now.endsWith(text.slice(end))) return;
   const newEnd = now.length - (text.length - end);
   let start = 0;

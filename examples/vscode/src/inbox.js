@@ -26,8 +26,6 @@ class Inbox {
 
   /** @type {(TextEvent | (() => void))[]} */
   #items = [];
-  /** @type {WeakMap<() => void, vscode.TextEditorSelectionChangeEvent>} What some of the actions are about. */
-  #moves = new WeakMap();
   #owner;
 
   /** @param {{ step(): void, giveUp(reason: string): void }} owner It is told when work that held the inbox is over. */
@@ -37,11 +35,6 @@ class Inbox {
 
   get isEmpty() {
     return this.#items.length === 0;
-  }
-
-  /** The changes of text and of selections that are yet to be handed on, in order. */
-  get pending() {
-    return this.#items.flatMap((item) => (typeof item === "function" ? this.#moves.get(item) : item) ?? []);
   }
 
   /** @param {(event: TextEvent) => boolean} isWanted */
@@ -55,12 +48,8 @@ class Inbox {
     this.#items = this.#items.filter((item) => typeof item === "function");
   }
 
-  /**
-   * @param {() => void} action
-   * @param {vscode.TextEditorSelectionChangeEvent} [move]
-   */
-  addAction(action, move) {
-    if (move) this.#moves.set(action, move);
+  /** @param {() => void} action */
+  addAction(action) {
     this.#items.push(action);
   }
 
@@ -69,7 +58,7 @@ class Inbox {
     const { isDirty } = document;
     // The first key in a clean buffer looks like a reload, until the event that follows says that it is dirty.
     const mayBeReload = changes.length > 0 && !isDirty && reason === undefined;
-    const text = this.isBusy || mayBeReload ? document.getText() : undefined;
+    const text = this.isBusy ? document.getText() : undefined;
     const end = document.lineAt(document.lineCount - 1).range.end;
     const check = { lines: document.lineCount, length: document.offsetAt(end) };
     this.#items.push({
@@ -118,4 +107,4 @@ class Inbox {
   }
 }
 
-module.exports = { Inbox, roundTrip };
+module.exports = { Inbox };

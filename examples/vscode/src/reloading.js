@@ -1,7 +1,8 @@
 "use strict";
 const vscode = require("vscode");
 const { ownName } = require("./encoding");
-const { bringHome } = require("./straying");
+const { isSaving, stampOf } = require("./saving");
+const { Watching } = require("./watching");
 
 /** How long VS Code gets to reload a clean buffer. After that the change is applied as an edit, which dirties it. */
 const RELOAD_PATIENCE_MS = 2500;
@@ -11,7 +12,13 @@ const CLEAN_REST_MS = 300;
 /** Set while a revert that is not the user's is under way. It gives up nobody's typing, whichever editor it reaches. */
 let isCleaning = false;
 
-/** VS Code's own reload is the only way to change a buffer and have it clean. This waits for one, or brings one about. */
+/**
+ * VS Code's own reload is the only way to change a buffer and have it clean. But it throws the cursor to the end of all that
+ * changed, where the next key may land. So it depends on whether the user is at work in the file:
+ *
+ *     not at work    the file changes ──▶ VS Code reloads ──▶ the cursor is put right
+ *     at work        the file changes ──▶ the buffer is marked dirty, which stops that ──▶ edits ──▶ the mark is cleared
+ */
 class Reloading {
   #buffer;
   /** @type {number | undefined} */
@@ -23,12 +30,24 @@ class Reloading {
   /** @param {import("./buffer").Buffer} buffer */
   constructor(buffer) {
     this.#buffer = buffer;
+    this.watching = new Watching(buffer.document.uri.fsPath, () => buffer.inTurn(() => this.#forestall()));
+  }
+
+  get #isUnwanted() {
+    return this.watching.isOn && this.#buffer.isAttached && this.#canClean;
+  }
+
+  #forestall() {
+    const buffer = this.#buffer;
+    const stamp = stampOf(buffer.document);
+    const isNews = stamp !== undefined && stamp !== buffer.readStamp && !isSaving(buffer);
+    if (isNews && !buffer.document.isDirty && this.#isUnwanted) buffer.markDirty();
   }
 
   /** Whether the daemon's changes are left to a reload, for now. That gives the file's text, so they must lead there. */
   awaits() {
     const { document, link, front } = this.#buffer;
-    if (document.isDirty || !this.#isPatient || !link.queue.at(-1)?.saved) return false;
+    if (document.isDirty || !this.#isPatient || !link.queue.at(-1)?.saved || this.#isUnwanted) return false;
     if (front) {
       this.#timer ??= setTimeout(() => {
         this.#isPatient = false;
@@ -50,13 +69,10 @@ class Reloading {
   /**
    * VS Code has read the file again. For a dirty buffer that is Revert File, whose point is to take the typing away.
    * @param {boolean} wasDirty
-   * @param {string | undefined} text What it has read.
    */
-  follow(wasDirty, text) {
+  follow(wasDirty) {
     const buffer = this.#buffer;
-    const { document, form, front } = buffer;
-    const hasKeyboard = front?.editor === vscode.window.activeTextEditor;
-    if (front && hasKeyboard && buffer.isAttached && text) buffer.inbox.hold(bringHome(buffer, front, text));
+    const { document, form } = buffer;
     if (wasDirty && !isCleaning) buffer.discard();
     buffer.wasRead();
     if (form && !form.fault && form.encoding === "UTF-8" && document.encoding === "windows1252") {
@@ -76,12 +92,19 @@ class Reloading {
     return document.isDirty && link.state?.saved === true && link.queue.length === 0 && inbox.isEmpty;
   }
 
-  /** The command acts on whichever editor is active by then, so every dirty one must be safe in the daemon. */
-  async #clean() {
+  /** The command that cleans acts on whichever editor is active by then, so every dirty one must be safe in the daemon. */
+  get #canClean() {
     const { document, host } = this.#buffer;
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => tab.isDirty);
     const isSafe = tabs.every(({ input }) => input instanceof vscode.TabInputText && host.hasAttached(input.uri));
-    if (isCleaning || !isSafe || !this.#isFalselyDirty || vscode.window.activeTextEditor?.document !== document) return;
+    return isSafe && vscode.window.activeTextEditor?.document === document;
+  }
+
+  async #clean() {
+    if (!this.#canClean) return;
+    // The daemon may still be merging the write that the buffer was marked for.
+    await this.#buffer.request("caret/refresh", {});
+    if (isCleaning || !this.#isFalselyDirty || !this.#canClean) return;
     isCleaning = true;
     try {
       await vscode.commands.executeCommand("workbench.action.files.revert");

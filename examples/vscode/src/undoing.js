@@ -45,8 +45,9 @@ class Undoing {
     const { document, front } = this.#buffer;
     const length = [...document.getText().slice(0, 2)].at(0)?.length ?? 0;
     const range = new vscode.Range(document.positionAt(0), document.positionAt(length));
+    const edits = [{ range, newText: document.getText(range) }];
     const selections = front?.editor?.selections;
-    const isApplied = await applyEdits(document, front?.editor, [{ range, newText: document.getText(range) }]);
+    const isApplied = await applyEdits(document, front?.editor, edits, { undoStopAfter: false });
     if (isApplied && selections && front?.editor && selections.some((each) => each.start.compareTo(range.end) <= 0)) {
       front.editor.selections = selections;
     }

@@ -25,12 +25,12 @@ class View {
   destination;
   /** The daemon may have other selections, or a scroll, for this view. */
   isStale = false;
-  /** @type {readonly vscode.Selection[]} The editor's, as of the last event that has had its turn. */
-  lastSeen = [];
 
   #buffer;
   /** The text changed under the cursor, so where VS Code has put it says nothing. */
   #isDisplaced = false;
+  /** @type {{ isTold: boolean } | undefined} Set while the cursor is where VS Code's reload has thrown it. */
+  #adrift;
   /** The user moved while there was no way to say so. */
   #isUnreported = true;
   /** @type {string[]} Selections that were set from here, and whose events are yet to come. */
@@ -65,7 +65,6 @@ class View {
     this.#isUnreported ||= !this.#isDisplaced;
     const { selections, visibleRanges } = editor;
     this.#buffer.inTurn(() => {
-      this.lastSeen = selections;
       if (!this.#buffer.isInStep) return;
       this.configure();
       if (this.#isUnreported) this.#reportSelections(selections);
@@ -76,12 +75,14 @@ class View {
   hide() {
     this.editor = undefined;
     this.#echoes = [];
+    this.#adrift = undefined;
   }
 
   /** @param {boolean} isNew Whether the daemon knows nothing of this view. */
   introduce(isNew) {
     if (isNew) {
       this.#isDisplaced = false;
+      this.#adrift = undefined;
       this.#isUnreported = true;
       this.configure();
     }
@@ -98,11 +99,14 @@ class View {
 
   /** @param {vscode.TextEditorSelectionChangeEvent} event */
   selected({ selections, kind }) {
-    this.lastSeen = selections;
     const echo = kind === vscode.TextEditorSelectionChangeKind.Command ? this.#echoes.indexOf(keyOf(selections)) : -1;
+    // A key that moves the cursor starts from the wrong place then. A click does not.
+    if (this.#adrift && (kind === undefined || kind === vscode.TextEditorSelectionChangeKind.Keyboard)) return;
+    this.#adrift = undefined;
     if (echo >= 0) {
       this.#echoes.splice(0, echo + 1);
     } else if (kind !== undefined || !this.#isDisplaced) {
+      if (kind !== undefined) this.#buffer.reloading.watching.renew();
       if (kind !== vscode.TextEditorSelectionChangeKind.Keyboard) this.#caretRow = undefined;
       this.#echoes = [];
       this.#isDisplaced = false;
@@ -147,6 +151,19 @@ class View {
     if (changed) this.#highlight(changed);
   }
 
+  /** @param {vscode.Range} replaced The lines that VS Code's reload has replaced. */
+  drift({ start, end }) {
+    const isThrown = start.line <= this.#caretLine && this.#caretLine < end.line + Math.sign(end.character);
+    if (isThrown && this.editor) this.#adrift ??= { isTold: false };
+  }
+
+  /** @param {vscode.Range} range What a key has replaced. */
+  typed({ start }) {
+    if (!this.#adrift || this.#adrift.isTold) return;
+    this.#adrift.isTold = true;
+    this.#buffer.host.warn(`saw VS Code reload the file as you typed: your first keys went to line ${start.line + 1}`);
+  }
+
   /**
    * Shows what an undo or a redo has changed, if that is not where the cursor is.
    * @param {vscode.Range[]} changed
@@ -171,15 +188,6 @@ class View {
     this.#highlightTimer = setTimeout(() => this.editor?.setDecorations(highlight, []), HIGHLIGHT_MS);
   }
 
-  /** @param {Caret.Selection[]} wanted */
-  select(wanted) {
-    if (!this.editor || keyOf(wanted) === keyOf(this.editor.selections)) return;
-    this.#echoes.push(keyOf(wanted));
-    this.editor.selections = wanted.map(
-      ({ anchor, active }) => new vscode.Selection(toPosition(anchor), toPosition(active)),
-    );
-  }
-
   /** @param {Caret.View} state */
   place({ selections, primary }) {
     const { editor } = this;
@@ -188,7 +196,12 @@ class View {
       return;
     }
     const wanted = [selections[primary], ...selections.filter((_, index) => index !== primary)];
-    this.select(wanted);
+    if (keyOf(wanted) !== keyOf(editor.selections)) {
+      this.#echoes.push(keyOf(wanted));
+      editor.selections = wanted.map(
+        ({ anchor, active }) => new vscode.Selection(toPosition(anchor), toPosition(active)),
+      );
+    } else this.#adrift = undefined;
     this.#caretLine = wanted[0].active.line;
     let top = this.#scrollTop;
     if (this.#caretRow !== undefined) {

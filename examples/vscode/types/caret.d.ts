@@ -46,7 +46,7 @@ declare namespace Caret {
     initialize: { serverInfo: { version: string } };
     "caret/hunks": { hunks: Hunk[] };
     "caret/findHunk": Hunk;
-    "caret/text": { text: string; revision: number };
+    "caret/text": { text: string };
     "caret/allHunks": { documents: { uri: string; hunks: HunkSummary[] }[] };
     "caret/resolveHunk": object;
     "caret/resolveAllHunks": object;
@@ -67,7 +67,7 @@ declare namespace Caret {
     "caret/replace": object;
     "caret/open": { revision: number };
     "caret/refresh": object;
-    "caret/rebase": { edits: Edit[]; selections: Selection[] };
+    "caret/rebase": { edits: Edit[] };
     "caret/view": View;
     "caret/setSelections": View;
     "caret/setMarks": View;

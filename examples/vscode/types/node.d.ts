@@ -27,6 +27,9 @@ declare module "node:child_process" {
 
 declare module "node:fs" {
   type Stats = { size: number; atime: Date; mtime: Date; mtimeMs: number; ctimeMs: number };
+  type FSWatcher = { close(): void; on(event: "error", listener: () => void): void };
+  function watch(path: string, listener: (kind: string, name: string | null) => void): FSWatcher;
+  function realpathSync(path: string): string;
   function existsSync(path: string): boolean;
   function readFileSync(path: string): Uint8Array;
   function writeFileSync(path: string, bytes: Uint8Array): void;

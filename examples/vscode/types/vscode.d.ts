@@ -52,7 +52,6 @@ declare module "vscode" {
     constructor(anchor: Position, active: Position);
     readonly anchor: Position;
     readonly active: Position;
-    isEqual(other: Range): boolean;
   }
   class Location {
     constructor(uri: Uri, position: Position);
@@ -140,7 +139,7 @@ declare module "vscode" {
     offsetAt(position: Position): number;
     positionAt(offset: number): Position;
   }
-  type TextDocumentContentChangeEvent = { range: Range; rangeOffset: number; rangeLength: number; text: string };
+  type TextDocumentContentChangeEvent = { range: Range; text: string };
   interface TextDocumentChangeEvent {
     document: TextDocument;
     contentChanges: readonly TextDocumentContentChangeEvent[];
@@ -161,7 +160,10 @@ declare module "vscode" {
     readonly options: { tabSize?: number | string };
     readonly selection: Selection;
     selections: readonly Selection[];
-    edit(build: (builder: TextEditorEdit) => void): PromiseLike<boolean>;
+    edit(
+      build: (builder: TextEditorEdit) => void,
+      options?: { undoStopBefore: boolean; undoStopAfter: boolean },
+    ): PromiseLike<boolean>;
     revealRange(range: Range, how?: TextEditorRevealType): void;
     setDecorations(type: DecorationType, places: readonly Range[] | readonly Decoration[]): void;
   }

@@ -85,23 +85,18 @@ def test_cursor_never_leaves_the_typists_line(stage: Stage, count: int, is_saved
 
 def test_keys_in_a_saved_file_need_no_quick_daemon(stage: Stage) -> None:
     editor = opened(stage, job("    ", 20))
-    editor.move_before("; the end")
+    type_before(editor, "; the end", "x")
+    until_saved(editor, job("    ", 20, "x"))
     with stage.daemon_paused():
-        stage.rewrite(editor.setup.file, job("\t", 20))
+        stage.rewrite(editor.setup.file, job("\t", 20, "x"))
         time.sleep(1)  # VS Code would have reloaded by now.
         editor.press("a", "b", "ArrowLeft", "c", "Backspace", "d")
-    assert editor.until_text(job("\t", 20, "adb")).warnings == ()
+    assert editor.until_text(job("\t", 20, "xadb")).warnings == ()
 
 
 def test_key_that_lands_astray_in_a_reload_is_reported(stage: Stage) -> None:
     editor = opened(stage, job("    ", 20))
     editor.move_before("; the end")
-    # While a new file has unsaved text, no mark can be cleared, so VS Code is left to reload.
-    editor.window.call("run", "workbench.action.files.newUntitledFile")
-    editor.until_focused()
-    editor.type("draft")
-    editor.window.call("show", str(editor.setup.file))
-    editor.until_focused()
     with stage.daemon_paused():
         stage.rewrite(editor.setup.file, job("\t", 20))
         editor.until_text(job("\t", 20))
@@ -111,20 +106,39 @@ def test_key_that_lands_astray_in_a_reload_is_reported(stage: Stage) -> None:
     assert "line 43" in editor.until_text(job("\t", 20, "b") + "a").warnings[0]
 
 
-def test_first_keys_at_any_instant_of_a_reload(stage: Stage) -> None:
+@pytest.mark.parametrize("place", ["def job", "; the end"], ids=["at the start", "in the middle"])
+def test_keys_at_any_instant_after_a_saved_file_changes(stage: Stage, place: str) -> None:
+    def text(step: str) -> str:
+        return job(step, 20).replace(place, typed + place)
+
     editor = opened(stage, job("    ", 20))
-    editor.move_before("; the end")
-    typed = ""
-    for turn in range(24):
-        step = ["\t", "    "][turn % 2]
-        stage.rewrite(editor.setup.file, job(step, 20, typed))
-        time.sleep(0.06 + turn * 0.01)  # The keys fall before, in and after the reload.
+    typed = "x"
+    type_before(editor, place, typed)
+    until_saved(editor, text("    "))
+    for turn in range(12):
+        step = ["  ", "    "][turn % 2]
+        editor.move_before(typed + place)
+        stage.rewrite(editor.setup.file, text(step))
+        time.sleep(0.02 + turn * 0.02)
         for key in "abc":
             editor.type(key)
             time.sleep(0.02)
-        typed += "abc"
-        assert editor.until_text(job(step, 20, typed)).warnings == ()
-        until_saved(editor, job(step, 20, typed))
+        typed = "abc" + typed
+        assert editor.until_text(text(step)).warnings == ()
+        until_saved(editor, text(step))
+
+
+def test_file_that_was_only_read_is_never_marked(stage: Stage) -> None:
+    """Autosave would write it."""
+    editor = opened(stage, UNTIDY)
+    editor.move_before(CURSOR_WORD)
+    editor.autosave()
+    stage.rewrite(editor.setup.file, TIDY)
+    written = editor.setup.file.stat().st_mtime_ns
+    assert not editor.until_text(TIDY).modified
+    until_on_word(editor)
+    time.sleep(0.5)
+    assert editor.setup.file.stat().st_mtime_ns == written
 
 
 def test_autosave_goes_on_after_the_daemon_was_slow(stage: Stage) -> None:

@@ -317,7 +317,7 @@ class Buffer {
     const marking = this.undoing.markDirty().then((isApplied) => {
       const first = isApplied && this.inbox.nextEvent((event) => event.changes.length > 0);
       if (first) [first.author, this.#markedAt] = ["marker", first.version];
-      else if (this.inbox.isEmpty) this.link.state = undefined;
+      else if (this.inbox.isEmpty && this.link.state?.saved === false) this.link.state = undefined;
     });
     this.inbox.hold(marking);
   }

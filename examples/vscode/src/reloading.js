@@ -14,10 +14,10 @@ let isCleaning = false;
 
 /**
  * VS Code's own reload is the only way to change a buffer and have it clean. But it throws the cursor to the end of all that
- * changed, where the next key may land. So it depends on whether the user is at work in the file:
+ * changed, where the next key may land. So it depends on whether the user is typing:
  *
- *     not at work    the file changes ──▶ VS Code reloads ──▶ the cursor is put right
- *     at work        the file changes ──▶ the buffer is marked dirty, which stops that ──▶ edits ──▶ the mark is cleared
+ *     not typing    the file changes ──▶ VS Code reloads ──▶ the cursor is put right
+ *     typing        the file changes ──▶ the buffer is marked dirty, which stops that ──▶ edits ──▶ the mark is cleared
  */
 class Reloading {
   #buffer;

@@ -89,6 +89,7 @@ function retryIfRefused(buffer, writtenAt, wasLate) {
 async function willSave(buffer, isAutomatic) {
   const writtenAt = stat(buffer.document.uri.fsPath)?.mtimeMs;
   writing.set(buffer, { since: Date.now() });
+  if (!isAutomatic) buffer.reloading.watching.renew();
   let isLate = !buffer.isAttached;
   if (buffer.isAttached) {
     // Whatever goes wrong here, such as a file that is someone else's, the save goes on under VS Code's own rules.

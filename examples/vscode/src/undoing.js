@@ -40,17 +40,24 @@ class Undoing {
     buffer.front?.point(landings(edits.sort((a, b) => a.range.start.compareTo(b.range.start))));
   }
 
-  /** Makes the buffer dirty by putting a character in its own place. */
+  /** Makes the buffer dirty by putting a character in its own place: the first or the last, away from any cursor. */
   async markDirty() {
     const { document, front } = this.#buffer;
-    const length = [...document.getText().slice(0, 2)].at(0)?.length ?? 0;
-    const range = new vscode.Range(document.positionAt(0), document.positionAt(length));
+    const text = document.getText();
+    const [first, last] = [/^(\r\n|.)?/su.exec(text), /(\r\n|.)?$/su.exec(text.slice(-2))].map(
+      (end) => end?.[0].length ?? 0,
+    );
+    const ends = [
+      [0, first],
+      [text.length - last, text.length],
+    ].map(([start, end]) => new vscode.Range(document.positionAt(start), document.positionAt(end)));
+    const selections = front?.editor?.selections ?? [];
+    const isClear = (/** @type {vscode.Range} */ { start, end }) =>
+      selections.every((each) => each.start.compareTo(end) > 0 || each.end.compareTo(start) < 0);
+    const range = ends.find(isClear) ?? ends[0];
     const edits = [{ range, newText: document.getText(range) }];
-    const selections = front?.editor?.selections;
     const isApplied = await applyEdits(document, front?.editor, edits, { undoStopAfter: false });
-    if (isApplied && selections && front?.editor && selections.some((each) => each.start.compareTo(range.end) <= 0)) {
-      front.editor.selections = selections;
-    }
+    if (isApplied && front?.editor && !isClear(range)) front.editor.selections = selections;
     this.#setOwnRedo(isApplied);
     return isApplied;
   }

@@ -106,7 +106,6 @@ class View {
     if (echo >= 0) {
       this.#echoes.splice(0, echo + 1);
     } else if (kind !== undefined || !this.#isDisplaced) {
-      if (kind !== undefined) this.#buffer.reloading.watching.renew();
       if (kind !== vscode.TextEditorSelectionChangeKind.Keyboard) this.#caretRow = undefined;
       this.#echoes = [];
       this.#isDisplaced = false;

@@ -2,10 +2,13 @@
 const fs = require("node:fs");
 const { basename, dirname } = require("node:path");
 
-/** For this long after a key or a click, another may come at any instant. */
-const PRESENCE_MS = 30_000;
+/**
+ * For this long after a key or a save, another key may come at any instant. It is short, since autosave may write a buffer
+ * that is marked dirty, as it would for one more key.
+ */
+const TYPING_MS = 5000;
 
-/** Watches a file while its user is at work in it. It hears of a write at once; VS Code takes a tenth of a second. */
+/** Watches a file while its user is typing in it. It hears of a write at once; VS Code takes a tenth of a second. */
 class Watching {
   /** @type {fs.FSWatcher | undefined} */
   #watcher;
@@ -27,11 +30,11 @@ class Watching {
     return this.#timer !== undefined;
   }
 
-  /** The user has pressed a key, or clicked. */
+  /** The user has typed or saved. */
   renew() {
     if (!this.isOn) this.#start();
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.stop(), PRESENCE_MS);
+    this.#timer = setTimeout(() => this.stop(), TYPING_MS);
   }
 
   stop() {

@@ -11,6 +11,17 @@ import Testing
     check(base, live: incoming, incoming: added, incoming)
   }
 
+  @Test(arguments: [
+    ("open(db)\nend\n", "open(db)\nlog(db, b)\nend\n", "open(db)\nlog(db, a, b)\nend\n"),
+    ("open(db)\nshut(handle)\nend\n", "open(db)\nlog(handle)\nshut(handle)\nend\n", "open(db)\nlog(handle)\nend\n"),
+  ])
+  func oneAdditionInTwoFormsIsNotDoubled(base: String, one: String, other: String) {
+    for (live, incoming) in [(one, other), (other, one)] {
+      let result = merged(base, live: live, incoming: incoming)
+      #expect(result[0].ranges(of: "log(").count == 1 && (result.count > 1 || result[0] == other), "\(result)")
+    }
+  }
+
   @Test func aCommentStaysOnItsLine() {
     check(
       base, live: "a = 1\nstart(server)  # why\nb = 2\n", incoming: incoming,

@@ -126,6 +126,21 @@ import Testing
     #expect(desk.document.text.string == Self.stale && hunks(desk, .undone) == ["one = 1 + saved\n"])
   }
 
+  @Test func undoneHunksThatAWriteJoinsKeepAllTheirTextOnAnotherBranch() throws {
+    let desk = Desk("top\n\nsend(a)\n\nend\n", tick: Ledger.typingPause)
+    desk.document.fileHolds(desk.document.text)
+    try desk.open("ann").type("top\n\nfirst(x)\nsend(a)\nsecond(y)\n\nend\n", at: nil)
+    desk.document.fileHolds(written: desk.document.snapshot)
+    try desk.write("TOP\n\nsend(a)\n\nend\n")
+    try #require(hunks(desk, .undone).count == 2)
+    try desk.write("TOP\n\nsend(b, a)\n\nend\n")
+    try desk.write("other\n\nsend(a)\n\nend\n", parent: .git, by: .git)
+    let kept = KeptHunks(joining: desk.document.hunksToKeep(isClosing: true)?() ?? [])
+    for others in [hunks(desk, .undone), kept.items.map { String(utf8: $0.other) }] {
+      #expect(others.joined().contains("first(x)") && others.joined().contains("second(y)"), "\(others)")
+    }
+  }
+
   @Test func aSavedDepthIsUndoneBesideANewLineToo() throws {
     let desk = Desk("for x in y:\n    a(x)\nb()\n", tick: Ledger.typingPause)
     desk.document.fileHolds(desk.document.text)

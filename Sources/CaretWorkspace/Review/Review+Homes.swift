@@ -8,7 +8,8 @@ extension Review {
     guard !lasting.isEmpty else { return }
     var diffs = [change.before.identity: change]
     for index in hunks.indices {
-      guard let old = lasting[hunks[index].id] else { continue }
+      // One that the change has made anew may have joined others, whose text the old one's home lacks.
+      guard let old = lasting[hunks[index].id], hunks[index].source != nil else { continue }
       let home = old.home ?? Hunk.Home(text: change.before, pieces: old.pieces)
       let way = diffs[home.text.identity] ?? TextChange(from: home.text, to: change.after.bytes[...])
       diffs[home.text.identity] = way

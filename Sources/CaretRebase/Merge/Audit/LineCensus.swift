@@ -3,7 +3,7 @@ import CaretText
 /// Follows the lines that no side has twice, wherever they went, and into conflicts too. One that both sides have is in
 /// the result once. One that a side changed or removed is not, unless a conflict keeps it.
 struct LineCensus {
-  /// Both sides may add a shorter line by chance, and any line under different heads.
+  /// Both sides may add a shorter line by chance, though not at one place, and any line under different heads.
   private static let shortestUnique = 20
 
   /// The lines that are worth counting in the whole texts.
@@ -47,11 +47,15 @@ struct LineCensus {
           ? kept.touch(copy.range) : copy.version == .live && !typed.touch(copy.range.dropFirst().dropLast())
       }
       guard count.live <= count.incoming || !isKept else { return [] }
+      let results = copies.filter { $0.version == .result }.map(\.range)
+      let areNeighbours = zip(results, results.dropFirst()).contains {
+        texts.result.line(at: $1.lowerBound) == texts.result.line(at: $0.lowerBound) + 1
+      }
       let isAmiss =
         count.base == 1
         ? count.result != min(count.live, count.incoming)
-        : count.result > 1 && Self.isDeliberate(texts[copies[0].version].bytes(in: copies[0].range))
-          && Set(copies.filter { $0.version == .result }.map { texts.result.heads(of: $0.range) }).count == 1
+        : count.result > 1 && (areNeighbours || Self.isDeliberate(texts[copies[0].version].bytes(in: copies[0].range)))
+          && Set(results.map { texts.result.heads(of: $0) }).count == 1
       return isAmiss ? copies.filter { $0.version != .result } : []
     }
   }

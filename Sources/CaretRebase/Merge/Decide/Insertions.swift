@@ -24,15 +24,17 @@ extension Versions {
       region, at: comesFirst(theirs, before: mine, in: region) ? region.incoming.end() : region.incoming.prefix(0))
   }
 
-  /// Whether one side's last line is only the start of one of the other's, but for its closing brackets. It may be that line at an earlier time, or
-  /// another line, and the texts cannot tell which.
+  /// Whether one side's last line is one of the other's without its end, or without some items of a list. It may be that
+  /// line at an earlier time, or another line, and the texts cannot tell which.
   private func startsLine(_ shorter: NewLines, of longer: NewLines) -> Bool {
     guard let last = shorter.written.last.map(shorter.text.content), last.contains(where: \.isLetter),
       let fingerprint = shorter.fingerprints.last, !longer.fingerprints.contains(fingerprint), !baseHas(fingerprint)
     else { return false }
-    let open = last.dropLast(last.reversed().prefix { $0.nesting < 0 || $0 == UInt8(ascii: ";") }.count)
-    return longer.written.map(longer.text.content).contains {
-      $0.starts(with: last) || ($0.starts(with: open) && $0.dropFirst(open.count).first == UInt8(ascii: ","))
+    return longer.written.map(longer.text.content).contains { line in
+      let head = zip(last, line).prefix(while: ==).count
+      guard head < last.count else { return true }
+      guard line.count > last.count, line.suffix(last.count - head) == last.dropFirst(head) else { return false }
+      return line.dropFirst(head).prefix(line.count - last.count).contains(UInt8(ascii: ","))
     }
   }
 

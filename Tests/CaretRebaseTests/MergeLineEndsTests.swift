@@ -22,6 +22,12 @@ import Testing
     }
   }
 
+  @Test(arguments: ["end\n", "else\n  stop()\n"]) func aTypedLineDoesNotPassTheWordThatEndsItsBlock(rest: String) {
+    let result = merged(
+      "x = f(a)\nz = f(a)\n" + rest, live: "x = f(a, b)\ny = f(a)\nz = f(a)\n" + rest, incoming: "x = f(a)\n" + rest)
+    #expect(result[0].hasPrefix("x = f(a, b)\ny = f(a)\n") && result[0].hasSuffix(rest), "\(result)")
+  }
+
   @Test func aCommentStaysOnItsLine() {
     check(
       base, live: "a = 1\nstart(server)  # why\nb = 2\n", incoming: incoming,

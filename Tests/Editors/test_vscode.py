@@ -168,6 +168,7 @@ def test_redo_keeps_what_a_tool_wrote_since_the_undo(stage: Stage) -> None:
     editor.until_text("one\ntwo\nSIX\nten\nend\n")
     editor.redo()
     editor.until_text("xone\ntwo\nSIX\nten\nend\n")
+    editor.until("the cursor behind its text", lambda state: state.cursor == (0, 1))
 
 
 def test_typing_through_a_rename_loses_no_key(stage: Stage) -> None:

@@ -10,6 +10,8 @@ const EDIT_LIMIT = 999;
 const toPosition = ({ line, character }) => new vscode.Position(line, character);
 /** @param {Caret.Range} range */
 const toRange = ({ start, end }) => new vscode.Range(toPosition(start), toPosition(end));
+/** @param {Caret.Selection} selection */
+const toSelection = ({ anchor, active }) => new vscode.Selection(toPosition(anchor), toPosition(active));
 /** @param {Caret.Position} position */
 const fromPosition = ({ line, character }) => ({ line, character });
 /** @param {Caret.Range} range */
@@ -150,4 +152,4 @@ async function applyEdits(document, editor, edits, { undoStopBefore = true, undo
   }
 }
 
-module.exports = { applyEdits, edited, fromPosition, fromRange, landings, pinned, toPosition, toRange };
+module.exports = { applyEdits, edited, fromPosition, fromRange, landings, pinned, toPosition, toRange, toSelection };

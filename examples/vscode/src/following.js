@@ -2,7 +2,7 @@
 // Takes an editor along when a turn has put the text around its cursor into another file.
 const { basename } = require("node:path");
 const vscode = require("vscode");
-const { applyEdits, toPosition } = require("./edits");
+const { applyEdits, toSelection } = require("./edits");
 
 /** VS Code refuses an edit that crosses a key. It is tried this often. */
 const EDIT_TRIES = 20;
@@ -54,9 +54,7 @@ async function carry(old, view, target) {
   ]);
   if (!was || !result) throw new Error(error?.message ?? "the file is not attached");
   await target.settled();
-  const selections = result.selections.map(
-    ({ anchor, active }) => new vscode.Selection(toPosition(anchor), toPosition(active)),
-  );
+  const selections = result.selections.map(toSelection);
   const options = { viewColumn: view.column, preview: false, selection: selections[0] };
   const editor = await vscode.window.showTextDocument(target.document, options);
   if (selections.length > 1) editor.selections = selections;

@@ -9,7 +9,7 @@ const { applyEdits, landings } = require("./edits");
  * Only an edit makes a buffer dirty, so an empty one is made then. That ends VS Code's own redo, for which this stands in.
  */
 class Undoing {
-  /** @type {Promise<(string | undefined)[]>[]} The texts before and after each undo in a row. */
+  /** @type {Promise<[string?, string?, Caret.View?]>[]} The texts before and after each undo in a row, and the view before. */
   #undone = [];
   #buffer;
   /** Whether `redo` must stand in for VS Code's. */
@@ -30,10 +30,11 @@ class Undoing {
     const isUndo = reason === vscode.TextDocumentChangeReason.Undo;
     const text = () => buffer.request("caret/text", {}).then(({ result }) => result?.text);
     const before = isUndo ? text() : undefined;
+    const view = isUndo ? buffer.request("caret/view", { view: buffer.front?.name }) : undefined;
     report();
     if (reason === undefined) this.#undone = [];
     else if (!isUndo) this.#undone.pop();
-    else this.#undone.push(Promise.all([before, text()]));
+    else this.#undone.push(Promise.all([before, text(), view?.then(({ result }) => result)]));
     this.#setOwnRedo(this.hasOwnRedo && reason !== undefined);
     if (reason === undefined) return;
     const edits = changes.map(({ range, text }) => ({ range, newText: text }));
@@ -63,10 +64,17 @@ class Undoing {
   }
 
   async redo() {
-    const [text, baseText] = (await this.#undone.pop()) ?? [];
+    const buffer = this.#buffer;
+    const [text, baseText, state] = (await this.#undone.pop()) ?? [];
     this.#setOwnRedo(true);
     if (text === undefined || baseText === undefined) return;
-    await this.#buffer.ask("caret/replace", { text, baseText, source: "redo" });
+    await buffer.ask("caret/replace", { text, baseText, source: "redo" });
+    // A cursor stays before text that others put at its place, but belongs behind its own.
+    await buffer.settled();
+    const texts = { oldText: text, newText: buffer.document.getText() };
+    const { result } = await buffer.request("caret/rebase", { ...texts, selections: state?.selections ?? [] });
+    if (result?.selections.length && texts.newText === buffer.document.getText())
+      buffer.front?.choose(result.selections);
   }
 
   /** @param {boolean} isWanted */

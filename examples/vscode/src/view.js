@@ -1,6 +1,6 @@
 "use strict";
 const vscode = require("vscode");
-const { fromPosition, toPosition } = require("./edits");
+const { fromPosition, toSelection } = require("./edits");
 
 const HIGHLIGHT_MS = 1500;
 
@@ -187,6 +187,11 @@ class View {
     this.#highlightTimer = setTimeout(() => this.editor?.setDecorations(highlight, []), HIGHLIGHT_MS);
   }
 
+  /** @param {Caret.Selection[]} selections They count as the user's own. */
+  choose(selections) {
+    if (this.editor) this.editor.selections = selections.map(toSelection);
+  }
+
   /** @param {Caret.View} state */
   place({ selections, primary }) {
     const { editor } = this;
@@ -197,9 +202,7 @@ class View {
     const wanted = [selections[primary], ...selections.filter((_, index) => index !== primary)];
     if (keyOf(wanted) !== keyOf(editor.selections)) {
       this.#echoes.push(keyOf(wanted));
-      editor.selections = wanted.map(
-        ({ anchor, active }) => new vscode.Selection(toPosition(anchor), toPosition(active)),
-      );
+      editor.selections = wanted.map(toSelection);
     } else this.#adrift = undefined;
     this.#caretLine = wanted[0].active.line;
     let top = this.#scrollTop;

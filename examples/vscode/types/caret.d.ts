@@ -67,7 +67,7 @@ declare namespace Caret {
     "caret/replace": object;
     "caret/open": { revision: number };
     "caret/refresh": object;
-    "caret/rebase": { edits: Edit[] };
+    "caret/rebase": { edits: Edit[]; selections: Selection[] };
     "caret/view": View;
     "caret/setSelections": View;
     "caret/setMarks": View;

@@ -37,6 +37,8 @@ private struct Neighbours {
   private let followsClosely: Bool
   /// The nearest lines on either side, however deep.
   private let touching: [Int]
+  /// The lines after them.
+  private let following: Range<Int>
 
   private var base: Lines { versions.base }
   private var other: Lines { versions[side.other] }
@@ -53,7 +55,8 @@ private struct Neighbours {
     self.versions = versions
     self.side = side
     above = sibling((0..<region.base.lowerBound).suffix(Lines.reach).last(where: counts))
-    below = sibling((region.base.upperBound..<base.count).prefix(Lines.reach).first(where: counts))
+    following = (region.base.upperBound..<base.count).prefix(Lines.reach)
+    below = sibling(following.first(where: counts))
     head = base.head(above: region.base.lowerBound, depth: depth)
     leads = own.leads(lines.upperBound - 1) && below == region.base.upperBound
     isItem = own.isItem(first)
@@ -93,6 +96,10 @@ private struct Neighbours {
     let isInBlock = block.lowerBound <= diffed && diffed <= block.upperBound && diffed > previous ?? -1
     guard var line = isInBlock && !staysWithUpper ? diffed : previous.map({ $0 + 1 }) ?? next else { return .nowhere }
     while !other.isBoundary(before: line, depth: other.depth(sibling)), let inner = other.code(from: line) {
+      // They cannot pass an old `else` or `end` that came after them.
+      if other.depth(inner) <= other.depth(sibling) && following.contains(where: { image($0) == inner }) {
+        return .nowhere
+      }
       line = inner + 1
     }
     return .before(line, indentation: other.indentation(sibling))

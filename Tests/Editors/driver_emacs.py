@@ -12,6 +12,8 @@ SETTINGS = """\
       mode-require-final-newline nil suggest-key-bindings nil python-indent-guess-indent-offset nil
       xterm-extra-capabilities nil)
 (electric-indent-mode -1)
+;; For root, Emacs's own mode line fails if git has removed the file just after a save.
+(advice-add 'vc-mode-line :around (lambda (show &rest more) (ignore-error wrong-type-argument (apply show more))))
 """
 
 

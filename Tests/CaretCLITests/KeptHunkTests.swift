@@ -43,6 +43,14 @@ import Testing
     try peer.request("caret/command", file.adding(["command": "insertText", "text": text]))
   }
 
+  /// Gives the text that an editor would still have. The journal has all of it.
+  private func kill(_ daemon: RunningDaemon, keepingTextOf peer: Peer) throws -> JSON {
+    let text = try #require(peer.request("caret/text", file)["text"])
+    try peer.request("caret/flushJournal", [:])
+    try withExtendedLifetime(peer) { _ = try daemon.wait(sending: SIGKILL) }
+    return text
+  }
+
   private func reopen(_ peer: Peer) throws {
     try peer.request("textDocument/didClose", file)
     try peer.request("caret/open", file)
@@ -81,9 +89,7 @@ import Testing
     let first = try RunningDaemon(in: sandbox)
     let taker = try withConflicts(in: first)
     try resolveFirst(taker, use: "other")
-    let text = try #require(taker.request("caret/text", file)["text"])
-    try taker.request("caret/flushJournal", [:])
-    try withExtendedLifetime(taker) { _ = try first.wait(sending: SIGKILL) }
+    let text = try kill(first, keepingTextOf: taker)
 
     let second = try RunningDaemon(in: sandbox)
     let peer = try Peer(of: second)
@@ -103,9 +109,7 @@ import Testing
     try sandbox.write(Data(written.utf8), to: "f")
     try taker.request("caret/refresh", file)
     try resolveFirst(taker, use: "other")
-    let text = try #require(taker.request("caret/text", file)["text"])
-    try taker.request("caret/flushJournal", [:])
-    try withExtendedLifetime(taker) { _ = try first.wait(sending: SIGKILL) }
+    let text = try kill(first, keepingTextOf: taker)
 
     let second = try RunningDaemon(in: sandbox)
     let peer = try Peer(of: second)

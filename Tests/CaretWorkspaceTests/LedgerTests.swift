@@ -10,11 +10,13 @@ import Testing
   private static let stale = start.replacing("ten = 10", with: "ten = X")
 
   /// A desk on which Ann has typed and saved. With a slow clock, she has paused by the time anything else happens.
-  private func desk(isStillTyping: Bool) throws -> (desk: Desk, ann: Buffer) {
-    let desk = Desk(Self.start, tick: isStillTyping ? 1 : Ledger.typingPause)
+  private func desk(isStillTyping: Bool, start: String = Self.start, saved: String = Self.saved) throws -> (
+    desk: Desk, ann: Buffer
+  ) {
+    let desk = Desk(start, tick: isStillTyping ? 1 : Ledger.typingPause)
     let ann = desk.open("ann")
     desk.document.fileHolds(desk.document.text)
-    try ann.type(Self.saved, at: nil)
+    try ann.type(saved, at: nil)
     desk.document.fileHolds(written: desk.document.snapshot)
     return (desk, ann)
   }
@@ -127,10 +129,9 @@ import Testing
   }
 
   @Test func undoneHunksThatAWriteJoinsKeepAllTheirTextOnAnotherBranch() throws {
-    let desk = Desk("top\n\nsend(a)\n\nend\n", tick: Ledger.typingPause)
-    desk.document.fileHolds(desk.document.text)
-    try desk.open("ann").type("top\n\nfirst(x)\nsend(a)\nsecond(y)\n\nend\n", at: nil)
-    desk.document.fileHolds(written: desk.document.snapshot)
+    let desk = try desk(
+      isStillTyping: false, start: "top\n\nsend(a)\n\nend\n", saved: "top\n\nfirst(x)\nsend(a)\nsecond(y)\n\nend\n"
+    ).desk
     try desk.write("TOP\n\nsend(a)\n\nend\n")
     try #require(hunks(desk, .undone).count == 2)
     try desk.write("TOP\n\nsend(b, a)\n\nend\n")
@@ -142,10 +143,9 @@ import Testing
   }
 
   @Test func aSavedDepthIsUndoneBesideANewLineToo() throws {
-    let desk = Desk("for x in y:\n    a(x)\nb()\n", tick: Ledger.typingPause)
-    desk.document.fileHolds(desk.document.text)
-    try desk.open("ann").type("for x in y:\n    a(x)\n    b()\n", at: nil)
-    desk.document.fileHolds(written: desk.document.snapshot)
+    let desk = try desk(
+      isStillTyping: false, start: "for x in y:\n    a(x)\nb()\n", saved: "for x in y:\n    a(x)\n    b()\n"
+    ).desk
     try desk.write("for x in y:\n    a(x)\n    new(x)\nb()\n")
     #expect(hunks(desk, .undone) == ["    b()\n"])
   }

@@ -12,6 +12,7 @@ import Testing
   }
 
   @Test(arguments: [
+    ("open(db)\nend\n", "open(db)\nlog(handle)\nend\n", "open(db)\nlog(handle, b)  # why\nend\n"),
     ("open(db)\nend\n", "open(db)\nlog(db, b)\nend\n", "open(db)\nlog(db, a, b)\nend\n"),
     ("open(db)\nshut(handle)\nend\n", "open(db)\nlog(handle)\nshut(handle)\nend\n", "open(db)\nlog(handle)\nend\n"),
   ])

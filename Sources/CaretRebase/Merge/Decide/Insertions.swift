@@ -30,7 +30,9 @@ extension Versions {
     guard let last = shorter.written.last.map(shorter.text.content), last.contains(where: \.isLetter),
       let fingerprint = shorter.fingerprints.last, !longer.fingerprints.contains(fingerprint), !baseHas(fingerprint)
     else { return false }
+    let open = last.dropLast(last.reversed().prefix { $0.nesting < 0 || $0 == UInt8(ascii: ";") }.count)
     return longer.written.map(longer.text.content).contains { line in
+      if line.starts(with: open) && line.dropFirst(open.count).first == UInt8(ascii: ",") { return true }
       let head = zip(last, line).prefix(while: ==).count
       guard head < last.count else { return true }
       guard line.count > last.count, line.suffix(last.count - head) == last.dropFirst(head) else { return false }
